@@ -1,0 +1,2 @@
+include("stock/manifest.py")
+include("../../manifest.py")

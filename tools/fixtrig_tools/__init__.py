@@ -1,0 +1,1 @@
+"""The `fixtrig` command. Its flags are public; the modules in this package are not."""

@@ -1,0 +1,1 @@
+"""`fixtrig bench`: what is measured, how, and the report."""

@@ -1,0 +1,89 @@
+"""Showing the results, to people and to programs."""
+
+import dataclasses
+import json
+import sys
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from fixtrig_tools.bench.runner import Results, Row, Time
+
+_NONE = "-"
+
+
+def print_json(results: Results) -> None:
+    """Print the results as one JSON object."""
+    print(json.dumps(dataclasses.asdict(results), indent=2))
+
+
+def _cycles(time: Time | None) -> str:
+    return f"{time.cycles:,.0f}" if time and time.cycles is not None else _NONE
+
+
+def _us(time: Time | None) -> str:
+    return f"{time.us:,.1f}" if time else _NONE
+
+
+def _label(row: Row) -> str:
+    name = row.name.replace(".Oscillator", "")
+    return f"{name} x{row.items}" if row.items else name
+
+
+def _error(row: Row) -> str:
+    size = f"{row.worst_error:,.0f}" if row.worst_error >= 10 else f"{row.worst_error:.2g}"
+    return size + row.error_unit.replace("°", " deg")
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=0, show_edge=False)
+    for column, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if column else "left", no_wrap=True)
+    return table
+
+
+def _calls(rows: list[Row]) -> Table:
+    floats = ("float\ncycles", "float\nus", "times\nfaster")
+    table = _table("function", "cycles", "us", *floats, "bytes", "worst\nerror", "same as\nhost")
+    for row in rows:
+        table.add_row(
+            _label(row),
+            _cycles(row.time),
+            _us(row.time),
+            _cycles(row.float_time),
+            _us(row.float_time),
+            f"{row.ratio:.2f}" if row.ratio else _NONE,
+            f"{row.bytes_allocated:.0f}",
+            _error(row),
+            "yes" if row.matches_host else "NO",
+            style=None if row.matches_host else "bold red",
+        )
+    return table
+
+
+def _blocks(rows: list[Row]) -> Table:
+    further = ("each further\nitem", "the same, at\n10x the size")
+    table = _table("block, in cycles", *further, "viper kernel:\na call", "viper kernel:\nan item")
+    for row in rows:
+        times = (row.further_item, row.further_item_at_10x, row.viper_time, row.viper_further_item)
+        table.add_row(_label(row), *map(_cycles, times))
+    return table
+
+
+def print_tables(results: Results) -> None:
+    """Print the results for a person, with what they were measured on and any function that lost."""
+    # Wider than any table, so that a narrow terminal wraps lines and no figure is cut.
+    console = Console(file=sys.stdout, width=120, highlight=False, markup=False)
+    clock = f"{results.clock_hz / 1e6:g} MHz" if results.clock_hz else "clock unknown"
+    emulated = " (emulated: these are not figures from hardware)" if results.emulated else ""
+    console.print(f"{results.board}{emulated}\n{results.firmware}, {clock}\n")
+    console.print(_calls(results.rows))
+    if blocks := [row for row in results.rows if row.items]:
+        console.print("", _blocks(blocks))
+    console.print(
+        "\nTimes and bytes are for one call, less the loop, as a mean over everyday inputs."
+        "\nThe worst error is over inputs of that kind; an LSB is 1/65536."
+    )
+    if slower := [_label(row) for row in results.rows if row.ratio and row.ratio < 1]:
+        console.print(f"Slower than floats: {', '.join(slower)}")

@@ -1,0 +1,1 @@
+"""Getting MicroPython images: built from sources, or downloaded."""

@@ -1,0 +1,86 @@
+"""The process in which the emulated Pico runs; emulator.py starts it.
+
+It prints the board's address once the firmware is up. Each line on stdin then names a file to
+save the flash file system to. The end of stdin ends it, so it cannot outlive its parent.
+"""
+
+import argparse
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+
+from rp2040py.boards import resolve_board_spec
+from rp2040py.cli.pty_repl import PtyInteractiveRepl
+from rp2040py.cli.socket_repl import SocketInteractiveRepl
+from rp2040py.device.mp_device import MicroPythonDevice
+from rp2040py.utils.firmware_retrieve import MICROPYTHON
+
+_BOOT_TIMEOUT_S = 30
+_CONTROL_ENDPOINT = 0
+
+
+def _quieten_usb(device: MicroPythonDevice) -> None:
+    """Make the emulated USB host leave the board alone when it has nothing to send.
+
+    rp2040py's host sends an empty packet every 10 us, which a real one never does. Each is an
+    interrupt, and together they take most of the board's cycles.
+    """
+    usb, cdc = device.mcu.usb_ctrl, device.cdc
+    deliver, enqueue = usb.on_endpoint_read, cdc.send_serial_byte
+    assert deliver
+    waiting: list[tuple[int, int]] = []
+
+    def on_read(endpoint: int, size: int) -> None:
+        if endpoint == _CONTROL_ENDPOINT or cdc.tx_fifo.item_count:
+            deliver(endpoint, size)
+        else:
+            waiting[:] = [(endpoint, size)]
+
+    def on_byte(data: int) -> None:
+        enqueue(data)
+        if waiting:  # soon and not now, so that the bytes behind this one share its packet
+            asyncio.get_running_loop().call_soon(deliver, *waiting.pop())
+
+    usb.on_endpoint_read = on_read
+    cdc.send_serial_byte = on_byte  # type: ignore[method-assign]
+
+
+async def _serve(firmware: str, flash: Path | None, pty: bool) -> None:
+    replies, sys.stdout = sys.stdout, sys.stderr  # rp2040py logs to stdout
+    board = resolve_board_spec("pico", MICROPYTHON, firmware)
+    device = MicroPythonDevice(board=board, filesystem=flash)
+    _quieten_usb(device)
+    device.mcu.on_break = lambda code: os._exit(1)  # a hard fault or a panic: the board is gone
+
+    async def obey() -> None:
+        while line := await asyncio.to_thread(sys.stdin.readline):
+            device.dump_flash_image(Path(line.removesuffix("\n")))
+            print("saved", file=replies, flush=True)
+        os._exit(0)
+
+    parent = asyncio.create_task(obey())
+    await device.astart(timeout=_BOOT_TIMEOUT_S)
+    if pty:
+        terminal = PtyInteractiveRepl(device.cdc, device.simulator, os._exit)
+        await terminal.start()
+        print(terminal.slave_path, file=replies, flush=True)
+    else:
+        server = SocketInteractiveRepl(device.cdc, device.simulator, os._exit, "127.0.0.1", 0)
+        await server.start()
+        print(f"socket://127.0.0.1:{server.port}", file=replies, flush=True)
+    while device.simulator.executing and not parent.done():
+        await asyncio.sleep(0.2)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    parser = argparse.ArgumentParser()
+    parser.add_argument("firmware")
+    parser.add_argument("--flash", type=Path)
+    parser.add_argument("--pty", action="store_true")
+    try:
+        asyncio.new_event_loop().run_until_complete(_serve(**vars(parser.parse_args())))
+    finally:
+        os._exit(1)  # a normal exit would wait for the thread that reads stdin
