@@ -47,7 +47,9 @@ def _parser() -> argparse.ArgumentParser:
 
     firmware = command("firmware", "build a .uf2 with the library frozen in flash")
     firmware.add_argument(
-        "--micropython", metavar="DIR", help="your MicroPython checkout (default: Debian's sources)"
+        "--micropython",
+        metavar="DIR",
+        help="your MicroPython checkout (default: Debian's sources)",
     )
     firmware.add_argument(
         "--board", default="RPI_PICO", help="an rp2 board in that checkout (default: RPI_PICO)"
