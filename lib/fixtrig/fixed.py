@@ -15,6 +15,8 @@ import sys
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, uint
 
+__all__ = ("div", "from_int", "lerp", "mul", "muldiv", "sqrt", "to_int")
+
 _MAX = const((1 << 30) - 1)
 _MAX_WHOLE = const(_MAX >> 16)
 _HALF = const(1 << 15)

@@ -17,6 +17,8 @@ if sys.implementation.name != "micropython":
 
     from fixtrig._host import const, micropython
 
+__all__ = ("from_polar", "rotate", "to_polar")
+
 _ONE = const(1 << 16)
 
 

@@ -6,6 +6,8 @@ from builtins import bytearray, isinstance, len, str  # a global is found far so
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8
 
+__all__ = ("from_str", "to_str")
+
 _MAX = const((1 << 30) - 1)
 _INVALID = const(-1 << 30)  # no fixed has this value
 _WHOLE_CHARS = const(6)  # the most that can come before the point: "-32768"

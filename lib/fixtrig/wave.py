@@ -15,6 +15,8 @@ try:
 except (ImportError, SyntaxError):  # not an ARM board: the file is absent or will not assemble
     _thumb_kernel = None  # type: ignore[assignment]
 
+__all__ = ("Oscillator",)
+
 # An oscillator's state is an array of these words, because a 32-bit attribute would allocate.
 # _wave_thumb.py relies on their order.
 _PHASE = const(0)

@@ -104,22 +104,22 @@ def _doom_sine() -> list[str]:
         least = min(by_quadrant)
         assert max(by_quadrant) - least <= 1
         entries.append(least | sum(size - least << 16 + q for q, size in enumerate(by_quadrant)))
-    return _bytes_constant("_SINES", entries, 3)
+    return _bytes_constant("SINES", entries, 3)
 
 
 def _doom_tangent() -> list[str]:
     tangents = [int(_single(65536 * math.tan(_doom_radians(i)))) for i in range(2048)]
     tops = [tangent >> 24 for tangent in tangents if tangent >> 24]
     return [
-        *_bytes_constant("_TANGENTS", (tangent & 0xFFFFFF for tangent in tangents), 3),
+        *_bytes_constant("TANGENTS", (tangent & 0xFFFFFF for tangent in tangents), 3),
         f"_FIRST_STEEP = const({len(tangents) - len(tops)})",
-        '_STEEP_TOPS = const(b"' + "".join(f"\\x{top:02x}" for top in tops) + '")',
+        'STEEP_TOPS = const(b"' + "".join(f"\\x{top:02x}" for top in tops) + '")',
     ]
 
 
 def _doom_arctan() -> list[str]:
     angles = (int(2**32 * _single(math.atan(i / 2048) / (_DOOM_PI * 2))) for i in range(2049))
-    return _bytes_constant("_ANGLES", angles, 4)
+    return _bytes_constant("ANGLES", angles, 4)
 
 
 GENERATORS = {

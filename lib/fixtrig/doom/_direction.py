@@ -17,7 +17,7 @@ _KEPT_OF_NUM = const((1 << 29) - 1)  # the bits that survive num * 8
 
 # Four bytes to each slope from 0 to 1.
 # generated: doom_arctan
-_ANGLES = const(
+ANGLES = const(
     b"\x00\x00\x00\x00\xcc\x17\x05\x00\x98\x2f\x0a\x00\x63\x47\x0f\x00\x2e\x5f\x14\x00\xf9\x76"
     b"\x19\x00\xc2\x8e\x1e\x00\x8b\xa6\x23\x00\x53\xbe\x28\x00\x19\xd6\x2d\x00\xde\xed\x32\x00"
     b"\xa1\x05\x38\x00\x63\x1d\x3d\x00\x23\x35\x42\x00\xe0\x4c\x47\x00\x9c\x64\x4c\x00\x55\x7c"
@@ -402,7 +402,7 @@ def tantoangle(i: int) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("tantoangle takes 0 to 2048, as slope_div gives")
-    entry = ptr8(uint(ptr8(_ANGLES)) + (i << 2))
+    entry = ptr8(uint(ptr8(ANGLES)) + (i << 2))
     return ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
 
 
@@ -449,7 +449,7 @@ def point_to_angle(x: int, y: int) -> uint:
     else:
         slope = (y << 2) // x
         y = slope + slope + int((y << 2) - slope * x << 1 >= x)
-    entry = ptr8(uint(ptr8(_ANGLES)) + (y << 2))
+    entry = ptr8(uint(ptr8(ANGLES)) + (y << 2))
     y = ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
     if mirror == word:  # the last octant alone is -t, and not -1 - t
         y -= 1
@@ -485,7 +485,7 @@ def point_to_angle2(x1: int, y1: int, x2: int, y2: int) -> uint:
     else:
         slope = (y1 << 2) // x1
         y1 = slope + slope + int((y1 << 2) - slope * x1 << 1 >= x1)
-    entry = ptr8(uint(ptr8(_ANGLES)) + (y1 << 2))
+    entry = ptr8(uint(ptr8(ANGLES)) + (y1 << 2))
     y1 = ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
     if mirror == word:
         y1 -= 1
@@ -519,7 +519,7 @@ def point_to_fine(x: int, y: int) -> int:
     else:
         slope = (y << 2) // x
         y = slope + slope + int((y << 2) - slope * x << 1 >= x)
-    entry = ptr8(uint(ptr8(_ANGLES)) + (y << 2))
+    entry = ptr8(uint(ptr8(ANGLES)) + (y << 2))
     y = ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
     if mirror == word:
         y -= 1
@@ -548,7 +548,7 @@ def point_to_dist(x: int, y: int) -> int:
             slope |= bit
         y <<= 1
         bit >>= 1
-    entry = ptr8(uint(ptr8(_ANGLES)) + (slope << 2))
+    entry = ptr8(uint(ptr8(ANGLES)) + (slope << 2))
     y = int(finecosine((entry[3] << 8 | entry[2]) >> _ANGLETOFINESHIFT - 16))
     if x >> 14 >= y:
         return sign - 1

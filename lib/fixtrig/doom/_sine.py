@@ -13,7 +13,7 @@ _ANGLETOFINESHIFT = const(19)
 # Three bytes to each fine angle of the first quadrant: a 16-bit size, then a bit for each of the
 # five quadrants, which adds 1 there. Those bits keep the 31 entries that do not fold exactly.
 # generated: doom_sine
-_SINES = const(
+SINES = const(
     b"\x19\x00\x00\x4b\x00\x00\x7d\x00\x00\xaf\x00\x00\xe2\x00\x00\x14\x01\x00\x46\x01\x00\x78"
     b"\x01\x00\xab\x01\x00\xdd\x01\x00\x0f\x02\x00\x42\x02\x00\x74\x02\x00\xa6\x02\x00\xd8\x02"
     b"\x00\x0b\x03\x00\x3d\x03\x00\x6f\x03\x00\xa1\x03\x00\xd4\x03\x00\x06\x04\x00\x38\x04\x00"
@@ -301,7 +301,7 @@ _SINES = const(
 @micropython.viper
 def finesine(i: int) -> int:
     """The sine of fine angle i, as fixed; IndexError outside 0..10239."""
-    entry = ptr8(_SINES)  # named first, so that it gets the one free register
+    entry = ptr8(SINES)  # named first, so that it gets the one free register
     if i < 0 or i >= _FINEANGLES + _QUADRANT:
         import builtins  # naming a global anywhere in here would slow every call
 
@@ -315,7 +315,7 @@ def finesine(i: int) -> int:
 def finecosine(i: int) -> int:
     """finesine(i + 2048): the cosine of fine angle i, as fixed; IndexError outside 0..8191."""
     # A copy of finesine, to save the call.
-    entry = ptr8(_SINES)
+    entry = ptr8(SINES)
     if i < 0 or i >= _FINEANGLES:
         import builtins
 
@@ -330,7 +330,7 @@ def finecosine(i: int) -> int:
 def sin(angle: int) -> int:
     """finesine at the top 13 bits of a 32-bit angle."""
     # A copy of finesine, to save the call, that looks at the quadrants' bits only if any is set.
-    entry = ptr8(_SINES)
+    entry = ptr8(SINES)
     angle >>= _ANGLETOFINESHIFT
     if angle & _QUADRANT:
         angle ^= _QUADRANT - 1
@@ -347,7 +347,7 @@ def sin(angle: int) -> int:
 def cos(angle: int) -> int:
     """finecosine at the top 13 bits of a 32-bit angle."""
     # A copy of finecosine, to save the call.
-    entry = ptr8(_SINES)
+    entry = ptr8(SINES)
     quadrant = (angle >> 30 & 3) + 1
     if quadrant & 1:
         angle ^= -1

@@ -9,7 +9,7 @@ _MIDDLE = const(2048)
 
 # The upper half, three bytes to an entry. The last few entries need a fourth, kept apart.
 # generated: doom_tangent
-_TANGENTS = const(
+TANGENTS = const(
     b"\x19\x00\x00\x4b\x00\x00\x7d\x00\x00\xaf\x00\x00\xe2\x00\x00\x14\x01\x00\x46\x01\x00\x78"
     b"\x01\x00\xab\x01\x00\xdd\x01\x00\x0f\x02\x00\x42\x02\x00\x74\x02\x00\xa6\x02\x00\xd8\x02"
     b"\x00\x0b\x03\x00\x3d\x03\x00\x6f\x03\x00\xa1\x03\x00\xd4\x03\x00\x06\x04\x00\x38\x04\x00"
@@ -292,14 +292,14 @@ _TANGENTS = const(
     b"\x78\x3a\x65\x60\xe2\x2f"
 )
 _FIRST_STEEP = const(2043)
-_STEEP_TOPS = const(b"\x01\x01\x02\x03\x0a")
+STEEP_TOPS = const(b"\x01\x01\x02\x03\x0a")
 # end of generated
 
 
 @micropython.viper
 def finetangent(i: int) -> int:
     """The tangent, as fixed, from -90° at index 0 to 90° at 4095; IndexError outside those."""
-    entry = ptr8(_TANGENTS)  # named first, so that it gets the one free register
+    entry = ptr8(TANGENTS)  # named first, so that it gets the one free register
     if i >> 12:
         import builtins  # naming a global anywhere in here would slow every call
 
@@ -309,5 +309,5 @@ def finetangent(i: int) -> int:
     entry = ptr8(uint(entry) + i * 3)
     size = (entry[2] << 8 | entry[1]) << 8 | entry[0]
     if i >= _FIRST_STEEP:
-        size |= ptr8(_STEEP_TOPS)[i - _FIRST_STEEP] << 24
+        size |= ptr8(STEEP_TOPS)[i - _FIRST_STEEP] << 24
     return 0 - size if negative else size

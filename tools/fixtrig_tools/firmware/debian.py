@@ -18,6 +18,10 @@ _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 _LIBRARIES = ("pico-sdk", "tinyusb")
 
 
+class MissingPackagesError(ToolError):
+    """System packages are missing, and only root can install them."""
+
+
 def _os_release() -> dict[str, str]:
     try:
         return platform.freedesktop_os_release()
@@ -47,12 +51,11 @@ def require(packages: Sequence[str]) -> None:
             return
         install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
         if os.geteuid() != 0:
-            raise ToolError(
+            raise MissingPackagesError(
                 "some system packages are missing; install them with: "
                 f"sudo apt-get update && sudo {' '.join(install)}"
             )
         with job("apt", f"Installing {', '.join(missing)}") as work:
-            # --error-on=any is left out on purpose: an unreachable third-party source is no bar.
             work.run("apt-get", "update")
             work.run(*install)
 

@@ -1,0 +1,135 @@
+"""The places where the library runs. Each has Board's `run` and `value`."""
+
+import ast
+import contextlib
+import io
+import json
+import os
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from fixtrig_tools import cross, project
+from fixtrig_tools.board import BoardError, connect
+from fixtrig_tools.firmware import build, debian
+from fixtrig_tools.session import ready_board
+
+PUBLIC_MODULES = ["fixtrig"] + [
+    f"fixtrig.{n}" for n in ("fixed", "text", "wave", "points", "doom")
+]
+
+
+def script(name):
+    return (Path(__file__).parent / "on_board" / f"{name}.py").read_text(encoding="utf-8")
+
+
+def need_debian(packages=()):
+    if not debian.is_debian():
+        pytest.skip("this needs Debian's packages of the compilers and of MicroPython's sources")
+    debian.require(packages)
+
+
+class CPython:
+    def __init__(self):
+        self.names = {}
+
+    def run(self, source):
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            exec(source, self.names)
+        return output.getvalue()
+
+    def value(self, expression):
+        return eval(expression, self.names)
+
+
+class Unix:
+    def __init__(self, process):
+        self.process = process
+
+    def run(self, source):
+        print(json.dumps(source), file=self.process.stdin, flush=True)
+        output = ""
+        while not (line := self.process.stdout.readline()).startswith("\4"):
+            assert line, f"the unix port died, with status {self.process.wait()}"
+            output += line
+        if traceback := json.loads(line[1:]):
+            raise BoardError(traceback)
+        return output
+
+    def value(self, expression):
+        return ast.literal_eval(self.run(f"print(repr(({expression})))"))
+
+
+@contextlib.contextmanager
+def unix():
+    program = shutil.which("micropython")
+    if not program:
+        need_debian()
+        program = build.from_debian("unix", None)
+    with subprocess.Popen(
+        [program, "-X", "heapsize=8M", "-c", script("unix_server")],
+        env=os.environ | {"MICROPYPATH": str(project.LIBRARY.parent)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        try:
+            yield Unix(process)
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def qemu_port(manifest="manifest.py", recipe=None):
+    """Boot the strict Cortex-M0, and yield its address for mpremote."""
+    need_debian(["qemu-system-arm"])
+    image = build.from_debian("qemu_m0", manifest, recipe)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = f"""
+            qemu-system-arm -machine microbit -nographic -monitor null -semihosting
+            -global nrf51-soc.flash-size=1048576 -global nrf51-soc.sram-size=262144
+            -chardev socket,id=uart,fd={listener.fileno()},server=on,wait=on,nodelay=on
+            -serial chardev:uart -kernel
+        """
+        quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [*command.split(), image], pass_fds=[listener.fileno()], **quiet
+        )
+        port = f"socket://127.0.0.1:{listener.getsockname()[1]}"
+    with process:
+        try:
+            yield port
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def m0_frozen():
+    with qemu_port() as port, connect(port, "the Cortex-M0") as board:
+        yield board
+
+
+@contextlib.contextmanager
+def m0_loaded():
+    """The same board, but with the library loaded into RAM from what `fixtrig deploy` copies."""
+    with m0_frozen() as board:
+        board.run(script("ram_files"))
+        for name, data in cross.library_files("armv6m").items():
+            board.run(f"files['/fixtrig/{name}'] = b''")
+            for start in range(0, len(data), 2048):
+                board.run(f"files['/fixtrig/{name}'] += {data[start : start + 2048]!r}")
+        board.run(f"import {', '.join(PUBLIC_MODULES)}\nassert not files")
+        yield board
+
+
+TARGETS = {
+    "cpython": lambda: contextlib.nullcontext(CPython()),
+    "pico": ready_board,
+    "m0_frozen": m0_frozen,
+    "m0_loaded": m0_loaded,
+    "unix": unix,
+}
+BOARDS = ["pico", "m0_frozen", "m0_loaded", "unix"]
