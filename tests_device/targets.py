@@ -8,6 +8,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from fixtrig_tools.board import BoardError, connect
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.session import ready_board
 
+SPARE_FLASH = 1 << 19  # on the Cortex-M0, well past the firmware
 PUBLIC_MODULES = ["fixtrig"] + [
     f"fixtrig.{n}" for n in ("fixed", "text", "wave", "points", "doom")
 ]
@@ -83,7 +85,7 @@ def unix():
 
 
 @contextlib.contextmanager
-def qemu_port(manifest="manifest.py", recipe=None):
+def qemu_port(*options, manifest="manifest.py", recipe=None):
     """Boot the strict Cortex-M0, and yield its address for mpremote."""
     need_debian(["qemu-system-arm"])
     image = build.from_debian("qemu_m0", manifest, recipe)
@@ -92,11 +94,11 @@ def qemu_port(manifest="manifest.py", recipe=None):
             qemu-system-arm -machine microbit -nographic -monitor null -semihosting
             -global nrf51-soc.flash-size=1048576 -global nrf51-soc.sram-size=262144
             -chardev socket,id=uart,fd={listener.fileno()},server=on,wait=on,nodelay=on
-            -serial chardev:uart -kernel
-        """
+            -serial chardev:uart
+        """.split()
         quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
         process = subprocess.Popen(
-            [*command.split(), image], pass_fds=[listener.fileno()], **quiet
+            [*command, "-kernel", image, *options], pass_fds=[listener.fileno()], **quiet
         )
         port = f"socket://127.0.0.1:{listener.getsockname()[1]}"
     with process:
@@ -115,14 +117,16 @@ def m0_frozen():
 @contextlib.contextmanager
 def m0_loaded():
     """The same board, but with the library loaded into RAM from what `fixtrig deploy` copies."""
-    with m0_frozen() as board:
-        board.run(script("ram_files"))
-        for name, data in cross.library_files("armv6m").items():
-            board.run(f"files['/fixtrig/{name}'] = b''")
-            for start in range(0, len(data), 2048):
-                board.run(f"files['/fixtrig/{name}'] += {data[start : start + 2048]!r}")
-        board.run(f"import {', '.join(PUBLIC_MODULES)}\nassert not files")
-        yield board
+    places, contents = {}, b""
+    for name, data in cross.library_files("armv6m").items():
+        places[f"/fixtrig/{name}"] = (SPARE_FLASH + len(contents), len(data))
+        contents += data
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(contents)
+        loader = f"loader,file={file.name},addr={SPARE_FLASH},force-raw=on"
+        with qemu_port("-device", loader) as port, connect(port, "the Cortex-M0") as board:
+            board.run(f"{script('flash_files')}\nfiles.update({places})")
+            yield board
 
 
 TARGETS = {

@@ -6,49 +6,34 @@ Q16.16, with ONE for 1.0, and saturates at ±MAX. No function here allocates.
     sin(from_degrees(30)) == ONE // 2
 """
 
+# "as" tells type checkers that these are public, and takes no heap, which __all__ would.
 from fixtrig._angles import (
-    angle_diff,
-    from_degrees,
-    from_radians,
-    from_steps,
-    to_degrees,
-    to_radians,
-    to_steps,
-    wrap,
+    angle_diff as angle_diff,
+    from_degrees as from_degrees,
+    from_radians as from_radians,
+    from_steps as from_steps,
+    to_degrees as to_degrees,
+    to_radians as to_radians,
+    to_steps as to_steps,
+    wrap as wrap,
 )
-from fixtrig._arcsine import acos, asin
-from fixtrig._arctan import atan, atan2
-from fixtrig._hypot import hypot
-from fixtrig._sine import cos, polar_x, polar_y, sin, tan
+from fixtrig._inverse import (
+    acos as acos,
+    asin as asin,
+    atan as atan,
+    atan2 as atan2,
+    hypot as hypot,
+)
+from fixtrig._sine import (
+    cos as cos,
+    polar_x as polar_x,
+    polar_y as polar_y,
+    sin as sin,
+    tan as tan,
+)
 
 TURN = 1 << 24
 HALF_TURN = TURN >> 1
 QUARTER_TURN = TURN >> 2
 ONE = 1 << 16
 MAX = (1 << 30) - 1  # the largest int that a 32-bit board keeps off the heap
-
-__all__ = (
-    "HALF_TURN",
-    "MAX",
-    "ONE",
-    "QUARTER_TURN",
-    "TURN",
-    "acos",
-    "angle_diff",
-    "asin",
-    "atan",
-    "atan2",
-    "cos",
-    "from_degrees",
-    "from_radians",
-    "from_steps",
-    "hypot",
-    "polar_x",
-    "polar_y",
-    "sin",
-    "tan",
-    "to_degrees",
-    "to_radians",
-    "to_steps",
-    "wrap",
-)

@@ -28,10 +28,9 @@ def angle_diff(a: int, b: int) -> int:
 @micropython.viper
 def from_degrees(d: int) -> int:
     """The angle nearest to d whole degrees. From 64 turns on, whole turns are dropped."""
-    if d >= _TURNS_KEPT * 360:
-        d %= 360
-    elif d <= -_TURNS_KEPT * 360:
-        d %= -360
+    sign = d >> 31 | 1
+    if uint(d * sign) >= uint(_TURNS_KEPT * 360):
+        d %= 360 * sign
     # A degree is 46603 + 17/45 units. 45 is odd, so there are no ties.
     return (d * 17 + 22) // 45 + d * 46603
 
@@ -41,7 +40,7 @@ def to_degrees(a: int) -> int:
     """The whole degrees nearest to a signed 32-bit angle, with its sign and whole turns."""
     # a * 45 / 2^21, in two halves of 22 bits each. Taking 1 off a negative product turns
     # "ties upwards" into "ties away from zero".
-    return (((a & 0xFFFF) * 45 - int(a < 0) >> 16) + (a >> 16) * 45 + 16) >> 5
+    return (((a & 0xFFFF) * 45 + (a >> 31) >> 16) + (a >> 16) * 45 + 16) >> 5
 
 
 @micropython.viper
@@ -54,10 +53,9 @@ def from_steps(n: int, per_turn: int) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ValueError(_BAD_PER_TURN)
-    negative = n < 0
+    sign = n >> 31 | 1
     turns = 0
-    if negative:
-        n = -n
+    n *= sign
     if uint(n) >= uint(per_turn):
         n -= per_turn  # the first turn by hand, since viper cannot divide 2^31
         turns = n // per_turn
@@ -68,22 +66,22 @@ def from_steps(n: int, per_turn: int) -> int:
         angle = 0
         bit = _HALF_TURN
         while bit:
-            if n >= per_turn - n:
-                n -= per_turn - n
-                angle |= bit
+            n -= per_turn - n
+            if n >> 31:
+                n += per_turn
             else:
-                n += n
+                angle |= bit
             bit >>= 1
-        angle += int(n >= per_turn - n)
+        angle += (n - per_turn + n >> 31) + 1
     else:
         n <<= 12
         angle = n // per_turn
         angle = ((n - angle * per_turn << 12) + (per_turn >> 1)) // per_turn + (angle << 12)
-    if uint(turns) + (angle >> 24) < uint(_TURNS_KEPT):
+    turns += angle >> 24
+    angle &= _TURN_MASK
+    if uint(turns) < uint(_TURNS_KEPT):
         angle += turns << 24
-    else:
-        angle &= _TURN_MASK
-    return 0 - angle if negative else angle
+    return angle * sign
 
 
 @micropython.viper
@@ -96,9 +94,8 @@ def to_steps(a: int, per_turn: int) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ValueError(_BAD_PER_TURN)
-    negative = a < 0
-    if negative:
-        a = -a
+    sign = a >> 31 | 1
+    a *= sign
     # A wide multiply, as in fixed.mul, less 24 bits. The high halves have 15 bits each, so the
     # middle sum fits 32.
     a_high = uint(a) >> 16
@@ -107,19 +104,16 @@ def to_steps(a: int, per_turn: int) -> int:
     middle = (uint(a) * (per_turn & 0xFFFF) >> 16) + a * (per_turn >> 16)
     middle += a_high * (per_turn & 0xFFFF)
     a = int((middle + 128 >> 8) + (top << 8))
-    if top >> 22 or a >> 30:
+    if top >> 22 | uint(a) >> 30:
         a = _MAX
-    if negative:
-        a = -a
-    return a
+    return a * sign
 
 
 @micropython.viper
 def from_radians(q: int) -> int:
-    """The angle of q radians, given as fixed, within 1. From 64 turns on, whole turns are dropped."""
-    negative = q < 0
-    if negative:
-        q = -q
+    """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
+    sign = q >> 31 | 1
+    q *= sign
     # q * 128 / pi, by halves: 41 - 16799 / 2^16 for the low one, and 2670177 - 9324 / 2^16 for the
     # high. Their errors are under 0.22 and their fractions sum to under 2^31. The whole part may
     # wrap, but only where all but 24 bits of it are dropped.
@@ -128,19 +122,16 @@ def from_radians(q: int) -> int:
     angle = (0x8000 - low * 16799 - high * 9324 >> 16) + low * 41 + high * 2670177
     if uint(q) > uint(_RADIANS_KEPT):
         angle &= _TURN_MASK
-    return 0 - angle if negative else angle
+    return angle * sign
 
 
 @micropython.viper
 def to_radians(a: int) -> int:
     """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
-    negative = a < 0
-    if negative:
-        a = -a
+    sign = a >> 31 | 1
+    a *= sign
     # a * pi / 128, by halves: 3217 / 2^17 for the low one, and 1608 + 32469 / 2^16 for the high.
     # Their errors are under 0.04 and their fractions sum to under 2^31.
     high = int(uint(a) >> 16)
     a = (((a & 0xFFFF) * 3217 >> 1) + high * 32469 + 0x8000 >> 16) + high * 1608
-    if negative:
-        a = -a
-    return a
+    return a * sign

@@ -2,7 +2,7 @@
 
 import sys
 
-from fixtrig._arctan import ARCTAN_BULGE
+from fixtrig._inverse import ARCTAN_BULGE
 from fixtrig._sine import SINE_BULGE
 
 if sys.implementation.name != "micropython":

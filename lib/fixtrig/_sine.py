@@ -57,32 +57,32 @@ def sin(a: int) -> int:
     # Error in LSB: 0.125 from the knots, 0.155 from the curve between them, 0.5 from rounding.
     knot = ptr8((a >> 14 << 1) + uint(knot))
     bulge = knot[1] << 8 | knot[0]
-    a = ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
-    return a * sign
+    return (
+        ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
+    ) * sign
 
 
 @micropython.viper
 def cos(a: int) -> int:
     """The cosine of an angle, as fixed: the same as sin(a + QUARTER_TURN)."""
-    # A copy of sin: to call it would double the time.
     knot = ptr8(SINE_BULGE)
-    a += _QUARTER_TURN
-    sign = 1 - (a >> 22 & 2)
-    if a & _QUARTER_TURN:
+    sign = 1 - ((a >> 22) + 1 & 2)
+    a = (a & _HALF_TURN - 1) - _QUARTER_TURN
+    if a >> 31:
         a = -a
-    a &= _HALF_TURN - 1
+    # The rest is a copy of sin: to call it would double the time.
     knot = ptr8((a >> 14 << 1) + uint(knot))
     bulge = knot[1] << 8 | knot[0]
-    a = ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
-    return a * sign
+    return (
+        ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
+    ) * sign
 
 
 @micropython.viper
 def polar_y(r: int, a: int) -> int:
     """mul(r, sin(a)) in one call: the y of the point at radius r and angle a, in r's unit."""
     sign = 1 - ((a >> 22 ^ r >> 30) & 2)
-    if r < 0:
-        r = -r
+    r *= r >> 31 | 1
     # A copy of sin, to save the call.
     if a & _QUARTER_TURN:
         a = -a
@@ -100,14 +100,12 @@ def polar_y(r: int, a: int) -> int:
 @micropython.viper
 def polar_x(r: int, a: int) -> int:
     """mul(r, cos(a)) in one call: the x of the point at radius r and angle a, in r's unit."""
-    # A copy of polar_y, a quarter turn on, to save the call.
-    a += _QUARTER_TURN
-    sign = 1 - ((a >> 22 ^ r >> 30) & 2)
-    if r < 0:
-        r = -r
-    if a & _QUARTER_TURN:
+    # A copy of polar_y, with cos's fold, to save the call.
+    sign = 1 - (((a >> 22) + 1 ^ r >> 30) & 2)
+    r *= r >> 31 | 1
+    a = (a & _HALF_TURN - 1) - _QUARTER_TURN
+    if a >> 31:
         a = -a
-    a &= _HALF_TURN - 1
     knot = ptr8(uint(ptr8(SINE_BULGE)) + (a >> 14 << 1))
     bulge = knot[1] << 8 | knot[0]
     a = ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
@@ -127,10 +125,11 @@ def tan(a: int) -> int:
     sign = 1
     if a & _QUARTER_TURN:
         # The tangent is negative in these quadrants, but takes the sine's sign at the poles.
-        sign = 1 if a & _TURN_MASK == _QUARTER_TURN else -1
+        if a & _TURN_MASK ^ _QUARTER_TURN:
+            sign = -1
         a = -a
     a &= _HALF_TURN - 1
-    if a > _QUARTER_TURN - _NEAR_POLE:
+    if a + (_NEAR_POLE - 1) >> 22:
         a = _MAX
     else:
         # Two copies of sin's lookup, left unrounded: the sine in Q30 and the cosine in Q22.
@@ -146,6 +145,6 @@ def tan(a: int) -> int:
         # under 2^22. This far from the pole the cosine is at least 256, so the result fits.
         whole = sine // a
         a = (whole << 8) + (((sine - whole * a) << 8) + (a >> 1)) // a
-        if a > _MAX:
+        if a >> 30:
             a = _MAX
     return a * sign

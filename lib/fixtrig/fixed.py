@@ -166,7 +166,7 @@ def div(a: int, b: int) -> int:
 def sqrt(a: int) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
     root = 0  # named first, so that it gets the one free register
-    if a <= 0:
+    if (a | a - 1) >> 31:  # 0, negative, or too wide for the loops below on a 64-bit port
         if a == 0:
             return 0
         import builtins  # naming a global anywhere in here would slow every call

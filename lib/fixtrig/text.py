@@ -89,6 +89,7 @@ def _write(a: int, digits: int, buffer: object) -> int:
     if negative:
         whole = (0 if a == 0 else -1) - whole
         a = (0 - a) & 0xFFFF
+    whole &= 0xFFFF  # so that it fits the buffer, whatever a 64-bit port is given
     # Each digit is the whole part of ten times the fraction. What is left decides the rounding.
     point = _WHOLE_CHARS
     at = point

@@ -109,9 +109,10 @@ def floats(buf, phase, step, amplitude, sin=sin, round=round):
     Block(
         "wave.Oscillator.next",
         0,
-        setup="tone = Oscillator(440, 44100); state = [0.0, 0.062689, 32767.0]",
+        setup="tone = Oscillator(440, 44100)",
         call="tone.next()",
         floats="""
+state = [0.0, 0.062689, 32767.0]
 def floats(state):
     state[0] = (state[0] + state[1]) % tau
     return round(state[2] * sin(state[0]))
@@ -123,9 +124,10 @@ def floats(state):
     Block(
         "wave.Oscillator.tune",
         0,
-        setup="tone = Oscillator(440, 44100); state = [0.0, 0.062689, 32767.0]",
+        setup="tone = Oscillator(440, 44100)",
         call="tone.tune(660)",
         floats="""
+state = [0.0, 0.062689, 32767.0]
 def floats(state, hz):
     state[1] = hz * tau / 44100
 """,

@@ -209,7 +209,7 @@ class _Bench:
             self.board.run(case.floats)
             call = f"floats({case.float_arguments})"
             calls = 1 if case.items else _TIMED_INPUTS
-            float_us, _ = self._measure("_", call, [*names, "floats"], f"[0] * {calls}")
+            float_us, _ = self._measure("_", call, [*names, "floats", "state"], f"[0] * {calls}")
 
         per_item: dict[str, Any] = {}
         if case.items:

@@ -1,15 +1,17 @@
-"""The direction of a vector."""
+"""The way back: from a vector or a ratio to its angle, and from a vector to its length."""
 
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
+_TURN_MASK = const((1 << 24) - 1)
 _HALF_TURN = const(1 << 23)
 _QUARTER_TURN = const(1 << 22)
 _EIGHTH_TURN = const(1 << 21)
 _ONE = const(1 << 16)
-_Q30_ONE = const((1 << 30) - 1)  # as near as a viper literal gets
+_MAX = const((1 << 30) - 1)
+_Q30_ONE = const(_MAX)  # as near as a viper literal gets
 
 # Slopes from 0 to 1 in 256 steps. A knot holds the bulge, which is the angle less the straight
 # line from 0 to an eighth of a turn, in fours of angle units. The layout is the sine table's.
@@ -42,6 +44,18 @@ ARCTAN_BULGE = const(
 )
 # end of generated
 
+# acos(v) is vertical at v = 1, where no table or polynomial can follow it, but its square is
+# smooth. In quarter turns, for 0 <= v <= 1,
+#     acos(v)² = (1 - v) - v * (1 - v) * R(v)
+# which is exact at both ends whatever R is. These are the coefficients of R, in Q16.
+# generated: arcsine
+_R0 = const(17906)
+_R1 = const(-8610)
+_R2 = const(4879)
+_R3 = const(-2354)
+_R4 = const(594)
+# end of generated
+
 
 @micropython.viper
 def atan2(y: int, x: int) -> int:
@@ -52,11 +66,11 @@ def atan2(y: int, x: int) -> int:
     # Reflect into 0 <= y <= x. The result is then `axis`, plus or minus the angle found there.
     axis = 0
     sense = 1
-    if x < 0:
+    if x >> 31:
         x = -x
         axis = _HALF_TURN
         sense = -1
-    if y < 0:
+    if y >> 31:
         y = -y
         axis = -axis
         sense = -sense
@@ -81,10 +95,7 @@ def atan2(y: int, x: int) -> int:
     knot = ptr8(uint(ptr8(ARCTAN_BULGE)) + (y >> 22 << 1))
     x = knot[1] << 8 | knot[0]
     y = ((((knot[3] << 8 | knot[2]) - x) * (y >> 8 & 0x3FFF) >> 10) + (x << 4) + (y >> 7) + 2) >> 2
-    y = y * sense + axis
-    if y + _HALF_TURN:
-        return y
-    return _HALF_TURN
+    return _HALF_TURN - (_HALF_TURN - axis - y * sense & _TURN_MASK)
 
 
 @micropython.viper
@@ -94,10 +105,8 @@ def atan(t: int) -> int:
     # t past MAX on the heap.
     x = _ONE
     axis = 0
-    sense = 1
-    if t < 0:
-        t = -t
-        sense = -1
+    sense = t >> 31 | 1
+    t *= sense
     if uint(t) >= uint(x):
         if t == x:
             return sense * _EIGHTH_TURN
@@ -105,9 +114,8 @@ def atan(t: int) -> int:
         axis = sense * _QUARTER_TURN
         sense = -sense
     while uint(x) >> 20:
-        drop = 4 if uint(x) >> 23 else 1
-        x = int(uint(x) >> drop)
-        t >>= drop
+        x = int(uint(x) >> 1)
+        t >>= 1
     reciprocal = _Q30_ONE // x
     t *= reciprocal
     t += (_Q30_ONE - reciprocal * x) * (t >> 19) >> 11
@@ -115,3 +123,90 @@ def atan(t: int) -> int:
     x = knot[1] << 8 | knot[0]
     t = ((((knot[3] << 8 | knot[2]) - x) * (t >> 8 & 0x3FFF) >> 10) + (x << 4) + (t >> 7) + 2) >> 2
     return t * sense + axis
+
+
+@micropython.viper
+def asin(v: int) -> int:
+    """The angle whose sine is the fixed v, within ±QUARTER_TURN and within 0.001°.
+
+    It is exact at 0 and ±ONE, and takes anything beyond ±ONE as ±ONE.
+    """
+    root = 0  # named first, so that it gets the one free register
+    sense = v >> 31 | 1
+    v *= sense
+    if uint(v) >> 16:
+        return sense * _QUARTER_TURN
+    # Each partial sum is under 2^15, and v is under 2^16.
+    r = (_R4 * v + 0x8000 >> 16) + _R3
+    r = (r * v + 0x8000 >> 16) + _R2
+    r = (r * v + 0x8000 >> 16) + _R1
+    r = (r * v + 0x8000 >> 16) + _R0
+    arch = (_ONE - v) * v  # Q32, at most 2^30
+    v = (_ONE - v << 14) - ((arch >> 16) * r + ((arch & 0xFFFF) * r >> 16) >> 2)
+    # v is now the square in Q30, from 2^13 to 2^30, and we want its root in Q22. This is a copy of
+    # fixed.sqrt, to save the call, less the last correction.
+    drop = 1
+    while not v >> 29:
+        v <<= 2
+        drop += 1
+    root = (v >> 16) + 15900
+    root = (v // root + root) >> 1
+    root = ((v - root * root << 7) // root + (root << 8)) >> drop
+    return (_QUARTER_TURN - root) * sense
+
+
+@micropython.viper
+def acos(v: int) -> int:
+    """The angle whose cosine is the fixed v, from 0 to HALF_TURN: QUARTER_TURN - asin(v)."""
+    # Clamped here as well, because passing on a v past MAX would put it on the heap.
+    if v + _ONE >> 17:
+        v = (v >> 31 | 1) << 16
+    return _QUARTER_TURN - int(asin(v))
+
+
+@micropython.viper
+def hypot(x: int, y: int) -> int:
+    """The length of (x, y) in their unit: nearest if both fit 16 bits, else within 1, to MAX."""
+    x *= x >> 31 | 1
+    y *= y >> 31 | 1
+    if uint(x) < uint(y):
+        x, y = y, x
+    root = x
+    if y and not uint(x) >> 30:
+        # Set aside all but the top 16 bits.
+        x_rest = x
+        y_rest = y
+        spare = 0
+        while x >> 16:
+            x >>= 1
+            spare += 1
+        y >>= spare
+
+        # The integer root, as in fixed.sqrt, from a guess that is within 3%. The squares may wrap,
+        # but what they leave is under 2^30.
+        root = (y >> 1) - (x >> 3)
+        if root >> 31:
+            root = 0
+        root += x
+        excess = x * x + y * y - root * root
+        while (root - excess | excess + root - 1) >> 31:
+            step = (excess + root - 1) // (root << 1)
+            excess -= ((root << 1) + step) * step
+            root += step
+
+        # Bring back the spare bits. The true length is (root << spare) + step, where
+        #     step * root + step² / 2^(spare + 1) = owed
+        # and owed is under 1.92 * (root << spare). The test keeps that within 31 bits.
+        if spare:
+            length = root << spare
+            if not length - (2 << spare) >> 30:
+                x_rest -= x << spare
+                y_rest -= y << spare
+                owed = x_rest * x_rest + y_rest * y_rest >> spare + 1
+                owed += x * x_rest + y * y_rest + (excess << spare - 1)
+                step = owed // root
+                length += (owed - (step * step >> spare + 1) + (root >> 1)) // root
+            root = length
+    if uint(root) >> 30:
+        root = _MAX
+    return root

@@ -1,14 +1,15 @@
-"""Just enough file system to import from. A file can be opened once, which frees its RAM."""
+"""Just enough file system to import from: `files` gives each one's address and length."""
 
 import io
 import sys
 
+import uctypes
 import vfs
 
 files = {}
 
 
-class RamFiles:
+class FlashFiles:
     def mount(self, readonly, mkfs):
         pass
 
@@ -20,8 +21,8 @@ class RamFiles:
         raise OSError(2)
 
     def open(self, path, mode):
-        return io.BytesIO(files.pop(path))
+        return io.BytesIO(uctypes.bytes_at(*files[path]))
 
 
-vfs.mount(RamFiles(), "/ram")
-sys.path[:] = ["/ram"]
+vfs.mount(FlashFiles(), "/flash")
+sys.path[:] = ["/flash"]
