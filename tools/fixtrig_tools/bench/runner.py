@@ -23,11 +23,14 @@ _JUDGED_INPUTS = 5000  # for the worst error, found on the host
 _EXTREMES = (-(1 << 31), -1, 0, (1 << 31) - 1)  # checked against the host, though not timed
 _MOST_EXTREMES = 16
 _BLOCK_CALLS = 4
-_FLOAT_NAMES = "sin cos tan asin acos atan atan2 sqrt degrees radians pi tau round float".split()
-_SCALAR_PRELUDE = """
+_REPEATS = 4  # of the timed inputs: the clock ticks in microseconds, and one of ours takes five
+_FEWEST_ITEMS = 16  # in a smaller block, the cost of an item is lost in that of the call
+_FROM_MATH = "sin, cos, tan, asin, acos, atan, atan2, sqrt, degrees, radians, pi"
+_FLOAT_NAMES = [*_FROM_MATH.split(", "), "tau", "round", "float"]
+_SCALAR_PRELUDE = f"""
 import json
 try:
-    from math import sin, cos, tan, asin, acos, atan, atan2, sqrt, degrees, radians, pi
+    from math import {_FROM_MATH}
     from builtins import float, round
     tau = 2 * pi
 except ImportError:
@@ -155,14 +158,15 @@ class _Bench:
         letters = ", ".join("abcd"[: len(case.kinds)])
         target = f"{letters},"
         self.board.run(import_as_f(case.name))
-        us, allocated = self._measure(target, f"f({letters})", ["f"], _loads(encoded(timed)), True)
-        on_board = self.board.value(f"[f(*row) for row in inputs + {_loads(extremes)}]")
+        self.board.run(f"rows = {_loads(encoded(timed))}")
+        us, allocated = self._measure(target, f"f({letters})", ["f"], f"rows * {_REPEATS}", True)
+        on_board = self.board.value(f"[f(*row) for row in rows + {_loads(extremes)}]")
         on_host = results[:_TIMED_INPUTS] + [function(*row) for row in extremes]
 
         float_us = None
         if self.has_floats:
             units = [kind.float_unit for kind in case.kinds]
-            floats = f"[tuple(v * u if u else v for v, u in zip(row, {units})) for row in inputs]"
+            floats = f"[tuple(v * u if u else v for v, u in zip(row, {units})) for row in rows]"
             float_us, _ = self._measure(target, case.floats, _FLOAT_NAMES, floats)
         return self._row(
             case.name,
@@ -212,9 +216,11 @@ class _Bench:
             float_us, _ = self._measure("_", call, [*names, "floats", "state"], f"[0] * {calls}")
 
         per_item: dict[str, Any] = {}
+        has_many = case.items >= _FEWEST_ITEMS
         if case.items:
-            growth = cost(10 * case.items)[0] - us
             per_item["items"] = case.items
+        if has_many:
+            growth = cost(10 * case.items)[0] - us
             per_item["further_item"] = further(us)
             per_item["further_item_at_10x"] = self._time(growth / (9 * case.items))
         if case.thumb_module:
@@ -223,7 +229,7 @@ class _Bench:
             matches_host &= matches()
             viper_us, _ = cost(case.items)
             per_item["viper_time"] = self._time(viper_us)
-            per_item["viper_further_item"] = further(viper_us)
+            per_item["viper_further_item"] = further(viper_us) if has_many else None
             self.board.run(f"{kernel} = thumb_kernel")
         return self._row(
             case.name,
