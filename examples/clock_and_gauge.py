@@ -28,7 +28,7 @@ def spoke(cx: int, cy: int, inner: int, outer: int, angle: int) -> None:
 
 
 def clock(cx: int, cy: int, hours: int, minutes: int, seconds: int) -> None:
-    screen.ellipse(cx, cy, RADIUS, RADIUS, 1)
+    screen.ellipse(cx, cy, RADIUS, RADIUS, 1, False)
     for hour in range(12):
         spoke(cx, cy, RADIUS - 3, RADIUS, from_steps(hour, 12))
     spoke(cx, cy, 0, 15, from_steps(hours * 60 + minutes, 12 * 60))

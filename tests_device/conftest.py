@@ -8,7 +8,7 @@ from tests_device.targets import TARGETS
 
 @pytest.fixture
 def target(where):
-    """The target that the test's `where` names. None is shared, as an idle emulator takes a CPU."""
+    """The target that the test's `where` names. It is not shared: an idle one takes a CPU."""
     with TARGETS[where]() as running:
         yield running
 

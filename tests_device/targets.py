@@ -1,6 +1,5 @@
 """The places where the library runs. Each has Board's `run` and `value`."""
 
-import ast
 import contextlib
 import io
 import json
@@ -9,19 +8,17 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
 
 from fixtrig_tools import cross, project
-from fixtrig_tools.board import BoardError, connect
+from fixtrig_tools.board import Board, BoardError, connect
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.session import ready_board
 
 SPARE_FLASH = 1 << 19  # on the Cortex-M0, well past the firmware
-PUBLIC_MODULES = ["fixtrig"] + [
-    f"fixtrig.{n}" for n in ("fixed", "text", "wave", "points", "doom")
-]
 
 
 def script(name):
@@ -47,41 +44,50 @@ class CPython:
         return eval(expression, self.names)
 
 
-class Unix:
-    def __init__(self, process):
-        self.process = process
+class Unix(Board):
+    """The unix port, which has no raw REPL, behind the same methods as a board."""
 
-    def run(self, source):
-        print(json.dumps(source), file=self.process.stdin, flush=True)
-        output = ""
-        while not (line := self.process.stdout.readline()).startswith("\4"):
-            assert line, f"the unix port died, with status {self.process.wait()}"
-            output += line
+    def __init__(self, program, library):
+        super().__init__(None, "the unix port")
+        self.command = [program, "-X", "heapsize=8M", "-c", script("unix_server")]
+        self.environment = os.environ | {"MICROPYPATH": str(library)}
+        self.processes = contextlib.ExitStack()
+
+    def reset(self):
+        self.processes.close()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        self.process = subprocess.Popen(self.command, env=self.environment, **pipes)
+        self.processes.enter_context(self.process)
+        self.processes.callback(self.process.kill)
+
+    def run(self, source, timeout=60):
+        watchdog = threading.Timer(timeout, self.process.kill)
+        watchdog.start()
+        try:
+            print(json.dumps(source), file=self.process.stdin, flush=True)
+            output = ""
+            while not (line := self.process.stdout.readline()).startswith("\4"):
+                assert line, f"the unix port hung or died, with status {self.process.wait()}"
+                output += line
+        finally:
+            watchdog.cancel()
         if traceback := json.loads(line[1:]):
             raise BoardError(traceback)
         return output
 
-    def value(self, expression):
-        return ast.literal_eval(self.run(f"print(repr(({expression})))"))
-
 
 @contextlib.contextmanager
-def unix():
+def unix(library=project.LIBRARY.parent):
     program = shutil.which("micropython")
     if not program:
         need_debian()
         program = build.from_debian("unix", None)
-    with subprocess.Popen(
-        [program, "-X", "heapsize=8M", "-c", script("unix_server")],
-        env=os.environ | {"MICROPYPATH": str(project.LIBRARY.parent)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-    ) as process:
-        try:
-            yield Unix(process)
-        finally:
-            process.kill()
+    board = Unix(program, library)
+    with board.processes:
+        board.reset()
+        if not board.value("getattr(__import__('sys').implementation, '_mpy', 0) >> 10"):
+            pytest.skip("MicroPython's unix port has no native emitter for this CPU")
+        yield board
 
 
 @contextlib.contextmanager

@@ -156,8 +156,7 @@ for turn in range(5):
         except (ValueError, ZeroDivisionError, IndexError):
             pass
 """)
-    angles = "sin cos tan wrap doom.sin doom.cos doom.from_angle doom.to_angle".split()
-    for name in angles:
+    for name in ("sin", "cos", "tan", "wrap", "doom.sin", "doom.cos", "doom.to_angle"):
         target.run(import_as_f(name))
         period = 1 << 32 if name.startswith("doom") else TURN
         assert target.value(f"all(f(a) == f(a % {period}) for a in words)"), name

@@ -5,7 +5,7 @@ memory on a board raises here.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 _T = TypeVar("_T")
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -16,9 +16,13 @@ def const(value: _T) -> _T:
     return value
 
 
-def uint(value: _T) -> _T:
-    """On a board, this reads bit 31 as 2^31 and not as a sign. Python's ints need no telling."""
-    return value
+if TYPE_CHECKING:
+    uint = int
+else:
+
+    def uint(value: _T) -> _T:
+        """On a board, this reads bit 31 as 2^31 and not as a sign. Here ints need no telling."""
+        return value
 
 
 class _Pointer:
@@ -34,6 +38,9 @@ class _Pointer:
         return _Pointer(self._items[offset:], 8)
 
     __radd__ = __add__
+
+    def __int__(self) -> int:
+        raise TypeError("only a board has addresses")
 
     def __getitem__(self, index: int) -> int:
         if index < 0:
@@ -120,6 +127,6 @@ class micropython:
         return checked
 
     @staticmethod
-    def asm_thumb(function: _Function) -> _Function:
+    def asm_thumb(function: Callable[..., Any]) -> Callable[..., int] | None:
         """There is no assembler here, so a module that needs one cannot be imported."""
         raise ImportError("Thumb kernels need an ARM board")

@@ -10,7 +10,7 @@ if sys.implementation.name != "micropython":
 try:
     from fixtrig._rotate_thumb import rotate as _thumb_kernel
 except (ImportError, SyntaxError):  # not an ARM board: the file is absent or will not assemble
-    _thumb_kernel = None  # type: ignore[assignment]
+    _thumb_kernel = None
 
 _TURN_MASK = const((1 << 24) - 1)
 _HALF_TURN = const(1 << 23)

@@ -2,7 +2,7 @@
 
 # The assembler supplies the names, and allows no annotations.
 # ruff: noqa: F821
-# mypy: disable-error-code="name-defined, no-untyped-def"
+# mypy: disable-error-code="name-defined, no-untyped-def, call-overload"
 
 import sys
 

@@ -8,8 +8,7 @@ rest of a longer destination is left alone. Results saturate, and nothing alloca
 import sys
 
 from fixtrig._buffers import count_items
-from fixtrig._polar import from_polar as _from_polar
-from fixtrig._polar import to_polar as _to_polar
+from fixtrig._polar import from_polar as _from_polar, to_polar as _to_polar
 from fixtrig._rotate import rotate as _rotate
 
 if sys.implementation.name != "micropython":

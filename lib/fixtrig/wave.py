@@ -13,7 +13,7 @@ if sys.implementation.name != "micropython":
 try:
     from fixtrig._wave_thumb import render as _thumb_kernel
 except (ImportError, SyntaxError):  # not an ARM board: the file is absent or will not assemble
-    _thumb_kernel = None  # type: ignore[assignment]
+    _thumb_kernel = None
 
 __all__ = ("Oscillator",)
 

@@ -14,7 +14,7 @@ def pool_for(words, low, high, zero_is_legal):
 def every_combination(pools):
     rows = [()]
     for pool in pools:
-        rows = [row + (value,) for row in rows for value in pool]  # noqa: RUF005
+        rows = [row + (value,) for row in rows for value in pool]
     return list(zip(*rows))
 
 

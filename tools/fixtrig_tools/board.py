@@ -127,7 +127,7 @@ def _why_unavailable(port: str) -> str:
 
 @contextmanager
 def connect(port: str, name: str | None = None) -> Iterator[Board]:
-    """Open a port, in any form that `mpremote connect` takes, and reset the board's interpreter."""
+    """Open a port, in any form that `mpremote connect` takes, and start a fresh interpreter."""
     state = SimpleNamespace(transport=None, did_action=lambda: None)
     with suppress(CommandError, ValueError):
         do_connect(state, SimpleNamespace(device=[port]))

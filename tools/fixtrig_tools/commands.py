@@ -66,8 +66,8 @@ def deploy(port: str) -> int:
     if done.architecture is None:
         form = "as source, since our mpy-cross does not match this firmware"
     print(
-        f"fixtrig is in {done.folder}, {form}, and imports: "
-        f"{done.copied} files copied, {done.unchanged} unchanged, {done.removed} removed."
+        f"fixtrig is in {done.folder}, {form}, and imports.\n"
+        f"Files copied: {done.copied}, unchanged: {done.unchanged}, removed: {done.removed}."
     )
     return 0
 

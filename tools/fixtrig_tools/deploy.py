@@ -15,6 +15,8 @@ from fixtrig_tools.errors import ToolError
 _INIT = "__init__.py"
 _GUARD = b"raise ImportError('fixtrig is half deployed; run fixtrig deploy again')\n"
 _STAGED = "_staged.py"
+# Ours to remove, though no longer ours to copy. A module that is dropped or renamed goes here.
+_NOT_DEPLOYED = ("_host", "_staged")
 _SPARE_BLOCKS = 8  # the guard, and the two blocks that littlefs takes for each of three folders
 
 
@@ -34,13 +36,9 @@ class Deployed:
 
 
 def _is_ours(name: str) -> bool:
-    """Whether some release of ours may have put this file in the package's folder.
-
-    Public modules are never dropped, so one that is not ours now can only have been private.
-    """
-    path = PurePosixPath(name)
-    known = path.with_suffix("").as_posix() in project.board_modules()
-    return path.suffix in (".py", ".mpy") and (known or path.name.startswith("_"))
+    """Whether some release of ours may have put this file in the package's folder."""
+    module, _, suffix = name.rpartition(".")
+    return suffix in ("py", "mpy") and module in (*project.board_modules(), *_NOT_DEPLOYED)
 
 
 def _check_board(board: Board) -> None:
@@ -80,7 +78,7 @@ def _replace_init(board: Board, package: str, source: bytes) -> None:
 
 def _update(board: Board, package: str, files: dict[str, bytes], outdated: list[str]) -> None:
     """Remove `outdated` and write `files`, with the guard in place throughout."""
-    with progress(f"Copying {len(files)} files to {board.name}") as show:
+    with progress(f"Copying the library to {board.name}") as show:
         folders = {PurePosixPath(package, name).parent for name in [*files, _INIT]}
         for folder in sorted({PurePosixPath(package).parent, *folders}):
             board.run(f"make_folder('{folder}')")
@@ -116,10 +114,11 @@ def deploy(board: Board) -> Deployed:
     outdated = [name for name in present if name not in current and _is_ours(name)]
     files = {name: data for name, data in wanted.items() if name not in current}
     if files or outdated:
-        if _INIT in wanted:
-            files[_INIT] = wanted[_INIT]  # the guard takes its place, changed or not
         _check_space(board, lib, map(len, files.values()), (present[name][0] for name in outdated))
-        _update(board, package, files, outdated)
+        # The guard takes the place of __init__.py, so that is written again even if unchanged.
+        _update(
+            board, package, files | ({_INIT: wanted[_INIT]} if _INIT in wanted else {}), outdated
+        )
 
     try:
         board.run("import fixtrig\nassert fixtrig.sin(fixtrig.QUARTER_TURN) == fixtrig.ONE")

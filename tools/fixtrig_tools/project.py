@@ -9,6 +9,10 @@ CHECKOUT = _PACKAGE.parents[1]
 LIBRARY = Path(fixtrig.__file__).parent
 # Holds manifest.py and boards/. A wheel carries its own copy: see pyproject.toml.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else CHECKOUT
+PUBLIC_MODULES = [
+    "fixtrig",
+    *(f"fixtrig.{name}" for name in ("fixed", "text", "wave", "points", "doom")),
+]
 
 
 def board_modules(thumb: bool = True) -> dict[str, Path]:

@@ -49,7 +49,7 @@ DEGREES = Unit("°", TURN)
 
 @dataclass(frozen=True)
 class Scalar:
-    """A function of integers. In `floats`, its arguments are a, b, c and d, and math is imported."""
+    """A function of integers. `floats` calls its arguments a, b, c and d, and may use math."""
 
     name: str
     kinds: Sequence[Kind]
@@ -68,7 +68,7 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Block:
-    """A call that works on buffers or an oscillator. The code runs on the board and on the host."""
+    """A call that works on buffers or an oscillator. The code runs on board and host alike."""
 
     name: str
     items: int  # `n` in the code; 0 if the call has no size

@@ -26,11 +26,6 @@ def _us(time: Time | None) -> str:
     return f"{time.us:,.1f}" if time else _NONE
 
 
-def _label(row: Row) -> str:
-    name = row.name.replace(".Oscillator", "")
-    return f"{name} x{row.items}" if row.items else name
-
-
 def _error(row: Row) -> str:
     size = f"{row.worst_error:,.0f}" if row.worst_error >= 10 else f"{row.worst_error:.2g}"
     return size + row.error_unit.replace("°", " deg")
@@ -48,7 +43,7 @@ def _calls(rows: list[Row]) -> Table:
     table = _table("function", "cycles", "us", *floats, "bytes", "worst\nerror", "same as\nhost")
     for row in rows:
         table.add_row(
-            _label(row),
+            row.label,
             _cycles(row.time),
             _us(row.time),
             _cycles(row.float_time),
@@ -67,23 +62,23 @@ def _blocks(rows: list[Row]) -> Table:
     table = _table("block, in cycles", *further, "viper kernel:\na call", "viper kernel:\nan item")
     for row in rows:
         times = (row.further_item, row.further_item_at_10x, row.viper_time, row.viper_further_item)
-        table.add_row(_label(row), *map(_cycles, times))
+        table.add_row(row.label, *map(_cycles, times))
     return table
 
 
 def print_tables(results: Results) -> None:
-    """Print the results for a person, with what they were measured on and any function that lost."""
+    """Print the results for a person, with the board they are from and any call that lost."""
     # Wider than any table, so that a narrow terminal wraps lines and no figure is cut.
     console = Console(file=sys.stdout, width=120, highlight=False, markup=False)
     clock = f"{results.clock_hz / 1e6:g} MHz" if results.clock_hz else "clock unknown"
     emulated = " (emulated: these are not figures from hardware)" if results.emulated else ""
     console.print(f"{results.board}{emulated}\n{results.firmware}, {clock}\n")
     console.print(_calls(results.rows))
-    if blocks := [row for row in results.rows if row.items]:
+    if blocks := [row for row in results.rows if row.further_item or row.viper_time]:
         console.print("", _blocks(blocks))
     console.print(
         "\nTimes and bytes are for one call, less the loop, as a mean over everyday inputs."
         "\nThe worst error is over inputs of that kind; an LSB is 1/65536."
     )
-    if slower := [_label(row) for row in results.rows if row.ratio and row.ratio < 1]:
+    if slower := [row.label for row in results.rows if row.ratio and row.ratio < 1]:
         console.print(f"Slower than floats: {', '.join(slower)}")

@@ -65,6 +65,12 @@ class Row:
     viper_time: Time | None = None
     viper_further_item: Time | None = None
 
+    @property
+    def label(self) -> str:
+        """The name as reports show it, with the size of a block."""
+        name = self.name.replace(".Oscillator", "")
+        return f"{name} x{self.items}" if self.items else name
+
 
 @dataclass(frozen=True)
 class Results:
@@ -83,7 +89,8 @@ def select(names: Sequence[str]) -> list[Scalar | Block]:
 
     def picks(name: str, case: Scalar | Block) -> bool:
         name = name.removeprefix("fixtrig.")
-        return case.name == name if name in exact else f".{name}." in f".{case.name}."
+        spellings = f".{case.name}. .{case.name.replace('.Oscillator', '')}."
+        return case.name == name if name in exact else f".{name}." in spellings
 
     for name in names:
         if not any(picks(name, case) for case in CASES):

@@ -84,7 +84,7 @@ def _build_rp2(work: Job, tree: Path, board: str, manifest: Path, build: Path) -
 
 
 def from_debian(board: str, manifest: str | None, recipe: Recipe | None = None) -> Path:
-    """The cached image for boards/`board`, with the manifest at that path in the folder, if any."""
+    """The cached image for boards/`board`, frozen with the `manifest` in that folder, if any."""
     recipe = recipe or load_recipe(board)
     inputs = sorted((project.DATA / "boards" / board).rglob("manifest.py")) if manifest else []
     if manifest == "manifest.py":
@@ -108,7 +108,8 @@ def from_debian(board: str, manifest: str | None, recipe: Recipe | None = None) 
             else:
                 flags = [f"BOARD={recipe.name}", f"BUILD={build}", f"FROZEN_MANIFEST={frozen}"]
                 work.run("make", _JOBS, "-C", tree / "ports" / recipe.port, *flags, *recipe.make)
-            shutil.copy(build / recipe.product, into)
+            for product in [build / recipe.product, *build.glob("firmware.elf")]:
+                shutil.copy(product, into)
 
     return cache.entry(name, fill) / recipe.product
 

@@ -1,9 +1,10 @@
 """The stopwatch of `fixtrig bench`. It runs on the board."""
 
 import gc
-import machine
 import sys
 import time
+
+import machine
 
 # With interrupts off, one burst is steady, and a second finds the flash cache warm. But only rp2's
 # clock keeps counting then, so other ports take the best of several with interrupts on.
@@ -37,7 +38,7 @@ class Loop:
         times = []
         readings = [0, 0]
         for _ in range(BURSTS):
-            state = machine.disable_irq() if QUIET else 0
+            state = machine.disable_irq() if QUIET else False
             try:
                 self.loop(inputs, time.ticks_us, readings, *self.values)
             finally:

@@ -1,0 +1,33 @@
+# Each target sets up all that it needs, starting with a virtual environment in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+# MicroPython's stubs replace the standard library's, so they stay out of the environment's path.
+STUBS := .venv/stubs
+
+.PHONY: bench test lint tables footprint pictures
+
+bench: .venv/has-tools
+	@$(BIN)/fixtrig bench $(ARGS)
+
+test: .venv/has-dev
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+lint: .venv/has-dev $(STUBS)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy lib tools/fixtrig_tools --exclude on_board
+	MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
+
+tables footprint pictures: .venv/has-dev
+	$(BIN)/python -m fixtrig_tools.$@ $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -m venv .venv || { echo "On Debian, run: sudo apt-get install python3-venv"; exit 1; }
+
+.venv/has-tools .venv/has-dev: .venv/has-%: pyproject.toml | $(BIN)/pip
+	@echo "Installing fixtrig[$*] in .venv" >&2
+	@$(BIN)/pip install --quiet --editable ".[$*]" >&2
+	@touch $@
+
+$(STUBS): | $(BIN)/pip
+	$(BIN)/pip install --quiet --target $@ "micropython-rp2-rpi_pico-stubs==1.25.0.*"

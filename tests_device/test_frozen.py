@@ -1,0 +1,107 @@
+"""The library in flash: `fixtrig firmware`, and the strict Cortex-M0."""
+
+import hashlib
+
+import pytest
+
+from fixtrig_tools import project
+from fixtrig_tools.board import connect
+from fixtrig_tools.emulator import emulated_pico
+from fixtrig_tools.firmware import build, debian
+from fixtrig_tools.firmware.job import job
+from fixtrig_tools.footprint import weigh_imports
+from tests_device.command import fixtrig
+from tests_device.targets import need_debian
+from tests_device.test_blocks import compare_with_the_host
+
+PICO_FLASH = range(0x1000_0000, 0x1020_0000)
+STOCK_DRIVERS = ["dht", "ds18x20", "neopixel", "onewire"]
+TABLES = ["ANGLES", "ARCTAN_BULGE", "SINES", "SINE_BULGE", "STEEP_TOPS", "TANGENTS"]
+FIND_TABLES = f"""
+import sys, uctypes, {", ".join(project.PUBLIC_MODULES)}
+tables = {{
+    key: value
+    for name, module in sys.modules.items() if name.startswith("fixtrig")
+    for key, value in module.__dict__.items() if type(value) is bytes
+}}
+"""
+
+
+def table_addresses(board):
+    board.run(FIND_TABLES)
+    addresses = board.value("{key: uctypes.addressof(value) for key, value in tables.items()}")
+    assert sorted(addresses) == TABLES
+    return addresses.values()
+
+
+def test_the_image_keeps_its_tables_in_flash(tmp_path):
+    need_debian()
+    build.from_debian("pico", "manifest.py")
+    (tmp_path / "fixtrig-RPI_PICO.uf2").write_text("an image that the user wants to keep")
+    done = fixtrig("firmware", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert all(
+        words in done.stdout for words in ("fixtrig-RPI_PICO-2.uf2", "BOOTSEL", "lacks TLS")
+    )
+    assert "keep" in (tmp_path / "fixtrig-RPI_PICO.uf2").read_text()
+
+    with emulated_pico(tmp_path / "fixtrig-RPI_PICO-2.uf2") as pico, connect(pico.port) as board:
+        heap, _ = weigh_imports(board)["fixtrig"]
+        assert 0 < heap <= 2048
+        assert all(address in PICO_FLASH for address in table_addresses(board))
+        # The Thumb kernel's table is part of its code, whose address is its object's third word.
+        board.run("import machine")
+        assert board.value("machine.mem32[id(fixtrig.wave._thumb_kernel) + 8]") in PICO_FLASH
+        compare_with_the_host(board, 3)
+
+
+@pytest.mark.parametrize("where", ["m0_frozen"])
+def test_the_strict_board_has_no_floats_and_every_table_at_an_odd_address(target):
+    assert not target.value("hasattr(__import__('builtins'), 'float')")
+    assert all(address % 2 for address in table_addresses(target))
+
+
+@pytest.mark.parametrize("pointer", ["ptr16", "ptr32"])
+@pytest.mark.parametrize("where", ["m0_frozen"])
+def test_the_strict_board_faults_on_a_wide_read_of_a_table(target, pointer):
+    target.run(f"""
+import uctypes
+from fixtrig._sine import SINE_BULGE
+
+@micropython.viper
+def read(address) -> int:
+    return {pointer}(address)[0]
+
+read(uctypes.addressof(SINE_BULGE) + 3 & ~3)  # the same read is fine when it is aligned
+""")
+    target._transport.exec_raw_no_follow("read(SINE_BULGE)")
+    assert target._transport.read_until(1, b"HardFault", timeout=30).endswith(b"HardFault")
+
+
+def test_another_board_from_the_users_checkout(tmp_path):
+    need_debian()
+    checkout = tmp_path / "micropython"
+    with job("checkout", "Unpacking") as work:
+        debian.unpack(work, debian.archives(), checkout)
+    build.apply_edits(build.load_recipe("pico"), checkout)
+    for name in STOCK_DRIVERS:  # stand-ins, as Debian does not ship micropython-lib
+        driver = checkout / "lib/micropython-lib/micropython" / name
+        driver.mkdir(parents=True)
+        (driver / "manifest.py").write_text(f"metadata(version='1')\nmodule('{name}.py')\n")
+        (driver / f"{name}.py").write_text("STOCK = True\n")
+
+    def snapshot():
+        return {
+            path: path.is_file() and hashlib.sha1(path.read_bytes()).digest()
+            for path in checkout.rglob("*")
+        }
+
+    before = snapshot()
+    name = "SPARKFUN_PROMICRO"
+    done = fixtrig("firmware", "--micropython", "micropython", "--board", name, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert snapshot() == before
+    with emulated_pico(tmp_path / f"fixtrig-{name}.uf2") as pico, connect(pico.port) as board:
+        board.run(f"import sys, asyncio, fixtrig, {', '.join(STOCK_DRIVERS)}")
+        assert "SparkFun" in board.value("sys.implementation._machine")
+        assert board.value("neopixel.STOCK, fixtrig.hypot(3, 4)") == (True, 5)

@@ -1,0 +1,148 @@
+"""`fixtrig run` and `fixtrig bench`, and the emulator behind them."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from fixtrig_tools import board, cli
+from fixtrig_tools.bench import runner
+from fixtrig_tools.errors import ToolError
+from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico, warm_cache
+from tests_device.targets import qemu_port
+from tests_host.test_command import image
+
+
+@pytest.fixture
+def script(tmp_path):
+    def write(source):
+        (tmp_path / "script.py").write_text(source, encoding="utf-8")
+        return str(tmp_path / "script.py")
+
+    warm_cache()
+    return write
+
+
+def start(file):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([FIXTRIG, "run", file], **pipes)
+
+
+def emulator_of(process):
+    (child,) = subprocess.check_output(["pgrep", "-P", str(process.pid)]).split()
+    return int(child)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return bool(state) and not state.startswith(b"Z")
+
+
+def test_output_and_then_the_boards_traceback(script):
+    file = script("from fixtrig import *\nprint(sin(QUARTER_TURN), '°')\nsin(1.57)\n")
+    done = fixtrig("run", file)
+    assert (done.returncode, done.stdout) == (1, "65536 °\n")
+    assert "emulated" in done.stderr
+    assert "Copying" not in done.stderr
+    assert f'File "{file}", line 3' in done.stderr
+    assert "TypeError" in done.stderr
+
+
+def test_two_runs_at_once_each_have_their_own_flash(script):
+    file = script("import os\nprint(os.listdir())\nopen('note', 'w').close()")
+    for process in [start(file), start(file)]:
+        assert process.communicate(timeout=120)[0] == "['lib']\n"
+        assert process.returncode == 0
+    assert fixtrig("run", file).stdout == "['lib']\n"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_the_emulator_always_goes_away(script, stop):
+    with start(script("print('up')\nwhile True: pass")) as process:
+        assert process.stdout.readline() == "up\n"
+        emulator = emulator_of(process)
+        process.send_signal(stop)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode != 0
+    deadline = time.monotonic() + 30
+    while is_running(emulator):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_a_board_that_vanishes(script):
+    with start(script("print('up')\nwhile True: pass")) as process:
+        assert process.stdout.readline() == "up\n"
+        os.kill(emulator_of(process), signal.SIGKILL)
+        assert "not answering" in process.communicate(timeout=60)[1].splitlines()[-1]
+    assert process.returncode == 1
+
+
+def test_a_board_that_freezes(monkeypatch):
+    with plugged_in_pico() as pico, pytest.raises(ToolError, match="not answering"):
+        monkeypatch.setattr(board, "_REPLY_TIMEOUT_S", 3)
+        with board.connect(pico.port) as connected:
+            pico.process.send_signal(signal.SIGSTOP)
+            connected.run("pass")
+
+
+def test_firmware_that_does_not_start(script, tmp_path):
+    (tmp_path / "blank.uf2").write_bytes(image())
+    environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
+    done = fixtrig("run", script(""), "--firmware", tmp_path / "blank.uf2", env=environment)
+    assert done.returncode == 1
+    assert "did not start" in done.stderr.splitlines()[-1]
+
+
+def test_run_on_another_kind_of_board(script):
+    with qemu_port() as port:
+        done = fixtrig("run", script("import fixtrig\nprint(fixtrig.cos(0))"), "--port", port)
+    assert (done.returncode, done.stdout) == (0, "65536\n")
+
+
+def test_bench_through_a_serial_port():
+    with plugged_in_pico() as pico:
+        done = fixtrig("bench", "--json", "--port", pico.port, "atan2", "from_str", "fill")
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    assert "Pico" in report["board"]
+    assert "MicroPython" in report["firmware"]
+    assert (report["clock_hz"], report["emulated"]) == (125_000_000, False)
+    atan2, from_str, fill = report["rows"]
+    for row in report["rows"]:
+        assert row["matches_host"]
+        assert row["time"]["cycles"] == pytest.approx(row["time"]["us"] * 125, rel=0.001)
+        assert row["ratio"] == pytest.approx(row["float_time"]["us"] / row["time"]["us"], abs=0.02)
+    assert (atan2["name"], atan2["bytes_allocated"]) == ("atan2", 0)
+    assert 0 < atan2["worst_error"] < 0.00025
+    assert from_str["baseline"] == "float(a)"
+    assert fill["items"] == 256
+    assert all(fill[key] for key in ("further_item", "further_item_at_10x", "viper_time"))
+
+
+def test_a_mismatch_is_shown_and_fails_the_bench(monkeypatch, capsys):
+    warm_cache()
+    real = runner.host_function
+    monkeypatch.setattr(runner, "host_function", lambda name: real(name.replace("cos", "sin")))
+    assert cli.main(["bench", "sin", "cos"]) == 1
+    report, errors = capsys.readouterr()
+    assert "emulated" in report
+    assert "125 MHz" in report
+    assert re.search(r"^sin .* yes *\ncos .* NO *$", report, re.M)
+    assert "differ from the host's for cos;" in errors
+
+
+@pytest.mark.parametrize("where", ["pico"])
+def test_the_emulator_listens_on_loopback_alone(target):
+    port = int(target._transport.device_name.rpartition(":")[2])
+    tables = [Path("/proc/net", name) for name in ("tcp", "tcp6")]
+    if not tables[0].exists():
+        pytest.skip("this reads Linux's table of sockets")
+    sockets = [row.split() for t in tables if t.exists() for row in t.read_text().splitlines()]
+    listening = [row[1] for row in sockets if row[3] == "0A" and row[1].endswith(f":{port:04X}")]
+    assert listening == [f"0100007F:{port:04X}"]

@@ -1,0 +1,115 @@
+"""What is in lib/, and that everything which lists it is complete."""
+
+import ast
+import importlib
+import json
+import re
+import subprocess
+import sys
+import tomllib
+import types
+
+import pytest
+
+from fixtrig import _inverse, _sine
+from fixtrig.doom import _direction, _sine as _doom_sine, _tangent
+from fixtrig_tools import cross, project, tables
+from fixtrig_tools.bench.runner import CASES
+
+MODULES = project.board_modules()
+
+
+def read(name):
+    return (project.CHECKOUT / name).read_text(encoding="utf-8")
+
+
+def public_calls():
+    """Every function and method that a user can reach, named as the bench names them."""
+    stems = {path.stem for path in project.LIBRARY.iterdir() if not path.name.startswith("_")}
+    assert {f"fixtrig.{stem}" for stem in stems - {"py"}} == set(project.PUBLIC_MODULES[1:])
+    for name in project.PUBLIC_MODULES:
+        module = importlib.import_module(name)
+        for key, value in vars(module).items():
+            defined_here = getattr(value, "__module__", None) == name
+            exported = key in getattr(module, "__all__", [key])
+            if key.startswith("_") or not (defined_here or exported):
+                continue
+            prefix = f"{name}.{key}".removeprefix("fixtrig.")
+            if isinstance(value, types.FunctionType):
+                yield prefix
+            elif isinstance(value, type):
+                methods = [k for k, v in vars(value).items() if callable(v) and k[0] != "_"]
+                yield from (f"{prefix}.{method}" for method in methods)
+
+
+def test_every_public_call_is_in_the_bench_and_so_in_the_board_tests():
+    assert set(public_calls()) == {case.name for case in CASES}
+
+
+def test_every_public_call_is_in_the_manual():
+    for name in public_calls():
+        page = read("docs/doom.md" if name.startswith("doom") else "docs/api.md")
+        assert re.search(rf"`[\w.]*\b{name.rpartition('.')[2]}\(", page), name
+
+
+def test_no_table_is_stale():
+    sources = [path.read_text(encoding="utf-8") for path in MODULES.values()]
+    stale = [source.splitlines()[0] for source in sources if tables.regenerate(source) != source]
+    assert not stale, "run: make tables"
+    assert sorted(re.findall(r"# generated: (\w+)", "".join(sources))) == sorted(tables.GENERATORS)
+
+
+def test_a_changed_table_counts_as_stale():
+    source = MODULES["_sine"].read_text(encoding="utf-8")
+    assert tables.regenerate(source.replace("\\x00", "\\x01", 1)) == source
+
+
+def test_tables_are_compact():
+    def size(*modules):
+        return sum(len(v) for m in modules for v in vars(m).values() if isinstance(v, bytes))
+
+    assert 0 < size(_sine, _inverse) <= 1100
+    assert 0 < size(_doom_sine, _tangent, _direction) <= 21_000
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_no_floats_and_no_dependencies(name):
+    for node in ast.walk(ast.parse(MODULES[name].read_text(encoding="utf-8"))):
+        assert not isinstance(node, ast.Div)
+        assert not (isinstance(node, ast.Constant) and isinstance(node.value, float))
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            imported = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
+            assert imported.partition(".")[0] in ("sys", "array", "builtins", "fixtrig")
+
+
+def test_importing_loads_no_extras_and_changes_nothing_else():
+    script = f"""
+import builtins, sys
+names = dict(vars(builtins))
+import fixtrig
+assert not set({project.PUBLIC_MODULES[1:]}) & set(sys.modules)
+import {", ".join(project.PUBLIC_MODULES)}
+assert vars(builtins) == names and "micropython" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    "architecture", ["armv6m", "armv7m", "armv7emsp", "xtensa", "xtensawin", "rv32imc"]
+)
+def test_it_compiles(architecture):
+    files = cross.library_files(architecture)
+    left_out = {name for name in MODULES if f"{name}.mpy" not in files}
+    assert left_out == (set() if "arm" in architecture else {"_wave_thumb", "_rotate_thumb"})
+    assert all(data.startswith(b"M") for data in files.values())
+
+
+def test_package_json_lists_every_module():
+    expected = [[f"fixtrig/{name}.py", f"lib/fixtrig/{name}.py"] for name in MODULES]
+    assert json.loads(read("package.json"))["urls"] == expected
+
+
+def test_there_is_one_version():
+    version = tomllib.loads(read("pyproject.toml"))["project"]["version"]
+    assert json.loads(read("package.json"))["version"] == version
+    assert f'version="{version}"' in read("manifest.py")

@@ -1,0 +1,114 @@
+"""`make footprint`: the flash and heap that each module takes, for each way of installing."""
+
+import struct
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+from littlefs import LittleFS
+
+from fixtrig_tools import cross, project
+from fixtrig_tools.board import Board, connect
+from fixtrig_tools.emulator import emulated_pico
+from fixtrig_tools.firmware import build
+from fixtrig_tools.firmware.choose import pico_firmware
+
+_SLOWEST_IMPORT_S = 300
+_WEIGH = """
+import gc, sys
+def weigh(name):
+    known = list(sys.modules)
+    gc.collect()
+    before = gc.mem_alloc()
+    __import__(name)
+    gc.collect()
+    return gc.mem_alloc() - before, [name for name in sys.modules if name not in known]
+"""
+
+
+@contextmanager
+def pico_with(firmware: Path, files: dict[str, bytes]) -> Iterator[Board]:
+    """An emulated Pico with these files already in /lib/fixtrig, to save minutes of copying."""
+    volume = LittleFS(block_size=4096, block_count=352, prog_size=256)  # as the Pico formats it
+    for name, data in files.items():
+        path = PurePosixPath("/lib/fixtrig", name)
+        volume.makedirs(str(path.parent), exist_ok=True)
+        with volume.open(str(path), "wb") as file:
+            file.write(data)
+    with tempfile.TemporaryDirectory() as scratch:
+        flash = Path(scratch, "flash.img")
+        flash.write_bytes(volume.context.buffer)
+        with emulated_pico(firmware, flash) as pico, connect(pico.port) as board:
+            yield board
+
+
+def weigh_imports(board: Board) -> dict[str, tuple[int, list[str]]]:
+    """Import each public module in turn: the heap that it keeps, and the modules that it loads."""
+    board.run(_WEIGH)
+    weights = {}
+    for name in project.PUBLIC_MODULES:
+        board.run(f"weight = weigh({name!r})", _SLOWEST_IMPORT_S)
+        weights[name] = board.value("weight")
+    return weights
+
+
+def _frozen_sizes(elf: Path) -> dict[str, int]:
+    """Bytes of code and constants in a firmware image, by the path of the module they are from."""
+    escaped = {f"fixtrig_{name.replace('/', '_')}": name for name in project.board_modules()}
+    sizes = dict.fromkeys(project.board_modules(), 0)
+    with elf.open("rb") as file:
+        image = ELFFile(file)
+        table = image.get_section_by_name(".symtab")
+        assert isinstance(table, SymbolTableSection)
+        symbols = list(table.iter_symbols())
+        string_types = [
+            s["st_value"] for s in symbols if s.name in ("mp_type_str", "mp_type_bytes")
+        ]
+        for symbol in symbols:
+            owners = [name for name in escaped if f"_{name}" in symbol.name]
+            if not owners:
+                continue
+            size = symbol["st_size"]
+            if symbol.name.startswith("const_obj_"):
+                # The contents of a table or a message have no symbol, but its object has a length.
+                file.seek(next(image.address_offsets(symbol["st_value"])))
+                kind, _hash, length = struct.unpack("<3I", file.read(12))
+                size += length if kind in string_types else 0
+            sizes[escaped[max(owners, key=len)]] += size
+    return sizes
+
+
+def _file_sizes(files: dict[str, bytes]) -> dict[str, int]:
+    return {name.rpartition(".")[0]: len(data) for name, data in files.items()}
+
+
+def _cells(firmware: Path, files: dict[str, bytes], sizes: dict[str, int]) -> list[str]:
+    by_module = {
+        f"fixtrig/{name}".removesuffix("/__init__").replace("/", "."): size
+        for name, size in sizes.items()
+    }
+    with pico_with(firmware, files) as board:
+        weights = weigh_imports(board).values()
+    return [f"{sum(map(by_module.__getitem__, loaded)):,} | {heap:,}" for heap, loaded in weights]
+
+
+def main() -> None:
+    """Print the table that docs/speed.md holds."""
+    frozen = build.from_debian("pico", "manifest.py")
+    compiled, source = cross.library_files("armv6m"), cross.library_files(None)
+    ways = {
+        "frozen": _cells(frozen, {}, _frozen_sizes(frozen.with_suffix(".elf"))),
+        "`.mpy`": _cells(pico_firmware(), compiled, _file_sizes(compiled)),
+        "source": _cells(pico_firmware(), source, _file_sizes(source)),
+    }
+    print("| import |", " | ".join(f"{way}: flash | heap" for way in ways), "|")
+    print("| --- |" + " ---: |" * 2 * len(ways))
+    for name, *cells in zip(project.PUBLIC_MODULES, *ways.values(), strict=True):
+        print(f"| `{name}` | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
