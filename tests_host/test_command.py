@@ -47,7 +47,7 @@ def test_no_such_port(refusal, command):
 
 def test_a_port_held_by_another_program(refusal):
     master, slave = os.openpty()
-    with open(master), open(slave), serial.Serial(os.ttyname(slave), exclusive=True):
+    with os.fdopen(master), os.fdopen(slave), serial.Serial(os.ttyname(slave), exclusive=True):
         assert "Thonny" in refusal("deploy", "--port", os.ttyname(slave))
 
 

@@ -1,4 +1,4 @@
-"""points._rotate's loop in ARMv6-M assembler. It gives the same bits, several times as fast."""
+"""_rotate.rotate's loop in ARMv6-M assembler. It gives the same bits, several times as fast."""
 
 # The assembler supplies the names, and allows no annotations.
 # ruff: noqa: F821

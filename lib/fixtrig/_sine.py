@@ -142,9 +142,7 @@ def tan(a: int) -> int:
         bulge = knot[1] << 8 | knot[0]
         a = (((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) + 512 >> 10) + a + (bulge << 4)
         # Long division, as in fixed.muldiv: a Q8 quotient, then 8 more bits from a remainder
-        # under 2^22. This far from the pole the cosine is at least 256, so the result fits.
+        # under 2^22. This far from the pole the cosine is 256 or more, so the result fits MAX.
         whole = sine // a
         a = (whole << 8) + (((sine - whole * a) << 8) + (a >> 1)) // a
-        if a >> 30:
-            a = _MAX
     return a * sign
