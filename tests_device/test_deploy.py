@@ -80,6 +80,7 @@ def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, for
     deploy(board)
     new = contents(lib)
     old = new | {f"fixtrig/{name}.py": b"OLD = True\n" for name in ("text", "doom/__init__")}
+    old |= {name: data + b"\n" for name, data in new.items() if name.startswith("fixtrig/fixed.")}
     files = cross.library_files(deploy(board).architecture)
     monkeypatch.setattr(cross, "library_files", lambda architecture: files)
     run, guarded = board.run, 0

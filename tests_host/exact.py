@@ -1,4 +1,4 @@
-"""The contract's rounding, in unbounded integers."""
+"""The contract's rounding, in unbounded integers, and the size of errors."""
 
 LIMIT = (1 << 30) - 1
 
@@ -11,3 +11,10 @@ def nearest(numerator, denominator):
 
 def saturated(value):
     return max(-LIMIT, min(LIMIT, value))
+
+
+def worst(label, errors):
+    """The largest of some errors. `pytest -rP` shows it, for docs/accuracy.md."""
+    largest = max(abs(errors.min()), errors.max())
+    print(f"worst {label}: {largest:.3g}")
+    return largest

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fixtrig import MAX, hypot
+from tests_host.exact import worst
 from tests_host.inputs import rows
 from tests_host.lanes import sweep
 
@@ -20,7 +21,7 @@ def test_nearest_when_both_fit_16_bits(bits):
 @pytest.mark.parametrize("bits", range(17, 32))
 def test_within_1_beyond(bits):
     x, y = np.random.default_rng(bits).integers(-(1 << bits), 1 << bits, (2, 100_000))
-    assert np.abs(sweep(hypot, x, y) - np.minimum(np.hypot(x, y), MAX)).max() <= 1
+    assert worst("hypot", sweep(hypot, x, y) - np.minimum(np.hypot(x, y), MAX)) <= 1
 
 
 def test_sides_of_unlike_size():

@@ -1,10 +1,9 @@
-import math
-
 import numpy as np
 import pytest
 from hypothesis import given
 
 from fixtrig import HALF_TURN, ONE, QUARTER_TURN, TURN, acos, asin, atan, atan2
+from tests_host.exact import worst
 from tests_host.inputs import INT_MAX, INT_MIN, rows, words
 from tests_host.lanes import sweep
 
@@ -18,7 +17,7 @@ def degrees_out(angle, true_radians):
 
 def check_atan2(y, x):
     got = sweep(atan2, y, x)
-    assert degrees_out(got, np.arctan2(y, x)).max() <= ATAN2_DEGREES
+    assert worst("atan2, degrees", degrees_out(got, np.arctan2(y, x))) <= ATAN2_DEGREES
     assert -HALF_TURN < got.min() <= got.max() <= HALF_TURN
 
 
@@ -63,10 +62,11 @@ def test_atan_is_atan2_over_one():
         assert atan(tangent) == atan2(tangent, ONE)
 
 
-def test_asin_and_acos_at_every_value():
-    for value in range(-ONE, ONE + 1):
-        assert abs(asin(value) * 360 / TURN - math.degrees(math.asin(value / ONE))) <= ASIN_DEGREES
-        assert abs(acos(value) * 360 / TURN - math.degrees(math.acos(value / ONE))) <= ASIN_DEGREES
+@pytest.mark.parametrize(("function", "true"), [(asin, np.arcsin), (acos, np.arccos)])
+def test_asin_and_acos_at_every_value(function, true):
+    values = np.arange(-ONE, ONE + 1)
+    errors = degrees_out(np.array([function(value) for value in values]), true(values / ONE))
+    assert worst(f"{function.__name__}, degrees", errors) <= ASIN_DEGREES
 
 
 def test_asin_is_odd_and_rises():

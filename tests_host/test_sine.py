@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, strategies
 
 from fixtrig import HALF_TURN, MAX, ONE, QUARTER_TURN, TURN, cos, polar_x, polar_y, sin, tan
-from tests_host.exact import nearest, saturated
+from tests_host.exact import nearest, saturated, worst
 from tests_host.inputs import rows
 from tests_host.lanes import sweep
 
@@ -15,7 +15,7 @@ def radians(angles):
 def test_sine_and_cosine_at_every_angle():
     angles = np.arange(TURN)
     sines = sweep(sin, angles)
-    assert np.abs(sines - np.sin(radians(angles)) * ONE).max() < 0.8
+    assert worst("sin, LSB", sines - np.sin(radians(angles)) * ONE) < 0.8
     assert np.abs(sines).max() == ONE
     assert np.array_equal(sines[1:], -sines[:0:-1])
 
@@ -37,7 +37,8 @@ def test_tangent_at_every_angle():
     got = sweep(tan, angles)
     true = np.tan(radians(angles))
     fits = np.abs(true * ONE) <= MAX
-    assert np.all(np.abs(got - true * ONE)[fits] <= 1 + 0.8 * (1 + true[fits] ** 2))
+    allowed = 1 + 0.8 * (1 + true**2)
+    assert worst("tan, share of the promise", ((got - true * ONE) / allowed)[fits]) <= 1
     assert np.array_equal(got[~fits], np.sign(true[~fits]) * MAX)
     assert np.abs(got).max() == MAX
     assert np.all(got * np.sign(true) >= 0)

@@ -6,7 +6,7 @@ from hypothesis import given, strategies
 
 from fixtrig import QUARTER_TURN, TURN
 from fixtrig.wave import Oscillator
-from tests_host.exact import nearest
+from tests_host.exact import nearest, worst
 
 
 def samples(tone, count, code="h"):
@@ -34,9 +34,11 @@ def test_a_full_scale_tone_is_within_1_and_has_a_sinad_of_95_db():
     # A prime number of cycles in a power of two of samples: every phase differs, and none leaks.
     count, cycles = 1 << 16, 1499
     tone = samples(Oscillator(cycles, count), count)
-    assert np.abs(tone - true_wave([cycles << 16] * count, 32767)).max() <= 1
+    assert worst("sample", tone - true_wave([cycles << 16] * count, 32767)) <= 1
     power = np.abs(np.fft.rfft(tone)) ** 2
-    assert 10 * np.log10(power[cycles] / np.delete(power, cycles).sum()) >= 95
+    sinad = 10 * np.log10(power[cycles] / np.delete(power, cycles).sum())
+    print(f"worst SINAD, dB: {sinad:.1f}")
+    assert sinad >= 95
 
 
 def test_the_period_is_not_cut_to_whole_samples():
