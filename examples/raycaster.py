@@ -19,6 +19,7 @@ from fixtrig.doom import (
 WIDTH, HEIGHT = 128, 64
 FOCAL_LENGTH = 80  # pixels from the eye to the screen
 FRAMES = 4
+PLANK, SEAM = FRACUNIT // 2, FRACUNIT // 12
 MAP_WIDTH = 10
 WALL = ord("#")
 MAP = b"".join(
@@ -75,18 +76,24 @@ def draw(x: int, y: int, facing: int) -> None:
     screen.fill(0)
     for column in range(WIDTH):
         offset = COLUMN_ANGLES[column]
-        distance = cast(x, y, facing + offset & FINEMASK)
+        angle = facing + offset & FINEMASK
+        distance = cast(x, y, angle)
         depth = fixed_mul(abs(distance), finecosine(offset))  # so that walls stay straight
         height = min(FOCAL_LENGTH * FRACUNIT // (depth + 1), HEIGHT + 2)
         top = (HEIGHT - height) // 2
-        if distance > 0 or column % 3 == 0:
+        # Walls are planks, by where the ray hit: light with dark seams one way, dark the other.
+        if distance > 0:
+            lit = (y + fixed_mul(distance, finesine(angle))) % PLANK > SEAM
+        else:
+            lit = (x - fixed_mul(distance, finecosine(angle))) % PLANK < SEAM
+        if lit:
             screen.vline(column, top, height, 1)
-        else:  # shaded
+        else:
             screen.pixel(column, top, 1)
             screen.pixel(column, top + height - 1, 1)
 
 
-x, y, facing = FRACUNIT * 5 // 4, FRACUNIT * 7 // 2, 0
+x, y, facing = FRACUNIT * 5 // 4, FRACUNIT * 9 // 2, -FINEANGLES // 14
 start = time.ticks_us()
 for _ in range(FRAMES):
     # Read real buttons here, and show each frame on a real display.

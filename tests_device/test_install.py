@@ -67,7 +67,11 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     source, scripts = tmp_path / "source", tmp_path / "venv/bin"
     shutil.copytree(project.CHECKOUT, source, ignore=shutil.ignore_patterns(".*", "__pycache__"))
     git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+    for step in (
+        ["init", "--quiet", "--initial-branch=main"],
+        ["add", "."],
+        ["commit", "--no-gpg-sign", "-m", "Test"],
+    ):
         run(*git, *step)
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
@@ -80,5 +84,5 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     check_bench()
 
     run(*pip, "uninstall", "--yes", "fixtrig")
-    run(*pip, "install", f"fixtrig[tools] @ git+{source.as_uri()}")
+    run(*pip, "install", f"fixtrig[tools] @ git+file://localhost{source}")
     check_bench()
