@@ -119,6 +119,13 @@ def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, for
     assert guarded > 5
 
 
+def test_a_copy_that_boot_py_has_imported_is_not_taken_for_a_frozen_one(lib):
+    with unix(f".frozen:{lib}") as board:
+        deploy(board)
+        board.run("import fixtrig\nfixtrig.ONE = None")
+        assert deploy(board).copied == 0
+
+
 def test_a_copy_that_would_hide_ours(tmp_path):
     (tmp_path / "fixtrig.py").touch()
     with (

@@ -74,7 +74,7 @@ def read(address) -> int:
 
 read(uctypes.addressof(SINE_BULGE) + 3 & ~3)  # the same read is fine when it is aligned
 """)
-    target._transport.exec_raw_no_follow("read(SINE_BULGE)")
+    target.start("read(SINE_BULGE)")
     assert target._transport.read_until(1, b"HardFault", timeout=30).endswith(b"HardFault")
 
 

@@ -49,8 +49,24 @@ def test_output_and_then_the_boards_traceback(script):
     assert (done.returncode, done.stdout) == (1, "65536 °\n")
     assert "emulated" in done.stderr
     assert "Copying" not in done.stderr
-    assert f'File "{file}", line 3' in done.stderr
+    assert re.findall(r'File "(.*)", line (\d+)', done.stderr) == [(file, "3")]
     assert "TypeError" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("argument", "status", "last_line"),
+    [("", 0, "emulated"), ("3", 3, "emulated"), ("'why'", 1, "why")],
+)
+def test_any_bytes_come_through_and_so_does_the_exit_status(script, argument, status, last_line):
+    done = fixtrig("run", script(f"import sys\nprint('a\\4\\4>\\x1e<b')\nsys.exit({argument})"))
+    assert (done.returncode, done.stdout) == (status, "a\4\4>\x1e<b\n")
+    assert last_line in done.stderr.splitlines()[-1]
+
+
+def test_a_script_that_resets_the_board(script):
+    done = fixtrig("run", script("import machine\nmachine.reset()"))
+    assert done.returncode == 1
+    assert "restarted" in done.stderr.splitlines()[-1]
 
 
 def test_two_runs_at_once_each_have_their_own_flash(script):

@@ -39,24 +39,36 @@ def test_same_bits_as_the_host_and_no_allocation(target, where, module):
 
     for case in cases_of(module):
         limits = [(kind.legal[0], kind.legal[-1], kind.zero_is_legal) for kind in case.kinds]
-        setup = [
-            import_as_f(case.name),
-            f"pools = [pool_for(words, *limits) for limits in {limits}]",
-            f"edges = every_combination([p[:{EDGES_BY_ARITY[len(limits)]}] for p in pools])",
-        ]
+        setup = f"""
+{import_as_f(case.name)}
+def pools(turn):
+    return [pool_for(varied(words, turn) if turn else words, *limits) for limits in {limits}]
+def batch(turn):
+    if turn < 0:
+        return every_combination([pool[:{EDGES_BY_ARITY[len(limits)]}] for pool in pools(0)])
+    return shuffled(pools(turn), turn)
+"""
         if case.name == "text.from_str":
-            setup.append("from fixtrig.text import to_str")
-            setup.append("pools = edges = [[to_str(a, a % 9) for a in pools[0]]]")
-        on_both(target, host, "\n".join(setup))
-        batches = f"(shuffled(pools, turn) if turn else edges for turn in range({turns} + 1))"
-        sums = f"[checksum(f, columns) for columns in {batches}]"
+            setup += "from fixtrig.text import to_str\n"
+            setup += "def batch(turn): return [[to_str(a, a % 9) for a in pools(max(turn, 0))[0]]]"
+        on_both(target, host, setup)
+        sums = f"[checksum(f, batch(turn)) for turn in range(-1, {turns})]"
         assert target.value(sums) == host.value(sums), case.name
 
         if module != "text":
-            columns = "[list(edge) + more for edge, more in zip(edges, shuffled(pools, 0))]"
+            columns = "[list(edges) + more for edges, more in zip(batch(-1), batch(turn))]"
             if module == "doom":
                 columns = f"with_small_results(f, {columns})"
-            assert target.value(f"bytes_allocated(f, {columns})") == 0, case.name
+            allocated = f"sum(bytes_allocated(f, {columns}) for turn in range({min(turns, 5)}))"
+            assert target.value(allocated) == 0, case.name
+
+
+def test_each_turn_brings_new_inputs():
+    host, rng = CPython(), random.Random(0)
+    host.run(f"{script('scalars')}\nwords = {EDGES + [word(rng) for _ in range(200)]}")
+    seen = host.value("{w for turn in range(50) for w in varied(words, turn)}")
+    assert len(seen) > 5000
+    assert (min(seen), max(seen)) == (INT_MIN, INT_MAX)
 
 
 @pytest.mark.parametrize("where", FAST_BOARDS)

@@ -84,6 +84,10 @@ def test_a_script_that_is_missing_or_not_text(refusal, tmp_path):
         assert "not UTF-8 text" in refusal("run", "script.py")
 
 
+def test_a_tilde_that_names_no_user(refusal):
+    assert "cannot be read" in refusal("run", "script.py", "--firmware", "~pico.uf2")
+
+
 def test_an_unknown_function(refusal):
     assert "no function called sine" in refusal("bench", "sine")
 

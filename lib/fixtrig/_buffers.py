@@ -7,7 +7,10 @@ from builtins import len, memoryview, type  # a global is found far sooner than 
 if sys.implementation.name != "micropython":
     from fixtrig._host import holds_16_bit_items, micropython
 
-_NOT_A_BUFFER = "a buffer must be an array('h'), an array('H') or a writable memoryview of one"
+_NOT_A_BUFFER = (
+    "a buffer must be an array('h'), an array('H') or a writable memoryview of one; "
+    "fill and mix also take a bytearray itself"
+)
 
 if sys.implementation.name == "micropython":
 

@@ -85,11 +85,11 @@ def holds_16_bit_items(buf: Any) -> bool:
     return view.format in ("h", "H") and view.ndim == 1 and view.contiguous and not view.readonly
 
 
-def _word(value: Any, function: str) -> int:
+def _word(value: Any, name: str) -> int:
     """An `int` argument as a 32-bit board receives it."""
     if not hasattr(value, "__index__"):
         raise TypeError(
-            f"{function}() takes int, not {type(value).__name__}; make angles with "
+            f"argument {name} must be an int, not {type(value).__name__}; make angles with "
             "from_degrees() and fractions with fixtrig.fixed.div()"
         )
     sign = 1 << 31
@@ -110,13 +110,12 @@ class micropython:
         body: Any = function
         names = body.__code__.co_varnames[: body.__code__.co_argcount]
         integers = [at for at, name in enumerate(names) if body.__annotations__.get(name) is int]
-        public_name = body.__name__.lstrip("_")
 
         def call(*given: Any) -> Any:
             arguments = list(given)
             if len(arguments) == len(names):  # else the call below reports the count
                 for at in integers:
-                    arguments[at] = _word(arguments[at], public_name)
+                    arguments[at] = _word(arguments[at], names[at])
             return body(*arguments)
 
         wrapper: Any = call

@@ -94,7 +94,7 @@ def _set_phase(state: object, angle: int) -> int:
 
 def _require_int(value: int, name: str) -> None:
     if not isinstance(value, int):
-        raise TypeError(name + " must be an int; write 261.63 Hz as hz=26163, per=100")
+        raise TypeError(name + " must be an int; only a pitch can be a fraction, as hz / per")
 
 
 class Oscillator:

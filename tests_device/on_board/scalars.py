@@ -4,6 +4,11 @@ import gc
 from binascii import crc32
 
 
+def varied(words, turn):
+    """New words of the same sizes. On turn 0 they are the same words."""
+    return [w ^ turn * 2654435761 % (abs(w) // 2 + 1) for w in words]
+
+
 def pool_for(words, low, high, zero_is_legal):
     """These words, each moved into low..high if it is not there."""
     if high - low < 0xFFFFFFFF:

@@ -4,10 +4,8 @@ import ast
 import base64
 import errno
 import io
-import math
 import struct
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from types import SimpleNamespace
 from typing import Any
@@ -16,14 +14,10 @@ import serial
 from mpremote.commands import CommandError, do_connect
 from mpremote.transport import TransportError
 
-from fixtrig_tools.console import say
 from fixtrig_tools.errors import ToolError
 
 _REPLY_TIMEOUT_S = 10  # for what a healthy board does at once
 _WORK_TIMEOUT_S = 60  # for the longest silence in a script of ours, on a slow emulator
-_LONG_SILENCE_S = 30
-_END_OF_OUTPUT = b"\x04"
-_FRESH_PROMPT = b'Type "help()" for more information.\r\n>>> '
 _CHUNK_BYTES = 1024  # of a file, as a literal that the board must find the RAM to compile
 
 
@@ -32,7 +26,8 @@ class BoardError(ToolError):
 
     def __init__(self, traceback: str) -> None:
         self.traceback = traceback.replace("\r\n", "\n").rstrip()
-        super().__init__(f"the board raised {self.traceback.splitlines()[-1]}")
+        last_line = self.traceback.rpartition("\n")[2]
+        super().__init__(f"the board raised {last_line}")
 
 
 class Board:
@@ -50,8 +45,8 @@ class Board:
                 yield
         except (TransportError, serial.SerialException, struct.error, OSError):
             raise ToolError(
-                f"{self.name} is not answering; check that it runs MicroPython and that no other "
-                "program (Thonny?) is using it, then reset it and try again"
+                f"{self.name} is not answering, or has restarted; check that it runs MicroPython "
+                "and that no other program (Thonny?) is using it, then reset it and try again"
             ) from None
 
     def reset(self) -> None:
@@ -61,41 +56,30 @@ class Board:
 
     def run(self, source: str, timeout: float = _WORK_TIMEOUT_S) -> str:
         """Run code and return what it printed; BoardError if it raises."""
-        with self._talking():
-            output, traceback = self._transport.exec_raw(source, timeout=timeout)
-        if traceback:
-            raise BoardError(traceback.decode(errors="replace"))
-        return str(output.decode(errors="replace").replace("\r\n", "\n"))
+        self.start(source)
+        return self.finish(timeout)
 
     def value(self, expression: str) -> Any:
         """Evaluate an expression on the board; its result must be made of literals."""
         return ast.literal_eval(self.run(f"print(repr(({expression})))"))
 
-    def stream(self, source: str, write: Callable[[bytes], None]) -> None:
-        """Run code for as long as it takes, passing on its output as it comes."""
+    def start(self, source: str) -> None:
+        """Set code running. Take its output with `read`, and then its end with `finish`."""
         with self._talking():
-            self._transport.exec_raw_no_follow(source + "\n")
-        recent = b""
-        while (byte := self._next_byte()) != _END_OF_OUTPUT:
-            write(byte)
-            recent = (recent + byte)[-len(_FRESH_PROMPT) :]
-            if recent == _FRESH_PROMPT:
-                raise ToolError(f"{self.name} restarted; look for a reset or watchdog in the code")
+            self._transport.exec_raw_no_follow(source)
+
+    def read(self) -> bytes:
+        """A byte of output, or none if none is waiting."""
         with self._talking():
-            traceback = self._transport.read_until(1, _END_OF_OUTPUT, _REPLY_TIMEOUT_S)[:-1]
+            return bytes(self._transport.serial.read(min(1, self._transport.serial.in_waiting)))
+
+    def finish(self, timeout: float = _WORK_TIMEOUT_S) -> str:
+        """Wait for started code, and return the rest of its output; BoardError if it raised."""
+        with self._talking():
+            output, traceback = self._transport.follow(timeout)
         if traceback:
             raise BoardError(traceback.decode(errors="replace"))
-
-    def _next_byte(self) -> bytes:
-        """A script may rightly be silent for ever, so this waits; but it says that it does."""
-        warn_at = time.monotonic() + _LONG_SILENCE_S
-        with self._talking():
-            while not self._transport.serial.in_waiting:
-                time.sleep(0.01)
-                if time.monotonic() > warn_at:
-                    say(f"Nothing from {self.name} for {_LONG_SILENCE_S} s; Ctrl-C stops waiting")
-                    warn_at = math.inf
-            return bytes(self._transport.serial.read(1))
+        return str(output.decode(errors="replace").replace("\r\n", "\n"))
 
     def write_file(self, path: str, data: bytes) -> None:
         """Create or replace a file on the board."""

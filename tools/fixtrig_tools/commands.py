@@ -1,12 +1,11 @@
 """What each subcommand does. Each returns the exit status."""
 
 import itertools
-import sys
-import tokenize
 from pathlib import Path
 
+from fixtrig_tools import script
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.board import BoardError, connect
+from fixtrig_tools.board import connect
 from fixtrig_tools.deploy import deploy as deploy_to
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build, debian
@@ -28,34 +27,11 @@ def bench(names: list[str], json: bool, port: str | None, firmware: str | None) 
     return 0
 
 
-def _read_script(file: str) -> str:
-    try:
-        with tokenize.open(file) as script:
-            source = script.read()
-    except OSError as error:
-        raise ToolError(f"cannot read {file} ({error.strerror}); check the path") from None
-    except (SyntaxError, UnicodeDecodeError):
-        source = "\0"
-    if any(control in source for control in "\0\1\2\3\4"):  # these would steer the board's REPL
-        raise ToolError(f"{file} is not UTF-8 text; give a .py script, saved as UTF-8")
-    return source
-
-
-def _write_output(data: bytes) -> None:
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
-
-
 def run(file: str, port: str | None, firmware: str | None) -> int:
-    """Run a script on the board, showing its output and any traceback."""
-    source = _read_script(file)
+    """Run a script on the board."""
+    source = script.read(file)
     with ready_board(port, firmware) as board:
-        try:
-            board.stream(source, _write_output)
-        except BoardError as error:
-            print(error.traceback.replace('"<stdin>"', f'"{file}"'), file=sys.stderr)
-            return 1
-    return 0
+        return script.run(board, source, file)
 
 
 def deploy(port: str) -> int:
@@ -86,7 +62,7 @@ def _save_beside_others(image: bytes, stem: str) -> Path:
 def firmware(micropython: str | None, board: str) -> int:
     """Build an image with the library frozen, and say how to flash it."""
     if micropython is not None:
-        image = build.from_checkout(Path(micropython).expanduser(), board)
+        image = build.from_checkout(Path(micropython), board)
     elif board != "RPI_PICO":
         raise ToolError(f"--board {board} needs a checkout to find it in; add --micropython DIR")
     elif not debian.is_debian():

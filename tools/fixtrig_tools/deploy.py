@@ -120,6 +120,7 @@ def deploy(board: Board) -> Deployed:
             board, package, files | ({_INIT: wanted[_INIT]} if _INIT in wanted else {}), outdated
         )
 
+    board.run("forget_library()")
     try:
         board.run("import fixtrig\nassert fixtrig.sin(fixtrig.QUARTER_TURN) == fixtrig.ONE")
     except BoardError as error:

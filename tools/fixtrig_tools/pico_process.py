@@ -52,7 +52,9 @@ async def _serve(firmware: str, flash: Path | None, pty: bool) -> None:
     board = resolve_board_spec("pico", MICROPYTHON, firmware)
     device = MicroPythonDevice(board=board, filesystem=flash)
     _quieten_usb(device)
-    device.mcu.on_break = lambda code: os._exit(1)  # a hard fault or a panic: the board is gone
+    # A real board drops off USB when it faults or resets, and so does this one.
+    device.mcu.on_break = lambda code: os._exit(1)
+    device.mcu.watchdog.on_watchdog_trigger = lambda: os._exit(1)
 
     async def obey() -> None:
         while line := await asyncio.to_thread(sys.stdin.readline):

@@ -49,7 +49,7 @@ def pico_firmware(choice: str | None = None) -> Path:
         if debian.is_debian():
             return build.from_debian("pico", "stock/manifest.py")
         return _release(_DEFAULT_RELEASE)
-    path = Path(choice).expanduser()
+    path = Path(choice)
     if not path.is_file() and (version := _VERSION.fullmatch(choice)):
         return _release(version[1] + (version[2] or ".0"))
     try:
