@@ -135,7 +135,7 @@ def test_a_copy_that_would_hide_ours(tmp_path):
         deploy(board)
 
 
-def test_the_command_on_a_serial_port():
+def test_deploy_and_run_on_a_serial_port(tmp_path):
     with plugged_in_pico() as pico:
         with connect(pico.port) as board:
             board.write_file("/lib/fixtrig/fixed.py", b"raise SystemError")
@@ -146,9 +146,9 @@ def test_the_command_on_a_serial_port():
         assert (
             f"copied: 1, unchanged: {len(project.board_modules()) - 1}, removed: 1" in done.stdout
         )
-        with connect(pico.port) as board:
-            board.run("from fixtrig import fixed, text")
-            assert board.value("text.to_str(fixed.div(1, 4), 2)") == "0.25"
+        file = tmp_path / "script.py"
+        file.write_text("from fixtrig import fixed, text\nprint(text.to_str(fixed.div(1, 4), 2))")
+        assert fixtrig("run", file, "--port", pico.port).stdout == "0.25\n"
 
 
 @pytest.mark.parametrize("where", ["pico"])
