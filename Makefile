@@ -10,7 +10,7 @@ bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
 
 test: .venv/has-dev
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n logical --maxschedchunk 1 $(ARGS)
 
 lint: .venv/has-dev $(STUBS)
 	$(BIN)/ruff check .

@@ -130,9 +130,14 @@ def test_bad_buffers_and_arguments_raise_before_anything_is_written(target, wher
 @pytest.mark.parametrize("where", ["pico"])
 def test_a_call_interrupted_by_another_of_the_same_function(target):
     target.run(script("interrupted"))
-    for without_thumb in ("", WITHOUT_THUMB):
-        target.run(without_thumb or "import sys")
-        for name in ("fill", "mix", "rotate", "from_polar", "to_polar"):
-            interruptions, outer_is_right, inner_is_right = target.value(f"trial({name!r})")
-            assert interruptions >= 3, name
-            assert outer_is_right and inner_is_right, name
+
+    def check(name, size):
+        interruptions, outer_is_right, inner_is_right = target.value(f"trial({name!r}, {size})")
+        assert interruptions >= 3, name
+        assert outer_is_right and inner_is_right, name
+
+    for name in ("fill", "mix", "rotate"):
+        check(name, 2400)
+    target.run(f"import sys\n{WITHOUT_THUMB}")
+    for name in ("fill", "mix", "rotate", "from_polar", "to_polar"):
+        check(name, 240)

@@ -46,7 +46,7 @@ def test_the_image_keeps_its_tables_in_flash(tmp_path):
     assert "keep" in (tmp_path / "fixtrig-RPI_PICO.uf2").read_text()
 
     with emulated_pico(tmp_path / "fixtrig-RPI_PICO-2.uf2") as pico, connect(pico.port) as board:
-        heap, _ = weigh_imports(board)["fixtrig"]
+        [(heap, _)] = weigh_imports(board, "fixtrig")
         assert 0 < heap <= 2048
         assert all(address in PICO_FLASH for address in table_addresses(board))
         # The Thumb kernel's table is part of its code, whose address is its object's third word.

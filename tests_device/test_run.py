@@ -6,8 +6,8 @@ import re
 import signal
 import subprocess
 import time
-from pathlib import Path
 
+import psutil
 import pytest
 
 from fixtrig_tools import board, cli
@@ -34,13 +34,15 @@ def start(file):
 
 
 def emulator_of(process):
-    (child,) = subprocess.check_output(["pgrep", "-P", str(process.pid)]).split()
-    return int(child)
+    (child,) = psutil.Process(process.pid).children()
+    return child
 
 
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
-    return bool(state) and not state.startswith(b"Z")
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def test_output_and_then_the_boards_traceback(script):
@@ -78,10 +80,11 @@ def test_two_runs_at_once_each_have_their_own_flash(script):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_the_emulator_always_goes_away(script, stop):
+def test_the_emulator_keeps_to_loopback_and_always_goes_away(script, stop):
     with start(script("print('up')\nwhile True: pass")) as process:
         assert process.stdout.readline() == "up\n"
         emulator = emulator_of(process)
+        assert {socket.laddr.ip for socket in emulator.net_connections()} == {"127.0.0.1"}
         process.send_signal(stop)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode != 0
@@ -94,7 +97,7 @@ def test_the_emulator_always_goes_away(script, stop):
 def test_a_board_that_vanishes(script):
     with start(script("print('up')\nwhile True: pass")) as process:
         assert process.stdout.readline() == "up\n"
-        os.kill(emulator_of(process), signal.SIGKILL)
+        emulator_of(process).kill()
         assert "not answering" in process.communicate(timeout=60)[1].splitlines()[-1]
     assert process.returncode == 1
 
@@ -151,14 +154,3 @@ def test_a_mismatch_is_shown_and_fails_the_bench(monkeypatch, capsys):
     assert "125 MHz" in report
     assert re.search(r"^sin .* yes *\ncos .* NO *$", report, re.M)
     assert "differ from the host's for cos;" in errors
-
-
-@pytest.mark.parametrize("where", ["pico"])
-def test_the_emulator_listens_on_loopback_alone(target):
-    port = int(target._transport.device_name.rpartition(":")[2])
-    tables = [Path("/proc/net", name) for name in ("tcp", "tcp6")]
-    if not tables[0].exists():
-        pytest.skip("this reads Linux's table of sockets")
-    sockets = [row.split() for t in tables if t.exists() for row in t.read_text().splitlines()]
-    listening = [row[1] for row in sockets if row[3] == "0A" and row[1].endswith(f":{port:04X}")]
-    assert listening == [f"0100007F:{port:04X}"]

@@ -41,22 +41,22 @@ def test_same_bits_as_the_host_and_no_allocation(target, where, module):
         limits = [(kind.legal[0], kind.legal[-1], kind.zero_is_legal) for kind in case.kinds]
         setup = f"""
 {import_as_f(case.name)}
+first = [pool_for(words, *limits) for limits in {limits}]
+edges = every_combination([pool[:{EDGES_BY_ARITY[len(limits)]}] for pool in first])
 def pools(turn):
-    return [pool_for(varied(words, turn) if turn else words, *limits) for limits in {limits}]
+    return [pool_for(varied(words, turn), *limits) for limits in {limits}] if turn > 0 else first
 def batch(turn):
-    if turn < 0:
-        return every_combination([pool[:{EDGES_BY_ARITY[len(limits)]}] for pool in pools(0)])
-    return shuffled(pools(turn), turn)
+    return edges if turn < 0 else shuffled(pools(turn), turn)
 """
         if case.name == "text.from_str":
             setup += "from fixtrig.text import to_str\n"
-            setup += "def batch(turn): return [[to_str(a, a % 9) for a in pools(max(turn, 0))[0]]]"
+            setup += "def batch(turn): return [[to_str(a, a % 9) for a in pools(turn)[0]]]"
         on_both(target, host, setup)
         sums = f"[checksum(f, batch(turn)) for turn in range(-1, {turns})]"
         assert target.value(sums) == host.value(sums), case.name
 
         if module != "text":
-            columns = "[list(edges) + more for edges, more in zip(batch(-1), batch(turn))]"
+            columns = "[list(edge) + more for edge, more in zip(edges, batch(turn))]"
             if module == "doom":
                 columns = f"with_small_results(f, {columns})"
             allocated = f"sum(bytes_allocated(f, {columns}) for turn in range({min(turns, 5)}))"

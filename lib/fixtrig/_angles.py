@@ -66,7 +66,7 @@ def from_steps(n: int, per_turn: int) -> int:
         angle = 0
         bit = _HALF_TURN
         while bit:
-            n -= per_turn - n
+            n -= per_turn - n  # 2 * n - per_turn, in an order that cannot overflow
             if n >> 31:
                 n += per_turn
             else:

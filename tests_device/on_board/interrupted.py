@@ -46,9 +46,9 @@ class Work:
         return fresh.out == self.out and fresh.more == self.more
 
 
-def trial(name):
+def trial(name, size):
     """How often the long call was interrupted; whether it, and the short ones, came out right."""
-    outer, inner = Work(400 if "polar" in name else 3000, 1001), Work(4, 333)
+    outer, inner = Work(size, 1001), Work(4, 333)
     long_call, short_call = getattr(outer, name), getattr(inner, name)
     count = [0]
 

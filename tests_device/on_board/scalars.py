@@ -5,7 +5,7 @@ from binascii import crc32
 
 
 def varied(words, turn):
-    """New words of the same sizes. On turn 0 they are the same words."""
+    """New words of the same sizes."""
     return [w ^ turn * 2654435761 % (abs(w) // 2 + 1) for w in words]
 
 

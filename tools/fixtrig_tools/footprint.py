@@ -45,13 +45,13 @@ def pico_with(firmware: Path, files: dict[str, bytes]) -> Iterator[Board]:
             yield board
 
 
-def weigh_imports(board: Board) -> dict[str, tuple[int, list[str]]]:
-    """Import each public module in turn: the heap that it keeps, and the modules that it loads."""
+def weigh_imports(board: Board, *names: str) -> list[tuple[int, list[str]]]:
+    """Import each module in turn: the heap that it keeps, and the modules that it loads."""
     board.run(_WEIGH)
-    weights = {}
-    for name in project.PUBLIC_MODULES:
+    weights = []
+    for name in names:
         board.run(f"weight = weigh({name!r})", _SLOWEST_IMPORT_S)
-        weights[name] = board.value("weight")
+        weights.append(board.value("weight"))
     return weights
 
 
@@ -91,7 +91,7 @@ def _cells(firmware: Path, files: dict[str, bytes], sizes: dict[str, int]) -> li
         for name, size in sizes.items()
     }
     with pico_with(firmware, files) as board:
-        weights = weigh_imports(board).values()
+        weights = weigh_imports(board, *project.PUBLIC_MODULES)
     return [f"{sum(map(by_module.__getitem__, loaded)):,} | {heap:,}" for heap, loaded in weights]
 
 
