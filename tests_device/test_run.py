@@ -124,6 +124,13 @@ def test_run_on_another_kind_of_board(script):
     assert (done.returncode, done.stdout) == (0, "65536\n")
 
 
+def test_bench_on_a_board_with_no_clock():
+    with qemu_port() as port:
+        done = fixtrig("bench", "sin", "--port", port)
+    assert done.returncode == 1
+    assert "no module named 'time'; the bench needs" in done.stderr
+
+
 def test_bench_through_a_serial_port():
     with plugged_in_pico() as pico:
         done = fixtrig("bench", "--json", "--port", pico.port, "atan2", "from_str", "fill")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fixtrig_tools import script
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.board import connect
+from fixtrig_tools.board import BoardError, connect
 from fixtrig_tools.deploy import deploy as deploy_to
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build, debian
@@ -16,7 +16,13 @@ def bench(names: list[str], json: bool, port: str | None, firmware: str | None) 
     """Measure the named functions, or all; fail if the board's results are not the host's."""
     cases = runner.select(names)
     with ready_board(port, firmware) as board:
-        results = runner.run(board, cases, emulated=port is None)
+        try:
+            results = runner.run(board, cases, emulated=port is None)
+        except BoardError as error:
+            raise ToolError(
+                f"{error}; the bench needs firmware with time, machine and json, "
+                "and on a board with little RAM, a few names at a time"
+            ) from None
     (report.print_json if json else report.print_tables)(results)
     wrong = [row.name for row in results.rows if not row.matches_host]
     if wrong:

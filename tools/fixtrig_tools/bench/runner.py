@@ -254,7 +254,7 @@ class _Bench:
 def run(board: Board, cases: Sequence[Scalar | Block], emulated: bool) -> Results:
     """Measure these cases on a board that has the library."""
     rows = []
-    with progress(f"Checking and timing {len(cases)} calls") as show:
+    with progress("Checking and timing") as show:
         bench = _Bench(board)
         machine, version = board.value("sys.implementation._machine, sys.version")
         for done, case in enumerate(cases):
