@@ -1,10 +1,10 @@
 """Taking the measurements."""
 
+import ast
 import itertools
 import json
 import pkgutil
 import random
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -25,17 +25,19 @@ _MOST_EXTREMES = 16
 _BLOCK_CALLS = 4
 _REPEATS = 4  # of the timed inputs: the clock ticks in microseconds, and one of ours takes five
 _FEWEST_ITEMS = 16  # in a smaller block, the cost of an item is lost in that of the call
-_FROM_MATH = "sin, cos, tan, asin, acos, atan, atan2, sqrt, degrees, radians, pi"
-_FLOAT_NAMES = [*_FROM_MATH.split(", "), "tau", "round", "float"]
-_SCALAR_PRELUDE = f"""
+_SCALAR_PRELUDE = """
 import json
 try:
-    from math import {_FROM_MATH}
+    from math import sin, cos, tan, asin, acos, atan, atan2, sqrt, degrees, radians, pi
     from builtins import float, round
     tau = 2 * pi
 except ImportError:
     tau = None
 """
+
+
+def _short(name: str) -> str:
+    return name.replace(".Oscillator", "")
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Row:
     @property
     def label(self) -> str:
         """The name as reports show it, with the size of a block."""
-        name = self.name.replace(".Oscillator", "")
+        name = _short(self.name)
         return f"{name} x{self.items}" if self.items else name
 
 
@@ -89,7 +91,7 @@ def select(names: Sequence[str]) -> list[Scalar | Block]:
 
     def picks(name: str, case: Scalar | Block) -> bool:
         name = name.removeprefix("fixtrig.")
-        spellings = f".{case.name}. .{case.name.replace('.Oscillator', '')}."
+        spellings = f".{case.name}. .{_short(case.name)}."
         return case.name == name if name in exact else f".{name}." in spellings
 
     for name in names:
@@ -116,6 +118,10 @@ def _loads(rows: object) -> str:
     return f"json.loads({json.dumps(rows, separators=(',', ':'))!r})"
 
 
+def _names_in(code: str) -> set[str]:
+    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+
+
 class _Bench:
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -128,10 +134,10 @@ class _Bench:
         return Time(round(us, 3), round(us * self.clock_hz / 1e6, 1) if self.clock_hz else None)
 
     def _measure(
-        self, target: str, statement: str, names: Sequence[str], inputs: str, weigh: bool = False
+        self, target: str, statement: str, inputs: str, weigh: bool = False
     ) -> tuple[float, float]:
         """Microseconds and bytes for one run of a statement, over `inputs` on the board."""
-        used = [name for name in names if re.search(rf"(?<![.\w]){name}\b", statement)]
+        used = sorted(_names_in(statement) - _names_in(target))
         call = f"measure({target!r}, {statement!r}, {used}, inputs, {weigh})"
         self.board.run(f"inputs = {inputs}")
         (us, allocated), count = self.board.value(f"{call}, len(inputs)")
@@ -166,7 +172,7 @@ class _Bench:
         target = f"{letters},"
         self.board.run(import_as_f(case.name))
         self.board.run(f"rows = {_loads(encoded(timed))}")
-        us, allocated = self._measure(target, f"f({letters})", ["f"], f"rows * {_REPEATS}", True)
+        us, allocated = self._measure(target, f"f({letters})", f"rows * {_REPEATS}", True)
         on_board = self.board.value(f"[f(*row) for row in rows + {_loads(extremes)}]")
         on_host = results[:_TIMED_INPUTS] + [function(*row) for row in extremes]
 
@@ -174,7 +180,7 @@ class _Bench:
         if self.has_floats:
             units = [kind.float_unit for kind in case.kinds]
             floats = f"[tuple(v * u if u else v for v, u in zip(row, {units})) for row in rows]"
-            float_us, _ = self._measure(target, case.floats, _FLOAT_NAMES, floats)
+            float_us, _ = self._measure(target, case.floats, floats)
         return self._row(
             case.name,
             us,
@@ -195,7 +201,6 @@ class _Bench:
         exact = case.exact(scope)
         exec(case.call, scope)
         on_host = list(eval(case.result, scope))
-        names = [name for name in scope if not name.startswith("_")]
 
         def prepare(items: int) -> None:
             self.board.run(f"n = {items}\n{case.setup}")
@@ -208,7 +213,7 @@ class _Bench:
         def cost(items: int, weigh: bool = False) -> tuple[float, float]:
             prepare(items)
             calls = 1 if items > case.items else _BLOCK_CALLS if items else _TIMED_INPUTS
-            return self._measure("_", case.call, names, f"[0] * {calls}", weigh)
+            return self._measure("_", case.call, f"[0] * {calls}", weigh)
 
         def further(us: float) -> Time:
             return self._time((us - cost(1)[0]) / (case.items - 1))
@@ -220,7 +225,7 @@ class _Bench:
             self.board.run(case.floats)
             call = f"floats({case.float_arguments})"
             calls = 1 if case.items else _TIMED_INPUTS
-            float_us, _ = self._measure("_", call, [*names, "floats", "state"], f"[0] * {calls}")
+            float_us, _ = self._measure("_", call, f"[0] * {calls}")
 
         per_item: dict[str, Any] = {}
         has_many = case.items >= _FEWEST_ITEMS
