@@ -35,10 +35,10 @@ class Deployed:
     removed: int
 
 
-def _is_ours(name: str) -> bool:
-    """Whether some release of ours may have put this file in the package's folder."""
-    module, _, suffix = name.rpartition(".")
-    return suffix in ("py", "mpy") and module in (*project.board_modules(), *_NOT_DEPLOYED)
+def _our_files() -> set[str]:
+    """Every file that some release of ours may have put in the package's folder."""
+    modules = [*project.board_modules(), *_NOT_DEPLOYED]
+    return {module + suffix for module in modules for suffix in (".py", ".mpy")}
 
 
 def _check_board(board: Board) -> None:
@@ -76,8 +76,10 @@ def _replace_init(board: Board, package: str, source: bytes) -> None:
     board.run(f"os.rename('{package}/{_STAGED}', '{package}/{_INIT}')")
 
 
-def _update(board: Board, package: str, files: dict[str, bytes], outdated: list[str]) -> None:
-    """Remove `outdated` and write `files`, with the guard in place throughout."""
+def _update(
+    board: Board, package: str, files: dict[str, bytes], outdated: list[str], init: bytes | None
+) -> None:
+    """Remove `outdated` and write `files` behind the guard, which then gives way to `init`."""
     with progress(f"Copying the library to {board.name}") as show:
         folders = {PurePosixPath(package, name).parent for name in [*files, _INIT]}
         for folder in sorted({PurePosixPath(package).parent, *folders}):
@@ -90,9 +92,9 @@ def _update(board: Board, package: str, files: dict[str, bytes], outdated: list[
             show(f"{done + 1} of {len(files)}: {name}")
             if name != _INIT:
                 board.write_file(f"{package}/{name}", data)
-        if _INIT in files:
-            _replace_init(board, package, files[_INIT])
-        else:
+        if init is not None:
+            _replace_init(board, package, init)
+        else:  # the package is compiled
             board.run(f"os.remove('{package}/{_INIT}')")
 
 
@@ -111,16 +113,12 @@ def deploy(board: Board) -> Deployed:
         for name, data in wanted.items()
         if present.get(name) == (len(data), hashlib.sha256(data).hexdigest())
     }
-    outdated = [name for name in present if name not in current and _is_ours(name)]
+    outdated = sorted((present.keys() & _our_files()) - current)
     files = {name: data for name, data in wanted.items() if name not in current}
     if files or outdated:
         _check_space(board, lib, map(len, files.values()), (present[name][0] for name in outdated))
-        # The guard takes the place of __init__.py, so that is written again even if unchanged.
-        _update(
-            board, package, files | ({_INIT: wanted[_INIT]} if _INIT in wanted else {}), outdated
-        )
+        _update(board, package, files, outdated, wanted.get(_INIT))
 
-    board.run("forget_library()")
     try:
         board.run("import fixtrig\nassert fixtrig.sin(fixtrig.QUARTER_TURN) == fixtrig.ONE")
     except BoardError as error:

@@ -3,6 +3,11 @@
 import os
 import sys
 
+# Every import from here on must load the library afresh, even if boot.py has imported it.
+for loaded in list(sys.modules):
+    if loaded.split(".")[0] == "fixtrig":
+        del sys.modules[loaded]
+
 
 def has_viper() -> bool:
     try:
@@ -25,15 +30,7 @@ def exists(path: str) -> bool:
     return True
 
 
-def forget_library() -> None:
-    """Make the next import load it afresh, even if boot.py has imported it."""
-    for name in list(sys.modules):
-        if name.split(".")[0] == "fixtrig":
-            del sys.modules[name]
-
-
 def is_frozen() -> bool:
-    forget_library()
     path = sys.path[:]
     sys.path[:] = [".frozen"]
     try:
