@@ -1,7 +1,6 @@
 """The places where the library runs. Each has Board's `run` and `value`."""
 
 import contextlib
-import io
 import json
 import os
 import shutil
@@ -18,11 +17,17 @@ from fixtrig_tools.board import Board, BoardError, connect
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.session import ready_board
 
+IMPORT_ALL = f"import {', '.join(project.PUBLIC_MODULES)}"
 SPARE_FLASH = 1 << 19  # on the Cortex-M0, well past the firmware
 
 
 def script(name):
     return (Path(__file__).parent / "on_board" / f"{name}.py").read_text(encoding="utf-8")
+
+
+def on_both(target, host, source):
+    for place in (target, host):
+        place.run(source)
 
 
 def need_debian(packages=()):
@@ -36,9 +41,7 @@ class CPython:
         self.names = {}
 
     def run(self, source):
-        with contextlib.redirect_stdout(io.StringIO()) as output:
-            exec(source, self.names)
-        return output.getvalue()
+        exec(source, self.names)
 
     def value(self, expression):
         return eval(expression, self.names)

@@ -7,7 +7,7 @@ import pytest
 
 from fixtrig import ONE, TURN
 from fixtrig_tools.bench.blocks import BLOCKS, PRELUDE
-from tests_device.targets import BOARDS, TARGETS, CPython, script
+from tests_device.targets import BOARDS, TARGETS, CPython, on_both, script
 from tests_host.inputs import word
 
 KERNELS = "[sys.modules['fixtrig.' + name]._thumb_kernel for name in ('wave', '_rotate')]"
@@ -55,8 +55,7 @@ def compare_with_the_host(target, count):
         rng.choice([-32768, 32767, 0, *rng.choices(range(-32768, 32768), k=9)]) for _ in range(120)
     ]
     host = CPython()
-    for place in (host, target):
-        place.run(f"{script('blocks')}\nimport json\nnoise.extend(array('h', {noise}))")
+    on_both(target, host, f"{script('blocks')}\nimport json\nnoise.extend(array('h', {noise}))")
     every = list(scenarios(count))
     for start in range(0, len(every), 60):
         batch = every[start : start + 60]

@@ -12,9 +12,8 @@ from fixtrig_tools.deploy import deploy
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build
 from tests_device.command import fixtrig, plugged_in_pico
-from tests_device.targets import qemu_port, unix
+from tests_device.targets import IMPORT_ALL, qemu_port, unix
 
-IMPORT_ALL = f"import {', '.join(project.PUBLIC_MODULES)}"
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
 
 

@@ -4,21 +4,20 @@ import hashlib
 
 import pytest
 
-from fixtrig_tools import project
 from fixtrig_tools.board import connect
 from fixtrig_tools.emulator import emulated_pico
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.firmware.job import job
 from fixtrig_tools.footprint import weigh_imports
 from tests_device.command import fixtrig
-from tests_device.targets import need_debian
+from tests_device.targets import IMPORT_ALL, need_debian
 from tests_device.test_blocks import compare_with_the_host
 
 PICO_FLASH = range(0x1000_0000, 0x1020_0000)
 STOCK_DRIVERS = ["dht", "ds18x20", "neopixel", "onewire"]
 TABLES = ["ANGLES", "ARCTAN_BULGE", "SINES", "SINE_BULGE", "STEEP_TOPS", "TANGENTS"]
 FIND_TABLES = f"""
-import sys, uctypes, {", ".join(project.PUBLIC_MODULES)}
+{IMPORT_ALL}, sys, uctypes
 tables = {{
     key: value
     for name, module in sys.modules.items() if name.startswith("fixtrig")

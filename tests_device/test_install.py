@@ -13,10 +13,11 @@ from fixtrig_tools.emulator import emulated_pico
 from fixtrig_tools.firmware.choose import pico_firmware
 from fixtrig_tools.footprint import pico_with, weigh_imports
 from tests_device.command import fixtrig, warm_cache
+from tests_device.targets import IMPORT_ALL
 
 
 def check_every_module_imports(board):
-    board.run(f"import {', '.join(project.PUBLIC_MODULES)}", timeout=600)
+    board.run(IMPORT_ALL, timeout=600)
     assert board.value("fixtrig.__file__") == "/lib/fixtrig/__init__.py"
     calls = "fixtrig.hypot(3, 4), fixtrig.doom.finesine(0), bool(fixtrig.wave._thumb_kernel)"
     assert board.value(calls) == (5, 25, True)

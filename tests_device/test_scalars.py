@@ -9,7 +9,7 @@ import pytest
 from fixtrig import ONE, TURN, sin
 from fixtrig_tools.bench.runner import import_as_f
 from fixtrig_tools.bench.scalars import SCALARS
-from tests_device.targets import BOARDS, TARGETS, CPython, script
+from tests_device.targets import BOARDS, TARGETS, CPython, on_both, script
 from tests_host.inputs import INT_MAX, INT_MIN, word
 from tests_host.lanes import sweep
 
@@ -21,11 +21,6 @@ FAST_BOARDS = ["m0_frozen", "unix"]
 
 def cases_of(module):
     return [case for case in SCALARS if case.name.rpartition(".")[0] == module]
-
-
-def on_both(target, host, source):
-    for place in (target, host):
-        place.run(source)
 
 
 @pytest.mark.parametrize("module", sorted({case.name.rpartition(".")[0] for case in SCALARS}))
@@ -168,7 +163,8 @@ for turn in range(5):
         except (ValueError, ZeroDivisionError, IndexError):
             pass
 """)
-    for name in ("sin", "cos", "tan", "wrap", "doom.sin", "doom.cos", "doom.to_angle"):
+    in_doom = ["doom.sin", "doom.cos", "doom.from_angle", "doom.to_angle"]
+    for name in ["sin", "cos", "tan", "wrap", *in_doom]:
         target.run(import_as_f(name))
         period = 1 << 32 if name.startswith("doom") else TURN
         assert target.value(f"all(f(a) == f(a % {period}) for a in words)"), name
