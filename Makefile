@@ -15,11 +15,11 @@ test: .venv/has-dev
 lint: .venv/has-dev $(STUBS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy lib tools/fixtrig_tools --exclude on_board
+	$(BIN)/mypy lib tools --exclude on_board
 	MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
 tables footprint pictures: .venv/has-dev
-	$(BIN)/python -m fixtrig_tools.$@ $(ARGS)
+	$(BIN)/python -m fixtrig_dev.$@ $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -m venv .venv || { echo "On Debian, run: sudo apt-get install python3-venv"; exit 1; }

@@ -18,7 +18,8 @@ package(
     files=[
         name
         for name in sorted(sources)
-        if name != "_host.py" and (is_arm or not name.endswith("_thumb.py"))
+        if not name.startswith(("_host", "_compiler"))
+        and (is_arm or not name.endswith("_thumb.py"))
     ],
     base_path="lib",
 )

@@ -5,9 +5,9 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from fixtrig_tools.emulator import emulated_pico
+from fixtrig_tools.device.emulator import emulated_pico
+from fixtrig_tools.device.session import ready_board, saved_flash
 from fixtrig_tools.firmware.choose import pico_firmware
-from fixtrig_tools.session import ready_board, saved_flash
 
 FIXTRIG = Path(sysconfig.get_path("scripts"), "fixtrig")
 

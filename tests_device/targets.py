@@ -12,10 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from fixtrig_tools import cross, project
-from fixtrig_tools.board import Board, BoardError, connect
+from fixtrig_tools import project
+from fixtrig_tools.device import cross
+from fixtrig_tools.device.board import Board, BoardError, connect
+from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.firmware import build, debian
-from fixtrig_tools.session import ready_board
 
 IMPORT_ALL = f"import {', '.join(project.PUBLIC_MODULES)}"
 SPARE_FLASH = 1 << 19  # on the Cortex-M0, well past the firmware

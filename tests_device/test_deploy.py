@@ -6,9 +6,10 @@ import shutil
 
 import pytest
 
-from fixtrig_tools import cross, project
-from fixtrig_tools.board import BoardError, connect
-from fixtrig_tools.deploy import deploy
+from fixtrig_tools import project
+from fixtrig_tools.device import cross
+from fixtrig_tools.device.board import BoardError, connect
+from fixtrig_tools.device.deploy import deploy
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build
 from tests_device.command import fixtrig, plugged_in_pico

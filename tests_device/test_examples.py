@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fixtrig_tools import project
-from fixtrig_tools.session import ready_board
+from fixtrig_tools.device.session import ready_board
 from tests_host.test_manual import PAGES, programs
 
 EXAMPLES = project.CHECKOUT / "examples"

@@ -4,11 +4,11 @@ import hashlib
 
 import pytest
 
-from fixtrig_tools.board import connect
-from fixtrig_tools.emulator import emulated_pico
+from fixtrig_dev.footprint import weigh_imports
+from fixtrig_tools.device.board import connect
+from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.firmware.job import job
-from fixtrig_tools.footprint import weigh_imports
 from tests_device.command import fixtrig
 from tests_device.targets import IMPORT_ALL, need_debian
 from tests_device.test_blocks import compare_with_the_host

@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
+from fixtrig_dev.footprint import pico_with, weigh_imports
 from fixtrig_tools import project
-from fixtrig_tools.board import connect
-from fixtrig_tools.emulator import emulated_pico
+from fixtrig_tools.device.board import connect
+from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware.choose import pico_firmware
-from fixtrig_tools.footprint import pico_with, weigh_imports
 from tests_device.command import fixtrig, warm_cache
 from tests_device.targets import IMPORT_ALL
 

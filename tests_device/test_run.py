@@ -10,8 +10,9 @@ import time
 import psutil
 import pytest
 
-from fixtrig_tools import board, cli
+from fixtrig_tools import cli
 from fixtrig_tools.bench import runner
+from fixtrig_tools.device import board
 from fixtrig_tools.errors import ToolError
 from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico, warm_cache
 from tests_device.targets import qemu_port

@@ -9,8 +9,9 @@ import sys
 import pytest
 import serial
 
-from fixtrig_tools import board, cli
+from fixtrig_tools import cli
 from fixtrig_tools.bench import runner
+from fixtrig_tools.device import board
 from fixtrig_tools.firmware import debian, uf2
 
 

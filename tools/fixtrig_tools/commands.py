@@ -5,11 +5,11 @@ from pathlib import Path
 
 from fixtrig_tools import script
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.board import BoardError, connect
-from fixtrig_tools.deploy import deploy as deploy_to
+from fixtrig_tools.device.board import BoardError, connect
+from fixtrig_tools.device.deploy import deploy as deploy_to
+from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build, debian
-from fixtrig_tools.session import ready_board
 
 
 def bench(names: list[str], json: bool, port: str | None, firmware: str | None) -> int:

@@ -1,6 +1,7 @@
 """Where the project's own files are, in a checkout and in an installed wheel alike."""
 
 from pathlib import Path
+from pkgutil import iter_modules
 
 import fixtrig
 
@@ -11,8 +12,9 @@ LIBRARY = Path(fixtrig.__file__).parent
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else CHECKOUT
 PUBLIC_MODULES = [
     "fixtrig",
-    *(f"fixtrig.{name}" for name in ("fixed", "text", "wave", "points", "doom")),
+    *(f"fixtrig.{found.name}" for found in iter_modules([str(LIBRARY)]) if found.name[0] != "_"),
 ]
+HOST_ONLY = ("_host", "_compiler")  # in the library, but for CPython alone
 
 
 def board_modules(thumb: bool = True) -> dict[str, Path]:
@@ -23,8 +25,8 @@ def board_modules(thumb: bool = True) -> dict[str, Path]:
     modules = {
         path.relative_to(LIBRARY).with_suffix("").as_posix(): path
         for path in sorted(LIBRARY.rglob("*.py"))
+        if path.relative_to(LIBRARY).parts[0].removesuffix(".py") not in HOST_ONLY
     }
-    del modules["_host"]
     return {name: path for name, path in modules.items() if thumb or not name.endswith("_thumb")}
 
 

@@ -6,8 +6,8 @@ import sys
 import time
 import tokenize
 
-from fixtrig_tools.board import Board, BoardError
 from fixtrig_tools.console import say
+from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.errors import ToolError
 
 _LONG_SILENCE_S = 30

@@ -13,8 +13,8 @@ from fixtrig_tools import project
 from fixtrig_tools.bench.blocks import BLOCKS, PRELUDE
 from fixtrig_tools.bench.cases import Block, Scalar
 from fixtrig_tools.bench.scalars import SCALARS
-from fixtrig_tools.board import Board
 from fixtrig_tools.console import progress
+from fixtrig_tools.device.board import Board
 from fixtrig_tools.errors import ToolError
 
 CASES: list[Scalar | Block] = [*SCALARS, *BLOCKS]

@@ -10,9 +10,10 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 from littlefs import LittleFS
 
-from fixtrig_tools import cross, project
-from fixtrig_tools.board import Board, connect
-from fixtrig_tools.emulator import emulated_pico
+from fixtrig_tools import project
+from fixtrig_tools.device import cross
+from fixtrig_tools.device.board import Board, connect
+from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware import build
 from fixtrig_tools.firmware.choose import pico_firmware
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from fixtrig_tools import cross, project
-from fixtrig_tools.board import Board, BoardError
+from fixtrig_tools import project
 from fixtrig_tools.console import progress
+from fixtrig_tools.device import cross
+from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.errors import ToolError
 
 # While files change, this stands in for the package's __init__.py. A .py hides a .mpy, and every

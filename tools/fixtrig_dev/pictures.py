@@ -11,7 +11,7 @@ from PIL import Image
 from fixtrig import ONE, TURN, atan2, doom, sin
 from fixtrig_tools import project
 from fixtrig_tools.bench import runner
-from fixtrig_tools.session import ready_board
+from fixtrig_tools.device.session import ready_board
 
 _FOLDER = project.CHECKOUT / "docs/pictures"
 _OURS, _DOOM, _SLOWER = "#1f6fb2", "#d9822b", "#b23a48"

@@ -7,10 +7,10 @@ from pathlib import Path
 import mpy_cross
 
 from fixtrig_tools import cache, project
-from fixtrig_tools.board import Board, connect
 from fixtrig_tools.console import say
-from fixtrig_tools.deploy import FrozenCopyError, deploy
-from fixtrig_tools.emulator import emulated_pico
+from fixtrig_tools.device.board import Board, connect
+from fixtrig_tools.device.deploy import FrozenCopyError, deploy
+from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware.choose import pico_firmware
 
 _FLASHES_KEPT = 4  # for each firmware

@@ -30,7 +30,7 @@ class Pico:
 @contextmanager
 def emulated_pico(firmware: Path, flash: Path | None = None, pty: bool = False) -> Iterator[Pico]:
     """Boot `firmware` on a free loopback port or a pseudo-terminal, with saved flash if given."""
-    command = [sys.executable, "-P", "-X", "utf8", "-m", "fixtrig_tools.pico_process"]
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "fixtrig_tools.device.pico_process"]
     command.append(str(firmware.absolute()))
     if flash:
         command += ["--flash", str(flash)]

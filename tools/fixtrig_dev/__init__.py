@@ -1,0 +1,1 @@
+"""What only maintainers run. It does not ship."""

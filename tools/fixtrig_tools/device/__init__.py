@@ -1,0 +1,1 @@
+"""Reaching a board, real or emulated, and putting the library on it."""
