@@ -5,8 +5,9 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+from fixtrig_tools.device import flash
 from fixtrig_tools.device.emulator import emulated_pico
-from fixtrig_tools.device.session import ready_board, saved_flash
+from fixtrig_tools.device.session import library_on_flash
 from fixtrig_tools.firmware.choose import pico_firmware
 
 FIXTRIG = Path(sysconfig.get_path("scripts"), "fixtrig")
@@ -20,16 +21,9 @@ def fixtrig(*arguments, program=FIXTRIG, **options):
     return done
 
 
-def warm_cache():
-    """Build the firmware and deploy to it, if that has not been done."""
-    if not saved_flash(pico_firmware()).exists():
-        with ready_board():
-            pass
-
-
 @contextlib.contextmanager
-def plugged_in_pico():
+def plugged_in_pico(files=None):
     """A Pico that has the library, on a pseudo-terminal as a real one is on a serial port."""
-    warm_cache()
-    with emulated_pico(pico_firmware(), saved_flash(pico_firmware()), pty=True) as pico:
+    image = flash.image(library_on_flash() | (files or {}))
+    with emulated_pico(pico_firmware(), image, pty=True) as pico:
         yield pico

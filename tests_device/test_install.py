@@ -12,7 +12,7 @@ from fixtrig_tools import project
 from fixtrig_tools.device.board import connect
 from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware.choose import pico_firmware
-from tests_device.command import fixtrig, warm_cache
+from tests_device.command import fixtrig
 from tests_device.targets import IMPORT_ALL
 
 
@@ -64,7 +64,7 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
 
     if not shutil.which("git"):
         pytest.skip("this needs git")
-    warm_cache()
+    pico_firmware()
     source, scripts = tmp_path / "source", tmp_path / "venv/bin"
     shutil.copytree(project.CHECKOUT, source, ignore=shutil.ignore_patterns(".*", "__pycache__"))
     git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]

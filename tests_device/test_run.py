@@ -14,7 +14,8 @@ from fixtrig_tools import cli
 from fixtrig_tools.bench import runner
 from fixtrig_tools.device import board
 from fixtrig_tools.errors import ToolError
-from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico, warm_cache
+from fixtrig_tools.firmware.choose import pico_firmware
+from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico
 from tests_device.targets import qemu_port
 from tests_host.test_command import image
 
@@ -25,7 +26,7 @@ def script(tmp_path):
         (tmp_path / "script.py").write_text(source, encoding="utf-8")
         return str(tmp_path / "script.py")
 
-    warm_cache()
+    pico_firmware()  # built here, and not under a time limit
     return write
 
 
@@ -153,7 +154,6 @@ def test_bench_through_a_serial_port():
 
 
 def test_a_mismatch_is_shown_and_fails_the_bench(monkeypatch, capsys):
-    warm_cache()
     real = runner.host_function
     monkeypatch.setattr(runner, "host_function", lambda name: real(name.replace("cos", "sin")))
     assert cli.main(["bench", "sin", "cos"]) == 1

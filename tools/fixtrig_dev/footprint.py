@@ -42,7 +42,7 @@ def pico_with(firmware: Path, files: dict[str, bytes]) -> Iterator[Board]:
     with tempfile.TemporaryDirectory() as scratch:
         flash = Path(scratch, "flash.img")
         flash.write_bytes(volume.context.buffer)
-        with emulated_pico(firmware, flash) as pico, connect(pico.port) as board:
+        with emulated_pico(firmware, flash.read_bytes()) as pico, connect(pico.port) as board:
             yield board
 
 

@@ -36,6 +36,7 @@ class Board:
     def __init__(self, transport: Any, name: str) -> None:
         self._transport = transport
         self.name = name
+        self.prelude = ""  # code to run after each reset
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
@@ -53,6 +54,8 @@ class Board:
         """Stop whatever is running and start a fresh interpreter."""
         with self._talking():
             self._transport.enter_raw_repl(soft_reset=True, timeout_overall=_REPLY_TIMEOUT_S)
+        if self.prelude:
+            self.run(self.prelude)
 
     def run(self, source: str, timeout: float = _WORK_TIMEOUT_S) -> str:
         """Run code and return what it printed; BoardError if it raises."""

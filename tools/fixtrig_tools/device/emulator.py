@@ -1,6 +1,5 @@
 """Starting and stopping an emulated Raspberry Pi Pico."""
 
-import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -15,34 +14,24 @@ from fixtrig_tools.errors import ToolError
 class Pico:
     """A running emulator. `port` is its address, as mpremote takes it."""
 
-    process: subprocess.Popen[str]
+    process: subprocess.Popen[bytes]
     port: str
-
-    def save_flash(self, path: Path) -> None:
-        """Write the board's file system to `path`, whole or not at all."""
-        assert self.process.stdin and self.process.stdout
-        partial = path.with_suffix(f".{os.getpid()}.partial")
-        print(partial, file=self.process.stdin, flush=True)
-        if self.process.stdout.readline():
-            partial.replace(path)
 
 
 @contextmanager
-def emulated_pico(firmware: Path, flash: Path | None = None, pty: bool = False) -> Iterator[Pico]:
-    """Boot `firmware` on a free loopback port or a pseudo-terminal, with saved flash if given."""
+def emulated_pico(firmware: Path, flash: bytes | None = None, pty: bool = False) -> Iterator[Pico]:
+    """Boot `firmware` on a free loopback port or a pseudo-terminal, with a flash image if given."""
     command = [sys.executable, "-P", "-X", "utf8", "-m", "fixtrig_tools.device.pico_process"]
-    command.append(str(firmware.absolute()))
-    if flash:
-        command += ["--flash", str(flash)]
+    command += [str(firmware.absolute()), "--flash-bytes", str(len(flash or b""))]
     if pty:
         command.append("--pty")
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, encoding="utf-8"
-    ) as process:
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
         try:
-            assert process.stdout
-            port = process.stdout.readline().strip()
+            assert process.stdin and process.stdout
+            process.stdin.write(flash or b"")
+            process.stdin.flush()
+            port = process.stdout.readline().decode().strip()
             if not port:
                 raise ToolError(
                     f"{firmware} did not start on the emulated Pico; "

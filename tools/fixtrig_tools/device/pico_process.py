@@ -1,7 +1,7 @@
 """The process in which the emulated Pico runs; emulator.py starts it.
 
-It prints the board's address once the firmware is up. Each line on stdin then names a file to
-save the flash file system to. The end of stdin ends it, so it cannot outlive its parent.
+It reads the image of the file system from stdin, and prints the board's address once the firmware
+is up. The end of stdin ends it, so it cannot outlive its parent.
 """
 
 import argparse
@@ -9,7 +9,6 @@ import asyncio
 import os
 import signal
 import sys
-from pathlib import Path
 
 from rp2040py.boards import resolve_board_spec
 from rp2040py.cli.pty_repl import PtyInteractiveRepl
@@ -47,22 +46,23 @@ def _quieten_usb(device: MicroPythonDevice) -> None:
     cdc.send_serial_byte = on_byte  # type: ignore[method-assign]
 
 
-async def _serve(firmware: str, flash: Path | None, pty: bool) -> None:
+async def _serve(firmware: str, flash_bytes: int, pty: bool) -> None:
+    flash = sys.stdin.buffer.read(flash_bytes)
     replies, sys.stdout = sys.stdout, sys.stderr  # rp2040py logs to stdout
     board = resolve_board_spec("pico", MICROPYTHON, firmware)
-    device = MicroPythonDevice(board=board, filesystem=flash)
+    device = MicroPythonDevice(board=board)
+    assert board.layout
+    device.mcu.flash[board.layout.fs_start : board.layout.fs_start + len(flash)] = flash
     _quieten_usb(device)
     # A real board drops off USB when it faults or resets, and so does this one.
     device.mcu.on_break = lambda code: os._exit(1)
     device.mcu.watchdog.on_watchdog_trigger = lambda: os._exit(1)
 
-    async def obey() -> None:
-        while line := await asyncio.to_thread(sys.stdin.readline):
-            device.dump_flash_image(Path(line.removesuffix("\n")))
-            print("saved", file=replies, flush=True)
+    async def end_with_parent() -> None:
+        await asyncio.to_thread(sys.stdin.buffer.read)
         os._exit(0)
 
-    parent = asyncio.create_task(obey())
+    parent = asyncio.create_task(end_with_parent())
     await device.astart(timeout=_BOOT_TIMEOUT_S)
     if pty:
         terminal = PtyInteractiveRepl(device.cdc, device.simulator, os._exit)
@@ -80,7 +80,7 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     parser = argparse.ArgumentParser()
     parser.add_argument("firmware")
-    parser.add_argument("--flash", type=Path)
+    parser.add_argument("--flash-bytes", type=int, default=0)
     parser.add_argument("--pty", action="store_true")
     try:
         asyncio.new_event_loop().run_until_complete(_serve(**vars(parser.parse_args())))

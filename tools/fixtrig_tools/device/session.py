@@ -1,66 +1,98 @@
 """A board that is ready to import the library: the one at --port, or else an emulated Pico."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-import mpy_cross
-
-from fixtrig_tools import cache, project
 from fixtrig_tools.console import say
+from fixtrig_tools.device import cross, flash, visit
 from fixtrig_tools.device.board import Board, connect
 from fixtrig_tools.device.deploy import FrozenCopyError, deploy
 from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware.choose import pico_firmware
 
-_FLASHES_KEPT = 4  # for each firmware
+# Files by their paths, given the board's architecture: None if it must have source.
+Files = Callable[[str | None], Mapping[str, bytes]]
+
+PICO_ARCHITECTURE = "armv6m"
+_VISITORS = f"/lib/{visit.FOLDER}"
+_USING_FROZEN = "Using the copy of fixtrig that is frozen in the firmware"
+_MPY = "getattr(__import__('sys').implementation, '_mpy', 0)"
+_IS_FROZEN = """
+import sys
+sys.path[:] = ['.frozen']
+try:
+    import fixtrig
+    print('frozen')
+except ImportError:
+    pass
+"""
 
 
-def saved_flash(firmware: Path) -> Path:
-    """Where the emulator keeps its file system as it is just after a deploy of today's library."""
-    sources = map(Path.read_bytes, project.board_modules().values())
-    library = cache.fingerprint(Path(mpy_cross.mpy_cross).read_bytes(), *sources)
-    return cache.folder(f"flash/{cache.fingerprint(firmware.read_bytes())}") / f"{library}.img"
-
-
-def _provide_library(board: Board) -> bool:
-    """Deploy, unless the firmware has the library already. True if it was deployed."""
-    try:
-        deploy(board)
-    except FrozenCopyError:
-        say("Using the copy of fixtrig that is frozen in the firmware")
-        board.reset()
-        return False
-    return True
+def library_on_flash(architecture: str | None = PICO_ARCHITECTURE) -> dict[str, bytes]:
+    """The library's files, by the paths that a deploy gives them on a Pico."""
+    files = cross.library_files(architecture)
+    return {f"/lib/fixtrig/{name}": data for name, data in files.items()}
 
 
 @contextmanager
-def _emulated_board(firmware: Path) -> Iterator[Board]:
-    # Merely to check the files takes the emulator 15 s, so a flash that is known to be current is
-    # trusted. Failing that, the newest one leaves the least to copy.
-    flash = saved_flash(firmware)
-    current = flash.exists()
-    newest_first = sorted(flash.parent.glob("*.img"), key=lambda path: -path.stat().st_mtime)
+def pico_holding(firmware: Path, files: Mapping[str, bytes]) -> Iterator[Board]:
+    """An emulated Pico that starts with just these files, by their absolute paths."""
     with (
-        emulated_pico(firmware, flash if current else next(iter(newest_first), None)) as pico,
+        emulated_pico(firmware, flash.image(files)) as pico,
         connect(pico.port, "the emulated Pico") as board,
     ):
-        if not current and _provide_library(board):
-            pico.save_flash(flash)  # before the user's code runs, so that it spoils no later run
-            for old in newest_first[_FLASHES_KEPT - 1 :]:
-                old.unlink(missing_ok=True)
         yield board
 
 
 @contextmanager
-def ready_board(port: str | None = None, firmware: str | None = None) -> Iterator[Board]:
-    """Connect, deploy, and yield the board with a fresh interpreter."""
+def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
+    visitors = files(cross.matching_architecture(board.value(_MPY))) if files else {}
+    try:
+        deploy(board)
+    except FrozenCopyError:
+        say(_USING_FROZEN)
+        board.reset()
+    with visit.visiting(board, visitors) if visitors else nullcontext():
+        yield board
+
+
+@contextmanager
+def _emulated_board(firmware: Path, files: Files | None) -> Iterator[Board]:
+    visitors = files(PICO_ARCHITECTURE) if files else {}
+    contents = library_on_flash() | {f"{_VISITORS}/{name}": visitors[name] for name in visitors}
+    with pico_holding(firmware, contents) as board:
+        mpy, folders = board.value(f"{_MPY}, __import__('os').listdir()")
+        architecture = cross.matching_architecture(mpy)
+        if architecture == PICO_ARCHITECTURE and "lib" in folders:
+            if board.run(_IS_FROZEN):
+                say(_USING_FROZEN)
+            board.reset()
+            if visitors:
+                visit.import_first_from(board, _VISITORS)
+            yield board
+            return
+    # This firmware takes another format of .mpy, or keeps its files elsewhere in the flash.
+    with (
+        pico_holding(firmware, library_on_flash(architecture)) as board,
+        _supplied_by_wire(board, files),
+    ):
+        yield board
+
+
+@contextmanager
+def ready_board(
+    port: str | None = None, firmware: str | None = None, files: Files | None = None
+) -> Iterator[Board]:
+    """Yield a board that has the library, with a fresh interpreter.
+
+    It imports `files` ahead of its own modules, even after a reset, and keeps none of them.
+    """
     if port is None:
         image = pico_firmware(firmware)
         say("No --port, so this is an emulated Raspberry Pi Pico")
-        with _emulated_board(image) as board:
+        with _emulated_board(image, files) as board:
             yield board
     else:
-        with connect(port) as board:
-            _provide_library(board)
+        with connect(port) as board, _supplied_by_wire(board, files):
             yield board

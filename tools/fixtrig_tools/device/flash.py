@@ -1,0 +1,35 @@
+"""The emulated Pico's file system, made on the host: its serial line would take minutes."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from littlefs import LittleFS, LittleFSError
+
+from fixtrig_tools.errors import ToolError
+
+# As MicroPython formats a Pico's flash.
+_BLOCK_BYTES = 4096
+_BLOCKS = 352
+_PAGE_BYTES = 256
+CAPACITY = _BLOCKS * _BLOCK_BYTES
+
+
+def image(files: Mapping[str, bytes]) -> bytes:
+    """A littlefs image that holds these files, by their absolute paths."""
+    volume = LittleFS(block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=_PAGE_BYTES)
+    try:
+        for path, data in files.items():
+            volume.makedirs(str(PurePosixPath(path).parent), exist_ok=True)
+            with volume.open(path, "wb") as file:
+                file.write(data)
+    except LittleFSError as error:
+        if error.code != LittleFSError.Error.LFS_ERR_NOSPC:
+            raise ToolError(
+                f"the emulated Pico cannot hold {path} ({error.name}); give it another name"
+            ) from None
+        raise ToolError(
+            f"too little space on the emulated Pico: with the library, the files come to "
+            f"{sum(map(len, files.values())) >> 10} KB, and its flash holds {CAPACITY >> 10} KB "
+            f"in blocks of {_BLOCK_BYTES >> 10}; bring fewer or smaller files"
+        ) from None
+    return bytes(volume.context.buffer)
