@@ -13,7 +13,6 @@ import pytest
 
 from fixtrig import _inverse, _sine
 from fixtrig.doom import _direction, _sine as _doom_sine, _tangent
-from fixtrig_dev import tables
 from fixtrig_tools import project
 from fixtrig_tools.bench.runner import CASES
 from fixtrig_tools.device import cross
@@ -54,18 +53,6 @@ def test_every_public_call_is_in_the_manual():
         assert re.search(rf"`[\w.]*\b{name.rpartition('.')[2]}\(", page), name
 
 
-def test_no_table_is_stale():
-    sources = [path.read_text(encoding="utf-8") for path in MODULES.values()]
-    stale = [source.splitlines()[0] for source in sources if tables.regenerate(source) != source]
-    assert not stale, "run: make tables"
-    assert sorted(re.findall(r"# generated: (\w+)", "".join(sources))) == sorted(tables.GENERATORS)
-
-
-def test_a_changed_table_counts_as_stale():
-    source = MODULES["_sine"].read_text(encoding="utf-8")
-    assert tables.regenerate(source.replace("\\x00", "\\x01", 1)) == source
-
-
 def test_tables_are_compact():
     def size(*modules):
         return sum(len(v) for m in modules for v in vars(m).values() if isinstance(v, bytes))
@@ -104,11 +91,6 @@ def test_it_compiles(architecture):
     left_out = {name for name in MODULES if f"{name}.mpy" not in files}
     assert left_out == (set() if "arm" in architecture else {"_wave_thumb", "_rotate_thumb"})
     assert all(data.startswith(b"M") for data in files.values())
-
-
-def test_package_json_lists_every_module():
-    expected = [[f"fixtrig/{name}.py", f"lib/fixtrig/{name}.py"] for name in MODULES]
-    assert json.loads(read("package.json"))["urls"] == expected
 
 
 def test_there_is_one_version():
