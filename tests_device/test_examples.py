@@ -8,7 +8,7 @@ import pytest
 
 from fixtrig_tools import project
 from fixtrig_tools.device.session import ready_board
-from tests_host.test_manual import PAGES, programs
+from tests_host.manual import PAGES, programs
 
 EXAMPLES = project.CHECKOUT / "examples"
 
