@@ -4,7 +4,7 @@ BIN := .venv/bin
 # MicroPython's stubs replace the standard library's, so they stay out of the environment's path.
 STUBS := .venv/stubs
 
-.PHONY: bench test lint tables footprint pictures
+.PHONY: bench test lint generate footprint pictures
 
 bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
@@ -18,7 +18,7 @@ lint: .venv/has-dev $(STUBS)
 	$(BIN)/mypy lib tools --exclude on_board
 	MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
-tables footprint pictures: .venv/has-dev
+generate footprint pictures: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.$@ $(ARGS)
 
 $(BIN)/pip:

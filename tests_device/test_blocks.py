@@ -1,82 +1,50 @@
 """The block calls on every board. The host runs the viper kernels, and ARM the Thumb ones."""
 
-import json
-import random
+import re
+from textwrap import indent
 
 import pytest
 
-from fixtrig import ONE, TURN
-from fixtrig_tools.bench.blocks import BLOCKS, PRELUDE
+from fixtrig_tools import project
+from fixtrig_tools.bench.calls import BLOCKS, TRIALS
+from tests_device import blocks
 from tests_device.targets import BOARDS, TARGETS, CPython, on_both, script
-from tests_host.inputs import word
 
-KERNELS = "[sys.modules['fixtrig.' + name]._thumb_kernel for name in ('wave', '_rotate')]"
-WITHOUT_THUMB = """
-for name in ('wave', '_rotate'):
-    sys.modules['fixtrig.' + name]._thumb_kernel = None
+# Each call once, at the first size that is declared for it.
+CALLS = list({case.name: case for case in reversed(BLOCKS)}.values())
+INTERRUPTIONS = 5
+
+
+def load(case):
+    """The source of `make(n, variant)`, which gives a call and a checksum of its results."""
+    return f"""
+from binascii import crc32
+def make(n, which):
+    global variant
+    variant = which
+{indent(case.setup, "    ")}
+    def call():
+        {case.call}
+    return call, lambda: crc32({case.result})
 """
 
 
-def wave_arguments(rng):
-    channels = rng.choice([1, 1, 2, 3])
-    amplitude = rng.choice([32767, 0, 1, rng.randrange(32768), rng.randrange(32768)])
-    offset = rng.choice([0, 0, amplitude, 65535 - amplitude])
-    hz = rng.choice([22050, -22050, 11025, *(rng.randint(-22050, 22050) for _ in range(5))])
-    phase = rng.choice([0, word(rng), rng.randrange(TURN)])
-    return [rng.randrange(channels), channels, hz, amplitude, offset, phase]
-
-
-def rotate_arguments(rng):
-    angle = rng.choice([word(rng), rng.randrange(TURN), rng.randrange(4) * TURN // 4])
-    scale = rng.choice([ONE, ONE // 2, word(rng), word(rng), rng.randrange(4 * ONE)])
-    reach = rng.choice([100, 100, 16384, 40000])
-    dx, dy = (rng.choice([word(rng), *rng.choices(range(-reach, reach + 1), k=5)]) for _ in "xy")
-    return [angle, scale, dx, dy]
-
-
-def scenarios(count):
-    rng = random.Random(0)
-    for _ in range(count):
-        lead, length = rng.randrange(1, 20), rng.choice([0, 1, 2, *range(24)])
-        points = [
-            lead,
-            length,
-            rng.choice([None, None, rng.randint(0, length)]),
-            rng.randrange(16),
-        ]
-        yield "wave", [lead, length, *wave_arguments(rng)]
-        yield "rotate", points + rotate_arguments(rng)
-        yield "polar", [*points, rng.choice([1, 360, 36000, 65536, rng.randrange(1, 65537)])]
-
-
-def compare_with_the_host(target, count):
-    rng = random.Random(1)
-    noise = [
-        rng.choice([-32768, 32767, 0, *rng.choices(range(-32768, 32768), k=9)]) for _ in range(120)
-    ]
-    host = CPython()
-    on_both(target, host, f"{script('blocks')}\nimport json\nnoise.extend(array('h', {noise}))")
-    every = list(scenarios(count))
-    for start in range(0, len(every), 60):
-        batch = every[start : start + 60]
-        results = f"[globals()[name](*row) for name, row in json.loads('{json.dumps(batch)}')]"
-        for scenario, got, expected in zip(
-            batch, target.value(results), host.value(results), strict=True
-        ):
-            assert got == expected, scenario
+@pytest.mark.parametrize("case", CALLS, ids=lambda case: case.name)
+def test_every_block_call_is_in_a_trial(case):
+    module, *_, name = case.name.split(".")
+    assert any(re.search(rf"\b{name}\b", trial.calls) for trial in TRIALS[module])
 
 
 @pytest.mark.parametrize("where", BOARDS)
 def test_same_bits_as_the_host_between_guards_with_the_heap_locked(target, where):
-    compare_with_the_host(target, 25 if where == "pico" else 1000)
-    target.run("import sys")
-    assert target.value(f"[bool(kernel) for kernel in {KERNELS}]") == [where != "unix"] * 2
+    blocks.compare_with_the_host(target, 25 if where == "pico" else 1000)
+    assert set(blocks.thumb_kernels_in_use(target)) == {where != "unix"}
 
 
 @pytest.mark.parametrize("where", ["m0_frozen", "m0_loaded"])
 def test_the_viper_kernels_on_arm(target):
-    target.run(f"import sys, fixtrig.wave, fixtrig.points\n{WITHOUT_THUMB}")
-    compare_with_the_host(target, 300)
+    blocks.use_viper_kernels(target)
+    blocks.compare_with_the_host(target, 300)
 
 
 @pytest.mark.parametrize("where", ["m0_frozen", "m0_loaded"])
@@ -103,20 +71,20 @@ def whole_turn():
 @pytest.mark.parametrize("where", BOARDS)
 def test_the_heap_weighs_the_same_after_each_call(target):
     """heap_lock hides a frame that tries the heap first, and this does not."""
-    target.run(f"import gc\n{PRELUDE}")
-    for case in BLOCKS:
-        if case.name != "wave.Oscillator.tune":
-            target.run(f"""
-n = 8
-{case.setup}
-def weigh():
+    target.run(f"import gc\n{project.board_script('buffers')}{blocks.harness()}")
+    target.run("""
+def weigh(call):
     before = gc.mem_alloc()
-    {case.call}
-    if {case.name.startswith("wave")}:
-        tone.phase, tone.amplitude = tone.phase + 1, tone.amplitude - 1
+    call()
     return gc.mem_alloc() - before
 """)
-            assert target.value("weigh()") == 0, case.name
+    for case in CALLS:
+        target.run(load(case))
+        assert target.value(f"weigh(make({max(8, case.fewest)}, 0)[0])") == 0, case.name
+    for trial in (trial for trials in TRIALS.values() for trial in trials):
+        source, rows = blocks.prepare(trial, 1)
+        target.run(source)
+        assert target.value(f"bytes_allocated(trial, {rows[0]})") == 0, source
 
 
 @pytest.mark.parametrize("where", TARGETS)
@@ -128,15 +96,22 @@ def test_bad_buffers_and_arguments_raise_before_anything_is_written(target, wher
 
 @pytest.mark.parametrize("where", ["pico"])
 def test_a_call_interrupted_by_another_of_the_same_function(target):
+    host = CPython()
+    on_both(target, host, project.board_script("buffers"))
     target.run(script("interrupted"))
 
-    def check(name, size):
-        interruptions, outer_is_right, inner_is_right = target.value(f"trial({name!r}, {size})")
-        assert interruptions >= 3, name
-        assert outer_is_right and inner_is_right, name
+    def check(case, size):
+        short = max(4, case.fewest)
+        make = f"(long, long_sum), (short, short_sum) = make({size}, 0), make({short}, 1)"
+        on_both(target, host, load(case) + make)
+        long_calls, short_calls = target.value(f"interrupt(long, short, {INTERRUPTIONS})")
+        host.run(f"for call in [long] * {long_calls} + [short] * {short_calls}: call()")
+        sums = "long_sum(), short_sum()"
+        assert target.value(sums) == host.value(sums), case.name
 
-    for name in ("fill", "mix", "rotate"):
-        check(name, 2400)
-    target.run(f"import sys\n{WITHOUT_THUMB}")
-    for name in ("fill", "mix", "rotate", "from_polar", "to_polar"):
-        check(name, 240)
+    with_thumb = [case for case in CALLS if case.thumb_module]
+    for case in with_thumb:  # long enough that the kernel, not the checks, takes most of the time
+        check(case, 10 * case.items if case.linear else case.items)
+    blocks.use_viper_kernels(target)
+    for case in CALLS:
+        check(case, case.items)

@@ -33,8 +33,8 @@ from fixtrig import (
     to_radians,
     to_steps,
 )
+from fixtrig_tools.bench.calls import SCALARS
 from fixtrig_tools.bench.runner import host_function
-from fixtrig_tools.bench.scalars import SCALARS
 from tests_host.inputs import EDGES, INT_MAX, INT_MIN, rows
 
 

@@ -1,4 +1,4 @@
-"""The shapes of the declarations in scalars.py and blocks.py."""
+"""The shapes of the declarations in calls/."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -68,14 +68,35 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Block:
-    """A call that works on buffers or an oscillator. The code runs on board and host alike."""
+    """A call that works on buffers or an object: timed, weighed, and interrupted by itself.
+
+    The code runs on board and host alike. It has on_board/buffers.py's `array` and `noise`, the
+    size `n`, and `variant`: 0, or 1 for the call that interrupts, which needs other arguments.
+    """
 
     name: str
-    items: int  # `n` in the code; 0 if the call has no size
-    setup: str
-    call: str
+    items: int  # `n` when timed; 0 if the call has no size
+    setup: str  # imports what it needs
+    call: str  # one line
     floats: str  # defines floats(), which does the same job, and takes `float_arguments`
     float_arguments: str
-    result: str
+    result: str  # an array
     exact: Callable[[dict[str, Any]], Sequence[float]]  # of the names that `setup` defines
-    thumb_module: str = ""  # where a Thumb kernel stands in for the viper one
+    thumb_module: str = ""  # whose `_thumb_kernel`, unless None, stands in for the viper one
+    fewest: int = 1  # the least `n` that `setup` takes
+    linear: bool = True  # whether it takes any larger `n`, at a steady cost for each item
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Block calls with varied arguments, whose bits the tests compare between board and host.
+
+    `setup` makes each buffer with `guarded(code, count, shrink=0)`: full-scale noise, shifted
+    right by `shrink`, between guards. All of those are compared, and so is the list `result`.
+    """
+
+    draw: Callable[[random.Random], dict[str, Any]]  # the names that the code uses, as JSON
+    setup: str  # imports what it needs
+    calls: str  # run with the heap locked
+    result: str = "[]"
+    share: float = 1.0  # of the usual number of draws; less for a slow call

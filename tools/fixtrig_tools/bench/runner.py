@@ -10,14 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from fixtrig_tools import project
-from fixtrig_tools.bench.blocks import BLOCKS, PRELUDE
+from fixtrig_tools.bench.calls import CASES as CASES
 from fixtrig_tools.bench.cases import Block, Scalar
-from fixtrig_tools.bench.scalars import SCALARS
 from fixtrig_tools.console import progress
 from fixtrig_tools.device.board import Board
 from fixtrig_tools.errors import ToolError
 
-CASES: list[Scalar | Block] = [*SCALARS, *BLOCKS]
 _TIMED_INPUTS = 48
 _JUDGED_INPUTS = 5000  # for the worst error, found on the host
 _EXTREMES = (-(1 << 31), -1, 0, (1 << 31) - 1)  # checked against the host, though not timed
@@ -29,7 +27,7 @@ _SCALAR_PRELUDE = """
 import json
 try:
     from math import sin, cos, tan, asin, acos, atan, atan2, sqrt, degrees, radians, pi
-    from builtins import float, round
+    from builtins import float, int, round
     tau = 2 * pi
 except ImportError:
     tau = None
@@ -194,10 +192,10 @@ class _Bench:
 
     def block(self, case: Block) -> Row:
         if not self._has_blocks:
-            self.board.run(PRELUDE)
+            self.board.run(project.board_script("buffers"))
             self._has_blocks = True
         scope: dict[str, Any] = {"n": case.items}
-        exec(PRELUDE + case.setup, scope)
+        exec(project.board_script("buffers") + case.setup, scope)
         exact = case.exact(scope)
         exec(case.call, scope)
         on_host = list(eval(case.result, scope))
@@ -216,7 +214,7 @@ class _Bench:
             return self._measure("_", case.call, f"[0] * {calls}", weigh)
 
         def further(us: float) -> Time:
-            return self._time((us - cost(1)[0]) / (case.items - 1))
+            return self._time((us - cost(case.fewest)[0]) / (case.items - case.fewest))
 
         matches_host = matches()
         us, allocated = cost(case.items, weigh=True)
@@ -228,7 +226,7 @@ class _Bench:
             float_us, _ = self._measure("_", call, f"[0] * {calls}")
 
         per_item: dict[str, Any] = {}
-        has_many = case.items >= _FEWEST_ITEMS
+        has_many = case.linear and case.items >= _FEWEST_ITEMS
         if case.items:
             per_item["items"] = case.items
         if has_many:
