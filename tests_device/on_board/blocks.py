@@ -36,10 +36,10 @@ class Guards:
 
 
 def locked(trial, row):
-    """What a trial gives, when any allocation in its calls would raise."""
+    """A checksum of what a trial gives, when any allocation in its calls would raise."""
     guards = Guards(row[0])
     _, _, result = trial(guards.guarded, heap_lock, heap_unlock, *row[1:])
-    return guards.checksums() + result
+    return crc32(repr(guards.checksums() + result).encode())
 
 
 def bytes_allocated(trial, row):

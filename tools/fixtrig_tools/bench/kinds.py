@@ -20,8 +20,15 @@ def held(value: float) -> float:
 
 
 def word(rng: Random) -> int:
-    """A signed 32-bit int, with every length as likely as any other."""
-    return rng.randrange(-(1 << 31), 1 << 31) >> rng.randrange(32)
+    """A signed 32-bit value. Each width is as likely, and many sit where carries and ties do."""
+    bits = rng.randrange(32)
+    shape = rng.randrange(8)
+    size = rng.getrandbits(bits)
+    if shape == 0:
+        size = (1 << bits) + rng.randint(-2, 2)
+    elif shape == 1:
+        size &= -1 << rng.randint(0, bits)
+    return max(-(1 << 31), min((1 << 31) - 1, rng.choice((size, -size))))
 
 
 ANGLE = Kind(range(TURN), 1 / RADIAN)
