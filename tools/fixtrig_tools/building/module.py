@@ -1,0 +1,81 @@
+"""Building one module."""
+
+import ast
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import mpy_cross
+
+from fixtrig_tools.building import line_tables, source
+
+_64_BIT = ("x64", "rv64imc")
+_COMPILER_HEAP = "heapsize=256M"  # the default is too little for a large table
+# A board imports a .mpy under its file's name, so the module itself takes the name of a script.
+_AS_MAIN = "__import__('sys').modules['__main__'] = __import__(__name__); __name__ = '__main__'\n"
+
+
+def translate(text: str, filename: str, wide: bool = False) -> tuple[str, str]:
+    """Stands in for fixtrig._compiler.translate."""
+    ast.parse(text, filename)
+    return "", text
+
+
+def translated(path: Path, wide: bool) -> tuple[str, str]:
+    """The generated viper, in whole lines, and the user's text, line for line, to follow it."""
+    with source.parsing(path):
+        preamble, body = translate(source.read(path), str(path), wide)
+    return preamble and preamble.removesuffix("\n") + "\n", body
+
+
+def _users_line(preamble: str, body: str, line: int) -> int | None:
+    """The user's line for a line of both texts. In generated code, it is where that is bound."""
+    generated = preamble.split("\n")[:-1]
+    if line > len(generated):
+        return line - len(generated)
+    for name in re.findall(r"^def (\w+)", "\n".join(generated[:line]), re.MULTILINE)[-1:]:
+        if binding := re.search(rf"\b{name}\b", body):
+            return body.count("\n", 0, binding.start()) + 1
+    return None
+
+
+def compiled(path: Path, preamble: str, body: str, architecture: str, name: str) -> bytes:
+    """The .mpy for a translation of `path`. Its tracebacks give `name` and the lines of `body`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        text, mpy = Path(scratch, "module.py"), Path(scratch, "module.mpy")
+        text.write_bytes((preamble + body).encode())
+        flags = [f"-march={architecture}", "-X", _COMPILER_HEAP, "-s", name, "-o", str(mpy)]
+        process = mpy_cross.run(*flags, str(text), stderr=subprocess.PIPE)
+        complaint = process.communicate()[1].decode(errors="replace").strip()
+        if not process.returncode:
+            return line_tables.without_first_lines(mpy.read_bytes(), preamble.count("\n"))
+    place = re.search(r'", line (\d+)', complaint)
+    cause = complaint.rpartition("\n")[2] or f"mpy-cross stopped with status {process.returncode}"
+    raise source.mistake(
+        path,
+        _users_line(preamble, body, int(place[1])) if place else None,
+        f"MicroPython cannot compile this for {architecture} ({cause}); write it another way",
+    )
+
+
+def build(path: Path, architecture: str, name: str | None = None, main: bool = False) -> bytes:
+    """The .mpy for a source file; ToolError, with the file and the line, if it cannot be built.
+
+    Tracebacks call it `name`, by default the file's own. With `main`, it runs as "__main__".
+    """
+    name = name or path.name
+    preamble, body = translated(path, wide=architecture in _64_BIT)
+    if main:
+        preamble = f"{_AS_MAIN}__file__ = {path.name!r}\n{preamble}"
+    return compiled(path, preamble, body, architecture, name)
+
+
+def for_board(path: Path, architecture: str | None, name: str) -> dict[str, bytes]:
+    """The one file that gives a board the module at `name`, such as "steps/leg.py".
+
+    It is built, or as typed if `architecture` is None.
+    """
+    if architecture is None:
+        return {name: source.read(path).encode()}
+    return {name.removesuffix(".py") + ".mpy": build(path, architecture, name)}
