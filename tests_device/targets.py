@@ -1,40 +1,28 @@
 """The places where the library runs. Each has Board's `run` and `value`."""
 
 import contextlib
+import functools
 import json
 import os
 import shutil
-import socket
 import subprocess
-import tempfile
 import threading
-from pathlib import Path
 
 import pytest
 
 from fixtrig_tools import project
-from fixtrig_tools.device import cross
-from fixtrig_tools.device.board import Board, BoardError, connect
+from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.device.session import ready_board
-from fixtrig_tools.firmware import build, debian
+from fixtrig_tools.firmware import build
+from tests_device import qemu
+from tests_device.support import need_builds, script
 
 IMPORT_ALL = f"import {', '.join(project.PUBLIC_MODULES)}"
-SPARE_FLASH = 1 << 19  # on the Cortex-M0, well past the firmware
-
-
-def script(name):
-    return (Path(__file__).parent / "on_board" / f"{name}.py").read_text(encoding="utf-8")
 
 
 def on_both(target, host, source):
     for place in (target, host):
         place.run(source)
-
-
-def need_debian(packages=()):
-    if not debian.is_debian():
-        pytest.skip("this needs Debian's packages of the compilers and of MicroPython's sources")
-    debian.require(packages)
 
 
 class CPython:
@@ -84,7 +72,7 @@ class Unix(Board):
 def unix(library=project.LIBRARY.parent):
     program = shutil.which("micropython")
     if not program:
-        need_debian()
+        need_builds()
         program = build.from_debian("unix", None)
     board = Unix(program, library)
     with board.processes:
@@ -94,56 +82,12 @@ def unix(library=project.LIBRARY.parent):
         yield board
 
 
-@contextlib.contextmanager
-def qemu_port(*options, manifest="manifest.py", recipe=None):
-    """Boot the strict Cortex-M0, and yield its address for mpremote."""
-    need_debian(["qemu-system-arm"])
-    image = build.from_debian("qemu_m0", manifest, recipe)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        command = f"""
-            qemu-system-arm -machine microbit -nographic -monitor null -semihosting
-            -global nrf51-soc.flash-size=1048576 -global nrf51-soc.sram-size=262144
-            -chardev socket,id=uart,fd={listener.fileno()},server=on,wait=on,nodelay=on
-            -serial chardev:uart
-        """.split()
-        quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        process = subprocess.Popen(
-            [*command, "-kernel", image, *options], pass_fds=[listener.fileno()], **quiet
-        )
-        port = f"socket://127.0.0.1:{listener.getsockname()[1]}"
-    with process:
-        try:
-            yield port
-        finally:
-            process.kill()
-
-
-@contextlib.contextmanager
-def m0_frozen():
-    with qemu_port() as port, connect(port, "the Cortex-M0") as board:
-        yield board
-
-
-@contextlib.contextmanager
-def m0_loaded():
-    """The same board, but with the library loaded into RAM from what `fixtrig deploy` copies."""
-    places, contents = {}, b""
-    for name, data in cross.library_files("armv6m").items():
-        places[f"/fixtrig/{name}"] = (SPARE_FLASH + len(contents), len(data))
-        contents += data
-    with tempfile.NamedTemporaryFile() as file:
-        Path(file.name).write_bytes(contents)
-        loader = f"loader,file={file.name},addr={SPARE_FLASH},force-raw=on"
-        with qemu_port("-device", loader) as port, connect(port, "the Cortex-M0") as board:
-            board.run(f"{script('flash_files')}\nfiles.update({places})")
-            yield board
-
-
 TARGETS = {
     "cpython": lambda: contextlib.nullcontext(CPython()),
     "pico": ready_board,
-    "m0_frozen": m0_frozen,
-    "m0_loaded": m0_loaded,
+    **{f"{chip}_frozen": functools.partial(qemu.frozen, chip) for chip in qemu.CHIPS},
+    **{f"{chip}_loaded": functools.partial(qemu.loaded, chip) for chip in qemu.CHIPS},
     "unix": unix,
 }
-BOARDS = ["pico", "m0_frozen", "m0_loaded", "unix"]
+BOARDS = [name for name in TARGETS if name != "cpython"]
+THUMB_BOARDS = [name for name in BOARDS if not name.startswith(("rv32", "unix"))]

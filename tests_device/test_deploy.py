@@ -12,8 +12,9 @@ from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.deploy import deploy
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build
+from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico
-from tests_device.targets import IMPORT_ALL, qemu_port, unix
+from tests_device.targets import IMPORT_ALL, unix
 
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
 
@@ -166,7 +167,7 @@ vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
 
 
 def test_a_frozen_copy():
-    with qemu_port() as port:
+    with qemu.port("m0", qemu.firmware("m0", "manifest.py")) as port:
         done = fixtrig("deploy", "--port", port)
     assert done.returncode == 1
     assert "has fixtrig frozen in" in done.stderr
@@ -174,7 +175,7 @@ def test_a_frozen_copy():
 
 def test_no_native_emitter():
     plain = dataclasses.replace(build.load_recipe("qemu_m0"), make=[], edits={})
-    with qemu_port(manifest=None, recipe=plain) as port:
+    with qemu.port("m0", qemu.firmware("m0", recipe=plain)) as port:
         done = fixtrig("deploy", "--port", port)
     assert done.returncode == 1
     assert "no native emitter" in done.stderr

@@ -10,7 +10,8 @@ from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.firmware.job import job
 from tests_device.command import fixtrig
-from tests_device.targets import IMPORT_ALL, need_debian
+from tests_device.support import need_builds
+from tests_device.targets import IMPORT_ALL
 from tests_device.test_blocks import compare_with_the_host
 
 PICO_FLASH = range(0x1000_0000, 0x1020_0000)
@@ -34,7 +35,7 @@ def table_addresses(board):
 
 
 def test_the_image_keeps_its_tables_in_flash(tmp_path):
-    need_debian()
+    need_builds()
     build.from_debian("pico", "manifest.py")
     (tmp_path / "fixtrig-RPI_PICO.uf2").write_text("an image that the user wants to keep")
     done = fixtrig("firmware", cwd=tmp_path)
@@ -78,7 +79,7 @@ read(uctypes.addressof(SINE_BULGE) + 3 & ~3)  # the same read is fine when it is
 
 
 def test_another_board_from_the_users_checkout(tmp_path):
-    need_debian()
+    need_builds()
     checkout = tmp_path / "micropython"
     with job("checkout", "Unpacking") as work:
         debian.unpack(work, debian.archives(), checkout)

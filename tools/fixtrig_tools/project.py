@@ -15,6 +15,7 @@ PUBLIC_MODULES = [
     *(f"fixtrig.{found.name}" for found in iter_modules([str(LIBRARY)]) if found.name[0] != "_"),
 ]
 HOST_ONLY = ("_host", "_compiler")  # in the library, but for CPython alone
+OLDEST_MICROPYTHON = (1, 23)  # the oldest release that compiles the library
 
 
 def board_modules(thumb: bool = True) -> dict[str, Path]:

@@ -11,7 +11,7 @@ from fixtrig_tools import project
 from fixtrig_tools.errors import ToolError
 
 # By their number in sys.implementation._mpy, which has the .mpy version in its low 10 bits.
-_ARCHITECTURES = {
+ARCHITECTURES = {
     1: "x86",
     2: "x64",
     3: "armv6",
@@ -24,34 +24,56 @@ _ARCHITECTURES = {
     10: "xtensawin",
     11: "rv32imc",
 }
+COMPILER = Path(mpy_cross.mpy_cross)
 
 
-def _mpy_cross(*arguments: str) -> str:
-    process = mpy_cross.run(*arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    output: str = process.communicate()[0].decode()
-    if process.returncode:
-        raise ToolError(f"mpy-cross failed ({' '.join(output.split())}); reinstall fixtrig")
-    return output
+class CompileError(ToolError):
+    """mpy-cross refused. `output` is what it said, which names the file and the line."""
+
+    def __init__(self, output: str) -> None:
+        self.output = output
+        super().__init__(f"mpy-cross failed ({' '.join(output.split())}); reinstall fixtrig")
+
+
+def _run(compiler: Path, *arguments: str | Path) -> str:
+    mpy_cross.fix_perms()  # some installers drop the bit that lets it run
+    done = subprocess.run([compiler, *arguments], capture_output=True, errors="replace")
+    if done.returncode:
+        raise CompileError(done.stdout + done.stderr)
+    return done.stdout
 
 
 def matching_architecture(mpy: int) -> str | None:
     """The -march for a board's sys.implementation._mpy, or None if we cannot compile for it."""
-    ours = re.search(r"mpy v(\d+)\.(\d+)", _mpy_cross("--version"))
+    ours = re.search(r"mpy v(\d+)\.(\d+)", _run(COMPILER, "--version"))
     if not ours or (int(ours[1]), int(ours[2])) != (mpy & 0xFF, mpy >> 8 & 3):
         return None
-    return _ARCHITECTURES.get(mpy >> 10 & 0xF)
+    return ARCHITECTURES.get(mpy >> 10 & 0xF)
 
 
-def library_files(architecture: str | None) -> dict[str, bytes]:
+def has_thumb(architecture: str) -> bool:
+    """Whether the Thumb kernels assemble for this -march."""
+    return architecture.startswith(("armv6m", "armv7"))
+
+
+def compile_source(
+    source: bytes, name: str, architecture: str, compiler: Path = COMPILER
+) -> bytes:
+    """The .mpy for a module, whose tracebacks will give `name` as its file."""
+    with tempfile.TemporaryDirectory() as scratch:
+        module, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
+        module.write_bytes(source)
+        _run(compiler, f"-march={architecture}", "-s", name, "-o", output, module)
+        return output.read_bytes()
+
+
+def library_files(architecture: str | None, compiler: Path = COMPILER) -> dict[str, bytes]:
     """The package's files for a board, by path: compiled for an architecture, or else source."""
     if architecture is None:
         return {f"{name}.py": path.read_bytes() for name, path in project.board_modules().items()}
-    thumb = architecture.startswith(("armv6m", "armv7"))
-    files = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        output = Path(scratch, "module.mpy")
-        for name, path in project.board_modules(thumb).items():
-            flags = [f"-march={architecture}", "-s", f"fixtrig/{name}.py", "-o", str(output)]
-            _mpy_cross(*flags, str(path))
-            files[f"{name}.mpy"] = output.read_bytes()
-    return files
+    return {
+        f"{name}.mpy": compile_source(
+            path.read_bytes(), f"fixtrig/{name}.py", architecture, compiler
+        )
+        for name, path in project.board_modules(has_thumb(architecture)).items()
+    }

@@ -1,0 +1,115 @@
+"""The boards that QEMU runs, with the library frozen, or loaded from any release's compiler."""
+
+import contextlib
+import socket
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from fixtrig_tools.device import cross
+from fixtrig_tools.device.board import connect
+from fixtrig_tools.firmware import build
+from tests_device.compilers import NEWEST, RELEASES, compiler
+from tests_device.support import need_builds, script
+
+
+@dataclass(frozen=True)
+class Chip:
+    architecture: str
+    package: str
+    command: str
+    spare_memory: int  # an address well past the firmware, where files can go
+    releases: list[str]  # those whose mpy-cross writes code that runs on it
+
+
+CHIPS = {
+    "m0": Chip(
+        "armv6m",
+        "qemu-system-arm",
+        "qemu-system-arm -machine microbit"
+        " -global nrf51-soc.flash-size=1048576 -global nrf51-soc.sram-size=262144",
+        0x0008_0000,
+        RELEASES,
+    ),
+    "m3": Chip(
+        "armv7m", "qemu-system-arm", "qemu-system-arm -machine mps2-an385", 0x0020_0000, RELEASES
+    ),
+    # 1.23 has no RV32 emitter, and until 1.26 only the one on the board works.
+    "rv32": Chip(
+        "rv32imc",
+        "qemu-system-misc",
+        "qemu-system-riscv32 -machine virt -bios none",
+        0x8100_0000,
+        RELEASES[RELEASES.index("1.26") :],
+    ),
+}
+
+
+def firmware(chip, manifest=None, recipe=None):
+    """The chip's image. With no manifest nothing is frozen, so no change in lib/ rebuilds it."""
+    need_builds()
+    return build.from_debian(f"qemu_{chip}", manifest, recipe)
+
+
+@contextlib.contextmanager
+def port(chip, image, *options):
+    """Boot an image, and yield its address for mpremote."""
+    need_builds([CHIPS[chip].package])
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = f"""
+            {CHIPS[chip].command} -nographic -monitor null -semihosting -serial chardev:uart
+            -chardev socket,id=uart,fd={listener.fileno()},server=on,wait=on,nodelay=on
+        """.split()
+        quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [*command, "-kernel", image, *options], pass_fds=[listener.fileno()], **quiet
+        )
+        address = f"socket://127.0.0.1:{listener.getsockname()[1]}"
+    with process:
+        try:
+            yield address
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def _board(chip, image, *options):
+    with port(chip, image, *options) as address, connect(address, f"QEMU's {chip}") as board:
+        yield board
+
+
+def frozen(chip, manifest="manifest.py"):
+    """A board with the library in its firmware."""
+    return _board(chip, firmware(chip, manifest))
+
+
+@contextlib.contextmanager
+def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None):
+    """A board that imports the library into RAM, as compiled by that release's mpy-cross.
+
+    With no release, it gets source for its own compiler. `modules` gives the source of further
+    modules by name, which are compiled alike, and `files` any others by path. A reset loses them.
+    """
+    architecture, spare = CHIPS[chip].architecture, CHIPS[chip].spare_memory
+    mpy_cross = compiler(release or NEWEST)
+    library = cross.library_files(release and architecture, mpy_cross)
+    everything = {
+        f"fixtrig/{name}": data for name, data in library.items() if thumb or "_thumb." not in name
+    }
+    for name, source in (modules or {}).items():
+        data = source.encode()
+        if release:
+            data = cross.compile_source(data, f"{name}.py", architecture, mpy_cross)
+        everything[f"{name}.mpy" if release else f"{name}.py"] = data
+
+    places, contents = {}, b""
+    for name, data in (everything | (files or {})).items():
+        places[f"/{name}"] = (spare + len(contents), len(data))
+        contents += data
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(contents)
+        loader = f"loader,file={file.name},addr={spare},force-raw=on"
+        with _board(chip, firmware(chip), "-device", loader) as board:
+            board.run(f"{script('flash_files')}\nfiles.update({places})")
+            yield board
