@@ -15,8 +15,8 @@ from fixtrig_tools.bench import runner
 from fixtrig_tools.device import board
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware.choose import pico_firmware
+from tests_device import qemu
 from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico
-from tests_device.targets import qemu_port
 from tests_host.test_command import image
 
 
@@ -121,13 +121,13 @@ def test_firmware_that_does_not_start(script, tmp_path):
 
 
 def test_run_on_another_kind_of_board(script):
-    with qemu_port() as port:
+    with qemu.port("m0", qemu.firmware("m0", "manifest.py")) as port:
         done = fixtrig("run", script("import fixtrig\nprint(fixtrig.cos(0))"), "--port", port)
     assert (done.returncode, done.stdout) == (0, "65536\n")
 
 
 def test_bench_on_a_board_with_no_clock():
-    with qemu_port() as port:
+    with qemu.port("m0", qemu.firmware("m0", "manifest.py")) as port:
         done = fixtrig("bench", "sin", "--port", port)
     assert done.returncode == 1
     assert "no module named 'time'; the bench needs" in done.stderr
