@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
-from fixtrig_tools.errors import ToolError
+from fixtrig_tools.errors import ScriptEndedError, ToolError
 
 _PORT_HELP = "a real board, in any form that `mpremote connect` takes: /dev/ttyACM0, COM3, auto"
 _INTERRUPTED = 130
@@ -24,7 +25,7 @@ def _add_target(parser: argparse.ArgumentParser) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="fixtrig", description="Deploy, run and time fixtrig on a MicroPython board."
+        prog="fixtrig", description="Build, run and time fixtrig programs on a MicroPython board."
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -38,9 +39,29 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument("--json", action="store_true", help="print the report as JSON")
     _add_target(bench)
 
-    run = command("run", "deploy the library and run a script")
-    run.add_argument("file", metavar="FILE")
+    build = command("build", "compile your modules and packages, with @fast functions as viper")
+    build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a .py file or a folder")
+    build.add_argument("--out", type=Path, default="build", metavar="DIR", help="(default: build)")
+    build.add_argument(
+        "--arch", default="armv6m", help="as for mpy-cross (default: armv6m, for the RP2040)"
+    )
+    build.add_argument(
+        "--source", action="store_true", help="write the viper as .py, to read or to freeze"
+    )
+
+    run = command("run", "build and run a script, with the modules that it imports")
+    run.add_argument("file", type=Path, metavar="FILE")
+    run.add_argument(
+        "data", nargs="*", type=Path, metavar="DATA", help="a file that it can open by its name"
+    )
+    run.add_argument("--out", type=Path, metavar="DIR", help="bring back the files that it writes")
     _add_target(run)
+
+    time = command("time", "build and import a file, and time statements that use its names")
+    time.add_argument("file", type=Path, metavar="FILE")
+    time.add_argument("statements", nargs="+", metavar="STATEMENT", help='such as "step(1, 2)"')
+    time.add_argument("--json", action="store_true", help="print the report as JSON")
+    _add_target(time)
 
     deploy = command("deploy", "compile the library for a board and copy it to /lib")
     deploy.add_argument("--port", required=True, help=_PORT_HELP)
@@ -76,6 +97,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     try:
         return _dispatch(arguments)
+    except ScriptEndedError as ended:
+        return ended.status
     except KeyboardInterrupt:
         print("fixtrig: interrupted", file=sys.stderr)
         return _INTERRUPTED

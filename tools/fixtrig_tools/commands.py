@@ -1,15 +1,19 @@
 """What each subcommand does. Each returns the exit status."""
 
 import itertools
+import sys
 from pathlib import Path
 
-from fixtrig_tools import script
+from fixtrig_tools.building import outputs
+from fixtrig_tools.device import cross
+from fixtrig_tools.running import stopwatch, written
+from fixtrig_tools.running.program import Program
 from fixtrig_tools.bench import report, runner
 from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.deploy import deploy as deploy_to
 from fixtrig_tools.device.session import ready_board
-from fixtrig_tools.errors import ToolError
-from fixtrig_tools.firmware import build, debian
+from fixtrig_tools.errors import ScriptEndedError, ToolError
+from fixtrig_tools.firmware import build as images, debian
 
 
 def bench(names: list[str], json: bool, port: str | None, firmware: str | None) -> int:
@@ -33,11 +37,56 @@ def bench(names: list[str], json: bool, port: str | None, firmware: str | None) 
     return 0
 
 
-def run(file: str, port: str | None, firmware: str | None) -> int:
+def build(paths: list[Path], out: Path, arch: str, source: bool) -> int:
+    """Build modules and packages, and say what to do with them."""
+    known = cross.ARCHITECTURES.values()
+    if arch not in known:
+        raise ToolError(f"there is no architecture {arch}; choose from {', '.join(known)}")
+    for path in outputs.build(paths, out, arch, source):
+        print(f"Built {path} ({path.stat().st_size:,} bytes)")
+    if not source:
+        print(
+            f"Copy what is in {out} to a board that has fixtrig, with mpremote or Thonny.\n"
+            "A .py of the same name on the board would hide a .mpy, so remove any there."
+        )
+    return 0
+
+
+def run(
+    file: Path, data: list[Path], out: Path | None, port: str | None, firmware: str | None
+) -> int:
     """Run a script on the board."""
-    source = script.read(file)
-    with ready_board(port, firmware) as board:
-        return script.run(board, source, file)
+    program = Program(file, data, main=True)
+    if out:
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ToolError(
+                f"cannot make the folder {out} ({error.strerror}); choose another with --out"
+            ) from None
+    with (
+        program.on_board(port, firmware) as board,
+        written.brought_back(board, out, program.sources()) if out else written.mentioned(board),
+    ):
+        program.start(sys.stdout.buffer)
+    return 0
+
+
+def time(
+    file: Path, statements: list[str], json: bool, port: str | None, firmware: str | None
+) -> int:
+    """Time statements in the names of a file."""
+    try:
+        results = stopwatch.measure(file, statements, port, firmware)
+    except ScriptEndedError as ended:
+        if ended.status:
+            raise
+        raise ToolError(
+            f"{file} exited before it was timed; "
+            'keep what runs the program under `if __name__ == "__main__":`'
+        ) from None
+    (stopwatch.print_json if json else stopwatch.print_table)(results)
+    return 0
 
 
 def deploy(port: str) -> int:
@@ -68,13 +117,13 @@ def _save_beside_others(image: bytes, stem: str) -> Path:
 def firmware(micropython: str | None, board: str) -> int:
     """Build an image with the library frozen, and say how to flash it."""
     if micropython is not None:
-        image = build.from_checkout(Path(micropython), board)
+        image = images.from_checkout(Path(micropython), board)
     elif board != "RPI_PICO":
         raise ToolError(f"--board {board} needs a checkout to find it in; add --micropython DIR")
     elif not debian.is_debian():
         raise ToolError("this system is not Debian, so give the sources with --micropython DIR")
     else:
-        image = build.from_debian("pico", "manifest.py").read_bytes()
+        image = images.from_debian("pico", "manifest.py").read_bytes()
     path = _save_beside_others(image, f"fixtrig-{board}")
     print(f"Built {path}, with fixtrig frozen in flash.")
     print("To flash it, hold BOOTSEL as you plug the board in, then copy it to the new drive.")

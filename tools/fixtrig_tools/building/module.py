@@ -71,11 +71,11 @@ def build(path: Path, architecture: str, name: str | None = None, main: bool = F
     return compiled(path, preamble, body, architecture, name)
 
 
-def for_board(path: Path, architecture: str | None, name: str) -> dict[str, bytes]:
+def for_board(path: Path, architecture: str | None, name: str, shown: str | None = None) -> dict[str, bytes]:
     """The one file that gives a board the module at `name`, such as "steps/leg.py".
 
-    It is built, or as typed if `architecture` is None.
+    It is as typed if `architecture` is None. Otherwise tracebacks call it `shown`, or `name`.
     """
     if architecture is None:
         return {name: source.read(path).encode()}
-    return {name.removesuffix(".py") + ".mpy": build(path, architecture, name)}
+    return {name.removesuffix(".py") + ".mpy": build(path, architecture, shown or name)}

@@ -1,11 +1,9 @@
 """Talking to a MicroPython board through mpremote. Real and emulated boards take the same path."""
 
-import ast
-import base64
 import errno
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from types import SimpleNamespace
 from typing import Any
@@ -13,12 +11,15 @@ from typing import Any
 import serial
 from mpremote.commands import CommandError, do_connect
 from mpremote.transport import TransportError
+from mpremote.transport_serial import SerialTransport
 
 from fixtrig_tools.errors import ToolError
 
 _REPLY_TIMEOUT_S = 10  # for what a healthy board does at once
 _WORK_TIMEOUT_S = 60  # for the longest silence in a script of ours, on a slow emulator
 _CHUNK_BYTES = 1024  # of a file, as a literal that the board must find the RAM to compile
+
+Progress = Callable[[int, int], None]  # is told the bytes that are done, and the bytes in all
 
 
 class BoardError(ToolError):
@@ -30,6 +31,16 @@ class BoardError(ToolError):
         super().__init__(f"the board raised {last_line}")
 
 
+class _Calls(SerialTransport):  # type: ignore[misc]
+    """mpremote's file and eval calls, made through Board.run for its time limit and its errors."""
+
+    def __init__(self, board: "Board") -> None:
+        self._board = board
+
+    def exec(self, command: str) -> bytes:
+        return self._board.run(command).encode()
+
+
 class Board:
     """A board in its raw REPL. Names that one piece of code defines are there for the next."""
 
@@ -37,6 +48,7 @@ class Board:
         self._transport = transport
         self.name = name
         self.prelude = ""  # code to run after each reset
+        self.read_flash: Callable[[], bytes] | None = None  # only the emulator can
 
     @contextmanager
     def _talking(self) -> Iterator[None]:
@@ -49,6 +61,11 @@ class Board:
                 f"{self.name} is not answering, or has restarted; check that it runs MicroPython "
                 "and that no other program (Thonny?) is using it, then reset it and try again"
             ) from None
+
+    def interrupt(self) -> None:
+        """Stop whatever is running, and keep the interpreter as it is."""
+        with self._talking():
+            self._transport.enter_raw_repl(soft_reset=False, timeout_overall=_REPLY_TIMEOUT_S)
 
     def reset(self) -> None:
         """Stop whatever is running and start a fresh interpreter."""
@@ -64,7 +81,7 @@ class Board:
 
     def value(self, expression: str) -> Any:
         """Evaluate an expression on the board; its result must be made of literals."""
-        return ast.literal_eval(self.run(f"print(repr(({expression})))"))
+        return _Calls(self).eval(f"({expression})")
 
     def start(self, source: str) -> None:
         """Set code running. Take its output with `read`, and then its end with `finish`."""
@@ -84,13 +101,13 @@ class Board:
             raise BoardError(traceback.decode(errors="replace"))
         return str(output.decode(errors="replace").replace("\r\n", "\n"))
 
-    def write_file(self, path: str, data: bytes) -> None:
+    def write_file(self, path: str, data: bytes, progress: Progress | None = None) -> None:
         """Create or replace a file on the board."""
-        self.run(f"import binascii\nfile = open({path!r}, 'wb')")
-        for start in range(0, len(data), _CHUNK_BYTES):
-            chunk = base64.b64encode(data[start : start + _CHUNK_BYTES])
-            self.run(f"file.write(binascii.a2b_base64({chunk!r}))", _REPLY_TIMEOUT_S)
-        self.run("file.close()")
+        _Calls(self).fs_writefile(path, data, _CHUNK_BYTES, progress)
+
+    def read_file(self, path: str, progress: Progress | None = None) -> bytes:
+        """The contents of a file on the board."""
+        return bytes(_Calls(self).fs_readfile(path, _CHUNK_BYTES, progress))
 
 
 def _why_unavailable(port: str) -> str:

@@ -1,12 +1,14 @@
 """Starting and stopping an emulated Raspberry Pi Pico."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from fixtrig_tools.device.flash import CAPACITY
 from fixtrig_tools.errors import ToolError
 
 
@@ -17,10 +19,20 @@ class Pico:
     process: subprocess.Popen[bytes]
     port: str
 
+    def read_flash(self) -> bytes:
+        """The image of the board's file system, as it is now."""
+        assert self.process.stdin and self.process.stdout
+        with suppress(BrokenPipeError):
+            os.write(self.process.stdin.fileno(), b"\n")
+        image: bytes = self.process.stdout.read(CAPACITY)
+        if len(image) < CAPACITY:
+            raise ToolError("the emulated Pico has stopped; look for a reset in the code")
+        return image
+
 
 @contextmanager
 def emulated_pico(firmware: Path, flash: bytes | None = None, pty: bool = False) -> Iterator[Pico]:
-    """Boot `firmware` on a free loopback port or a pseudo-terminal, with a flash image if given."""
+    """Boot `firmware` on a free loopback port or a pseudo-terminal, with any image of files."""
     command = [sys.executable, "-P", "-X", "utf8", "-m", "fixtrig_tools.device.pico_process"]
     command += [str(firmware.absolute()), "--flash-bytes", str(len(flash or b""))]
     if pty:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from littlefs import LittleFS, LittleFSError
+from littlefs import LittleFS, LittleFSError, UserContext
 
 from fixtrig_tools.errors import ToolError
 
@@ -14,9 +14,15 @@ _PAGE_BYTES = 256
 CAPACITY = _BLOCKS * _BLOCK_BYTES
 
 
+def _volume(flash: bytes) -> LittleFS:
+    """Mount a copy of an image, which is formatted first if it is blank."""
+    context = UserContext(buffer=bytearray(flash))
+    return LittleFS(context, block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=_PAGE_BYTES)
+
+
 def image(files: Mapping[str, bytes]) -> bytes:
     """A littlefs image that holds these files, by their absolute paths."""
-    volume = LittleFS(block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=_PAGE_BYTES)
+    volume = _volume(b"\xff" * CAPACITY)
     try:
         for path, data in files.items():
             volume.makedirs(str(PurePosixPath(path).parent), exist_ok=True)
@@ -33,3 +39,15 @@ def image(files: Mapping[str, bytes]) -> bytes:
             f"in blocks of {_BLOCK_BYTES >> 10}; bring fewer or smaller files"
         ) from None
     return bytes(volume.context.buffer)
+
+
+def files(flash: bytes) -> dict[str, bytes]:
+    """The files in a littlefs image, by their paths from its root."""
+    volume = _volume(flash)
+    found = {}
+    for folder, _, names in volume.walk("/"):
+        for name in names:
+            path = PurePosixPath(folder, name)
+            with volume.open(str(path), "rb") as file:
+                found[str(path).lstrip("/")] = file.read()
+    return found

@@ -1,7 +1,8 @@
 """The process in which the emulated Pico runs; emulator.py starts it.
 
 It reads the image of the file system from stdin, and prints the board's address once the firmware
-is up. The end of stdin ends it, so it cannot outlive its parent.
+is up. It answers each further line with the image as it is then. The end of stdin ends it, so it
+cannot outlive its parent.
 """
 
 import argparse
@@ -52,17 +53,20 @@ async def _serve(firmware: str, flash_bytes: int, pty: bool) -> None:
     board = resolve_board_spec("pico", MICROPYTHON, firmware)
     device = MicroPythonDevice(board=board)
     assert board.layout
-    device.mcu.flash[board.layout.fs_start : board.layout.fs_start + len(flash)] = flash
+    files = slice(board.layout.fs_start, board.layout.fs_start + len(flash))
+    device.mcu.flash[files] = flash
     _quieten_usb(device)
     # A real board drops off USB when it faults or resets, and so does this one.
     device.mcu.on_break = lambda code: os._exit(1)
     device.mcu.watchdog.on_watchdog_trigger = lambda: os._exit(1)
 
-    async def end_with_parent() -> None:
-        await asyncio.to_thread(sys.stdin.buffer.read)
+    async def obey() -> None:
+        while await asyncio.to_thread(sys.stdin.buffer.readline):
+            replies.buffer.write(bytes(device.mcu.flash[files]))
+            replies.flush()
         os._exit(0)
 
-    parent = asyncio.create_task(end_with_parent())
+    parent = asyncio.create_task(obey())
     await device.astart(timeout=_BOOT_TIMEOUT_S)
     if pty:
         terminal = PtyInteractiveRepl(device.cdc, device.simulator, os._exit)

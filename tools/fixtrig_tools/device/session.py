@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from fixtrig_tools.console import say
 from fixtrig_tools.device import cross, flash, visit
@@ -42,6 +42,7 @@ def pico_holding(firmware: Path, files: Mapping[str, bytes]) -> Iterator[Board]:
         emulated_pico(firmware, flash.image(files)) as pico,
         connect(pico.port, "the emulated Pico") as board,
     ):
+        board.read_flash = pico.read_flash
         yield board
 
 
@@ -58,9 +59,12 @@ def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
 
 
 @contextmanager
-def _emulated_board(firmware: Path, files: Files | None) -> Iterator[Board]:
+def _emulated_board(choice: str | None, files: Files | None) -> Iterator[Board]:
     visitors = files(PICO_ARCHITECTURE) if files else {}
-    contents = library_on_flash() | {f"{_VISITORS}/{name}": visitors[name] for name in visitors}
+    contents = library_on_flash()
+    contents |= {str(PurePosixPath(_VISITORS, name)): data for name, data in visitors.items()}
+    firmware = pico_firmware(choice)
+    say("No --port, so this is an emulated Raspberry Pi Pico")
     with pico_holding(firmware, contents) as board:
         mpy, folders = board.value(f"{_MPY}, __import__('os').listdir()")
         architecture = cross.matching_architecture(mpy)
@@ -77,6 +81,7 @@ def _emulated_board(firmware: Path, files: Files | None) -> Iterator[Board]:
         pico_holding(firmware, library_on_flash(architecture)) as board,
         _supplied_by_wire(board, files),
     ):
+        board.read_flash = None
         yield board
 
 
@@ -89,9 +94,7 @@ def ready_board(
     It imports `files` ahead of its own modules, even after a reset, and keeps none of them.
     """
     if port is None:
-        image = pico_firmware(firmware)
-        say("No --port, so this is an emulated Raspberry Pi Pico")
-        with _emulated_board(image, files) as board:
+        with _emulated_board(firmware, files) as board:
             yield board
     else:
         with connect(port) as board, _supplied_by_wire(board, files):

@@ -1,0 +1,113 @@
+"""Starting the user's script, and saying how it ended. It runs on the board, from its visit."""
+
+import builtins
+import os
+import sys
+
+HOME = __file__.rpartition("/")[0]
+IS_FOLDER = 0x4000
+CLOCK_STEP_S = 2  # FAT's, the coarsest in which a file's time is kept
+
+names: dict[str, object] = {}  # the script's globals
+real_open = open
+
+
+def report(end: str, function: object, arguments: tuple[object, ...]) -> None:
+    """Call a function, and print `end` and then (None, its result) or (exit status, message)."""
+    try:
+        outcome = None, function(*arguments)
+    except SystemExit as stop:  # the raw REPL would drop the status
+        code = stop.args[0] if len(stop.args) == 1 else stop.args or None
+        if code is None or isinstance(code, (int, bool)):
+            outcome = int(code or 0) & 0xFF, None
+        else:
+            outcome = 1, str(code)
+    except BaseException:
+        print(end)
+        raise
+    print(end + repr(outcome))
+
+
+def forbid_threads() -> None:
+    """On the emulator, starting the second core would wait for ever."""
+    try:
+        import _thread
+    except ImportError:
+        return
+
+    class OneCore:
+        def __getattr__(self, name: str) -> object:
+            return getattr(_thread, name)
+
+        def start_new_thread(self, *arguments: object) -> None:
+            raise OSError("the emulator has one core, so _thread cannot start a thread")
+
+    threads = OneCore()
+    for name in dir(_thread):  # for `import *`
+        if name[0] != "_":
+            setattr(threads, name, getattr(threads, name))
+    sys.modules["_thread"] = threads
+
+
+def offer(data: list[str]) -> None:
+    """Let `open` find the data files by their names, though they are not in the board's folder."""
+    here = os.getcwd().rstrip("/") + "/"
+    spellings = {prefix + name: name for name in data for prefix in ("", "./", here)}
+
+    def open_data(file: str, mode: str = "r", *rest: object, **options: object) -> object:
+        name = spellings.get(file)
+        if name in data:
+            brought = HOME + "/.data/" + name
+            if mode.strip("bt") == "r":
+                file = brought
+            else:  # what the script writes stays, so from now on the name is the board's
+                if "w" not in mode:
+                    if exists(file):
+                        raise OSError("%s is on the board and is data too; rename one" % name)
+                    os.rename(brought, file)
+                data.remove(name)
+        return real_open(file, mode, *rest, **options)
+
+    builtins.open = open_data
+
+
+def exists(path: str) -> bool:
+    try:
+        os.stat(path)
+    except OSError:
+        return False
+    return True
+
+
+def start(module: str, as_typed: str | None, name: str, emulated: bool, data: list[str]) -> None:
+    """Run the script: a built module, or else source whose tracebacks are to say `as_typed`."""
+    global names
+    if emulated:
+        forbid_threads()
+    if data:
+        offer(data)
+    try:
+        if as_typed is None:
+            names = __import__(module).__dict__
+        else:
+            names = {"__name__": name, "__file__": as_typed}
+            with real_open("%s/%s.py" % (HOME, module)) as file:
+                code = compile(file.read(), as_typed, "exec")
+            exec(code, names)
+    finally:
+        if data:
+            builtins.open = real_open
+
+
+def list_files(skipped: str, folder: str = "") -> None:
+    """Print each file's path, size and time. A file that is written later will differ in one."""
+    stamp = os.stat(__file__)[8]  # about now
+    for name in os.listdir(folder.rstrip("/")) if folder else os.listdir():
+        status = os.stat(folder + name)
+        if not status[0] & IS_FOLDER:
+            print(repr((folder + name, (status[6], status[8]))))
+            if stamp and 0 <= stamp - status[8] < CLOCK_STEP_S:
+                __import__("time").sleep(CLOCK_STEP_S)
+                stamp = 0
+        elif name != skipped and folder + name != "lib/fixtrig":
+            list_files(skipped, folder + name + "/")

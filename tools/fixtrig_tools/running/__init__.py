@@ -1,0 +1,1 @@
+"""Running and timing the user's own program on a board."""

@@ -1,0 +1,63 @@
+"""Finding the modules that a script imports from its own folder."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fixtrig_tools.building import source
+
+_SEARCHED = ("", "lib")  # in the script's folder, as a board searches / and then /lib
+_FORMS = ("/__init__.py", "/__init__.mpy", ".py", ".mpy")
+
+
+@dataclass
+class Imports:
+    """What a script imports, and what those modules import in turn."""
+
+    files: dict[str, Path] = field(default_factory=dict)  # by their paths on a board
+    others: set[str] = field(default_factory=set)  # the names that are left to the board
+
+
+def _named(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
+    """The dotted names that may be modules, if this node is an import in that package."""
+    match node:
+        case ast.Import(names):
+            yield from (alias.name.split(".") for alias in names)
+        case ast.ImportFrom(module, names, level) if level <= len(package):
+            parts = package[: len(package) + 1 - level] if level else []
+            parts += module.split(".") if module else []
+            yield from ([*parts, alias.name] for alias in names)
+        case ast.Call(ast.Name("__import__"), [ast.Constant(str(name)), *_]):
+            yield name.split(".")
+
+
+def _find(folder: Path, parts: list[str]) -> tuple[str, Path] | None:
+    """The file that holds a module, if there is one, with its path on a board."""
+    if parts[0] != "fixtrig" and all(part.isidentifier() for part in parts):
+        for searched in _SEARCHED:
+            for form in _FORMS:
+                name = "/".join(parts) + form
+                if (path := folder / searched / name).is_file():
+                    return name, path
+    return None
+
+
+def of(script: Path) -> Imports:
+    """Follow every import in a script, whether or not a run would reach it."""
+    found = Imports()
+    unread = [(script.name, script)]
+    for name, path in unread:  # it grows
+        with source.parsing(path):
+            tree = ast.parse(source.read(path))
+        package = name.split("/")[:-1]
+        for parts in (parts for node in ast.walk(tree) for parts in _named(node, package)):
+            steps = (_find(script.parent, parts[: last + 1]) for last in range(len(parts)))
+            files = dict(filter(None, steps))
+            if not files:
+                found.others.add(parts[0])
+            for new in sorted(files.keys() - found.files.keys()):
+                found.files[new] = files[new]
+                if new.endswith(".py"):
+                    unread.append((new, files[new]))
+    return found

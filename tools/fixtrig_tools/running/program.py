@@ -1,0 +1,151 @@
+"""The user's program on a board: a script, the modules that it imports, and its data."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from fixtrig_tools.building import module, source
+from fixtrig_tools.console import say
+from fixtrig_tools.device import visit
+from fixtrig_tools.device.board import Board, BoardError
+from fixtrig_tools.device.session import ready_board
+from fixtrig_tools.errors import ScriptEndedError, ToolError
+from fixtrig_tools.running import imports, relay
+
+_ON_BOARD = Path(__file__).parents[1] / "on_board"
+_OURS = "_fixtrig_"  # starts the name of each module that is brought for our own use
+_SCRIPT = f"{_OURS}script"
+_DATA_FOLDER = ".data"
+_MOST_DATA_BYTES = 16 << 20  # the most flash that an RP2040 can have
+_STOCK_DRIVERS = {"dht", "ds18x20", "neopixel", "onewire"}
+
+
+def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
+    """Each file by its name, and each folder's files below the folder's name."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if not (path.is_file() or path.is_dir()):
+            raise ToolError(f"there is no data file {path}; check the path")
+        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
+            name = Path(path.name, file.relative_to(path)).as_posix().removeprefix("../")
+            if not found.setdefault(name, file).samefile(file):
+                raise ToolError(f"{found[name]} and {file} have the same name; rename one")
+    size = sum(file.stat().st_size for file in found.values())
+    if size > _MOST_DATA_BYTES:
+        raise ToolError(
+            f"too little space: the data comes to {size >> 20} MB, and run brings at most "
+            f"{_MOST_DATA_BYTES >> 20}; bring fewer or smaller files"
+        )
+    return {name: file.read_bytes() for name, file in found.items()}
+
+
+class Program:
+    """A script and all that goes with it. With `main`, it runs as "__main__".
+
+    `helpers` names the scripts in on_board/ that `call` may use.
+    """
+
+    board: Board
+
+    def __init__(
+        self, script: Path, data: Sequence[Path] = (), *, main: bool, helpers: Sequence[str] = ()
+    ) -> None:
+        self._script = script
+        self._main = main
+        self._helpers = ["launch", *helpers]
+        self._imports = imports.of(script)
+        self._data = _read_data(data)
+        self._is_built = self._is_emulated = False
+
+    def _files(self, architecture: str | None) -> dict[str, bytes]:
+        self._is_built = architecture is not None
+        # The emulator has no files of the user's to keep clear of.
+        data_folder = "" if self._is_emulated else _DATA_FOLDER
+        files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
+        for helper in self._helpers:
+            path = _ON_BOARD / f"{helper}.py"
+            files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
+        if architecture:
+            code = module.build(self._script, architecture, str(self._script), self._main)
+            files[f"{_SCRIPT}.mpy"] = code
+        else:
+            files[f"{_SCRIPT}.py"] = source.read(self._script).encode()
+        for name, path in self._imports.files.items():
+            if path.suffix == ".mpy":
+                files[name] = path.read_bytes()
+            else:
+                files |= module.for_board(path, architecture, name, shown=str(path))
+        return files
+
+    @contextmanager
+    def on_board(self, port: str | None, firmware: str | None) -> Iterator[Board]:
+        """Build it, and bring it to a board that has the library."""
+        self._is_emulated = port is None
+        with ready_board(port, firmware, self._files) as self.board:
+            if not self._is_built:
+                say("Our mpy-cross does not match this firmware, so @fast code runs as typed")
+            if self._is_emulated:
+                self._say_what_the_emulator_lacks()
+            yield self.board
+
+    def _say_what_the_emulator_lacks(self) -> None:
+        if "_thread" in self._imports.others:
+            say("The emulator has one core, so _thread cannot start a thread; use --port")
+        for name in sorted(self._imports.others & _STOCK_DRIVERS):
+            try:
+                self.board.run(f"__import__({name!r})")
+            except BoardError:
+                say(
+                    f"The emulator's firmware lacks the stock driver {name}; put {name}.py "
+                    "beside the script, or use an official release, as with --firmware 1.25.0"
+                )
+
+    def sources(self) -> set[Path]:
+        """The files of its code, on the host."""
+        return {path.resolve() for path in (self._script, *self._imports.files.values())}
+
+    @staticmethod
+    def helper(name: str) -> str:
+        """An expression for one of the helpers, on the board."""
+        return f"__import__('{_OURS}{name}')"
+
+    def start(self, output: BinaryIO) -> None:
+        """Run the script to its end; ScriptEndedError if it raises or exits."""
+        self.call(
+            output,
+            f"{self.helper('launch')}.start",
+            _SCRIPT,
+            None if self._is_built else str(self._script),
+            "__main__" if self._main else self._script.stem,
+            self._is_emulated,
+            [] if self._is_emulated else list(self._data),
+        )
+
+    def call(self, output: BinaryIO, function: str, *arguments: object) -> Any:
+        """Call a function on the board that runs the user's code, for as long as that takes."""
+        call = f"{self.helper('launch')}.report({relay.END!r}, {function}, {arguments!r})"
+        try:
+            status, result = relay.run(self.board, call, output)
+        except BoardError as error:
+            print(self._users_part(error.traceback), file=sys.stderr)
+            raise ScriptEndedError(1) from None
+        if status is None:
+            return result
+        if result is not None:
+            print(result, file=sys.stderr)
+        raise ScriptEndedError(status)
+
+    def _users_part(self, traceback: str) -> str:
+        """A traceback without our frames, and with the host's paths for files run as typed."""
+
+        def frame(found: re.Match[str]) -> str:
+            name = found[1].rpartition(f"{visit.FOLDER}/")[2]
+            if name == "<stdin>" or name.startswith(_OURS):
+                return ""
+            shown = found[1] if name == found[1] else self._imports.files.get(name, name)
+            return f'  File "{shown}"{found[2]}'
+
+        return re.sub(r'  File "(.*)"(.*\n)', frame, traceback)

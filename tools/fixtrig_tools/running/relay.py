@@ -1,0 +1,53 @@
+"""Passing on what the user's code prints, for as long as it runs."""
+
+import ast
+import math
+import os
+import time
+from typing import Any, BinaryIO
+
+from fixtrig_tools.console import say
+from fixtrig_tools.device.board import Board
+from fixtrig_tools.errors import ToolError
+
+# The raw REPL ends output with byte 4, which a script may print too. So the code that is relayed
+# ends with this longer mark, and then a line that holds its result.
+END = "\x1e<the script has ended>"
+_END = END.encode()
+_BOARDS_LINE_END = b"\r\n"
+_LONG_SILENCE_S = 30
+_FRESH_PROMPT = b'Type "help()" for more information.\r\n>>> '
+
+
+def _next_byte(board: Board) -> bytes:
+    """A script may rightly be silent for ever, so this waits; but it says that it does."""
+    warn_at = time.monotonic() + _LONG_SILENCE_S
+    while not (byte := board.read()):
+        time.sleep(0.01)
+        if time.monotonic() > warn_at:
+            say(
+                f"Nothing from {board.name} for {_LONG_SILENCE_S} s: the script is busy, stuck, "
+                "or waiting for input, which it will not get. Ctrl-C stops it."
+            )
+            warn_at = math.inf
+    return byte
+
+
+def run(board: Board, code: str, output: BinaryIO) -> Any:
+    """Run code, copy what it prints to `output`, and return its result; BoardError if it raises."""
+    board.start(code)
+    held = recent = b""  # `held` may be the start of the end mark or of a line end
+    while held != _END:
+        byte = _next_byte(board)
+        held += byte
+        while not (_END.startswith(held) or _BOARDS_LINE_END.startswith(held)):
+            output.write(held[:1])
+            held = held[1:]
+        if held == _BOARDS_LINE_END:
+            output.write(os.linesep.encode())
+            held = b""
+        output.flush()
+        recent = (recent + byte)[-len(_FRESH_PROMPT) :]
+        if recent == _FRESH_PROMPT:  # a board behind a UART stays connected as it restarts
+            raise ToolError(f"{board.name} restarted; look for a reset or a watchdog in the code")
+    return ast.literal_eval(board.finish().partition("\n")[0])
