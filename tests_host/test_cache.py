@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import shutil
 import threading
 
 import pytest
@@ -10,7 +11,7 @@ from fixtrig_tools import cache
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import choose, debian
 from fixtrig_tools.firmware.job import job
-from tests_host.test_command import image
+from tests_host.uf2_image import image
 
 
 @pytest.fixture(autouse=True)
@@ -70,6 +71,25 @@ def test_an_interrupted_build_leaves_nothing_to_trust():
     (cache.folder("image.partial") / "left by a power cut").touch()
     made = cache.entry("image", lambda folder: (folder / "whole").touch())
     assert [path.name for path in made.iterdir()] == ["whole"]
+
+
+DAMAGE = {
+    "empty": lambda path: path.write_bytes(b""),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:512]),
+    "one bit": lambda path: path.write_bytes(path.read_bytes()[:-1] + b"\1"),
+    "missing": lambda path: path.unlink(),
+    "a file for its folder": lambda path: (shutil.rmtree(path.parent), path.parent.touch()),
+    "no record": lambda path: shutil.rmtree(cache.folder("digests")),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_entry_is_made_again(release, damage):
+    release.write_bytes(image())
+    DAMAGE[damage](choose.pico_firmware("1.25.0"))
+    assert choose.pico_firmware("1.25.0").read_bytes() == image()
+    release.unlink()  # and once is enough
+    assert choose.pico_firmware("1.25.0").read_bytes() == image()
 
 
 def test_a_failed_step_points_to_its_log():

@@ -1,4 +1,4 @@
-"""The user's cache folder, where each entry is made once and is either whole or absent."""
+"""The user's cache folder, where each entry is made once, and again if it is ever damaged."""
 
 import hashlib
 import os
@@ -33,10 +33,33 @@ def fingerprint(*parts: bytes) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
+def _digest(contents: Path) -> bytes:
+    total = hashlib.sha256()
+    for path in sorted(filter(Path.is_file, contents.rglob("*"))):
+        total.update(
+            bytes(path.relative_to(contents)) + hashlib.sha256(path.read_bytes()).digest()
+        )
+    return total.hexdigest().encode()
+
+
+def _is_intact(contents: Path, record: Path) -> bool:
+    try:
+        return contents.is_dir() and record.read_bytes() == _digest(contents)
+    except OSError:
+        return False
+
+
+def _discard(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
 def entry(name: str, fill: Callable[[Path], None]) -> Path:
-    """The cached folder of this name. If there is none, `fill` is given an empty one to fill."""
-    whole = folder() / name
-    if whole.is_dir():
+    """The cached folder of this name. Unless it is as it was made, `fill` is given a new one."""
+    whole, record = folder() / name, folder("digests") / name
+    if _is_intact(whole, record):
         return whole
     lock = filelock.FileLock(folder("locks") / name)
     try:
@@ -47,10 +70,14 @@ def entry(name: str, fill: Callable[[Path], None]) -> Path:
     # The folder gets its real name last, so an interrupted run leaves nothing to be trusted.
     partial = folder() / f"{name}.partial"
     try:
-        if not whole.is_dir():
-            shutil.rmtree(partial, ignore_errors=True)
+        if not _is_intact(whole, record):
+            if whole.exists():
+                say(f"{whole} is damaged, or from an older fixtrig, so it will be made again")
+            _discard(partial)
             partial.mkdir()
             fill(partial)
+            _discard(whole)
+            record.write_bytes(_digest(partial))
             partial.rename(whole)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
