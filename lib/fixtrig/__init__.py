@@ -6,6 +6,9 @@ Q16.16, with ONE for 1.0, and saturates at ±MAX. No function here allocates.
     sin(from_degrees(30)) == ONE // 2
 """
 
+if ".frozen" in __path__:  # the check has a module to itself, so that other copies keep no heap
+    __import__("fixtrig._frozen")
+
 # "as" tells type checkers that these are public, and takes no heap, which __all__ would.
 from fixtrig._angles import (
     angle_diff as angle_diff,

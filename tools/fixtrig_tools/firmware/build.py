@@ -12,11 +12,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fixtrig_tools import cache, project
+from fixtrig_tools.device import cross
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import debian, uf2
 from fixtrig_tools.firmware.job import Job, job
 
 _COMMON_PACKAGES = ["gcc", "libc6-dev", "make", "python3", "xz-utils"]
+_RISCV_COMPILERS = ["riscv32-unknown-elf-gcc", "riscv32-corev-elf-gcc"]  # as the Pico SDK seeks
 _JOBS = f"-j{os.cpu_count() or 1}"
 
 
@@ -61,19 +63,20 @@ def _workshop() -> Iterator[Path]:
         yield scratch
 
 
-def _build_mpy_cross(work: Job, tree: Path, scratch: Path) -> None:
-    """Frozen code must come from the tree's own compiler; built here, it stays out of the tree."""
-    work.run("make", _JOBS, "-C", tree / "mpy-cross", f"BUILD={scratch / 'mpy-cross'}")
-    work.environment["MICROPY_MPYCROSS"] = str(scratch / "mpy-cross/mpy-cross")
+def _provide_mpy_cross(work: Job, tree: Path, scratch: Path, riscv: bool) -> None:
+    """Frozen code comes from the tree's own compiler; built here, it stays out of the tree."""
+    config = (tree / "py/mpconfig.h").read_text(encoding="utf-8")
+    if riscv and re.search(r"#define MICROPY_VERSION_MINOR 2[45]\b", config):
+        compiler = cross.COMPILER  # theirs writes RV32 code that crashes, in the same .mpy format
+    else:
+        work.run("make", _JOBS, "-C", tree / "mpy-cross", f"BUILD={scratch / 'mpy-cross'}")
+        compiler = scratch / "mpy-cross/mpy-cross"
+    work.environment["MICROPY_MPYCROSS"] = str(compiler)
 
 
-def _build_rp2(work: Job, tree: Path, board: str, manifest: Path, build: Path) -> None:
-    settings = {
-        "MICROPY_BOARD": board,
-        "MICROPY_FROZEN_MANIFEST": manifest,
-        "PICO_NO_PICOTOOL": 1,  # else the SDK downloads and builds it, only to write the .uf2
-    }
+def _build_rp2(work: Job, tree: Path, build: Path, settings: dict[str, str]) -> None:
     flags = [f"-D{name}={value}" for name, value in settings.items()]
+    flags.append("-DPICO_NO_PICOTOOL=1")  # else the SDK downloads and builds it, to write the .uf2
     work.run("cmake", "-S", tree / "ports/rp2", "-B", build, *flags)
     work.run("cmake", "--build", build, _JOBS)
     chip = re.search(r"^PICO_PLATFORM:\w+=(.*)", (build / "CMakeCache.txt").read_text(), re.M)
@@ -89,8 +92,8 @@ def from_debian(board: str, manifest: str | None, recipe: Recipe | None = None) 
     inputs = sorted((project.DATA / "boards" / board).rglob("manifest.py")) if manifest else []
     if manifest == "manifest.py":
         inputs += [project.DATA / "manifest.py", *project.board_modules().values()]
-    settings = repr((debian.SUITE, recipe, manifest)).encode()
-    name = f"{board}-{cache.fingerprint(settings, *map(Path.read_bytes, inputs))}"
+    choices = repr((debian.SUITE, recipe, manifest)).encode()
+    name = f"{board}-{cache.fingerprint(choices, *map(Path.read_bytes, inputs))}"
 
     def fill(into: Path) -> None:
         debian.require(_COMMON_PACKAGES + recipe.packages)
@@ -100,11 +103,12 @@ def from_debian(board: str, manifest: str | None, recipe: Recipe | None = None) 
             tree, build = scratch / "micropython", scratch / "build"
             debian.unpack(work, downloads, tree)
             apply_edits(recipe, tree)
-            frozen = scratch / "project/boards" / board / manifest if manifest else ""
+            frozen = str(scratch / "project/boards" / board / manifest) if manifest else ""
             if frozen:
-                _build_mpy_cross(work, tree, scratch)
+                _provide_mpy_cross(work, tree, scratch, riscv="RV32" in recipe.name)
             if recipe.port == "rp2":
-                _build_rp2(work, tree, recipe.name, Path(frozen), build)
+                settings = {"MICROPY_BOARD": recipe.name, "MICROPY_FROZEN_MANIFEST": frozen}
+                _build_rp2(work, tree, build, settings)
             else:
                 flags = [f"BOARD={recipe.name}", f"BUILD={build}", f"FROZEN_MANIFEST={frozen}"]
                 work.run("make", _JOBS, "-C", tree / "ports" / recipe.port, *flags, *recipe.make)
@@ -114,26 +118,65 @@ def from_debian(board: str, manifest: str | None, recipe: Recipe | None = None) 
     return cache.entry(name, fill) / recipe.product
 
 
-def from_checkout(tree: Path, board: str) -> bytes:
-    """A .uf2 with the board's stock modules and the library frozen. Nothing in `tree` changes."""
+def _board_folder(tree: Path, board: str, variant: str | None) -> Path:
+    """An rp2 board's folder in a checkout; ToolError if that cannot be built."""
     boards = tree.resolve() / "ports/rp2/boards"
     if not boards.is_dir():
         raise ToolError(f"{tree} has no ports/rp2; give --micropython a MicroPython checkout")
     known = sorted(path.parent.name for path in boards.glob("*/mpconfigboard.cmake"))
     if board not in known:
         raise ToolError(f"{tree} has no rp2 board {board}; choose from {', '.join(known)}")
+    files = (boards / board).glob("mpconfigvariant_*.cmake")
+    variants = sorted(path.stem.partition("_")[2] for path in files)
+    if variant is not None and variant not in variants:
+        advice = f"choose from {', '.join(variants)}" if variants else "leave out --variant"
+        raise ToolError(f"{board} has no variant {variant} in {tree}; {advice}")
     if not (tree / "lib/pico-sdk/pico_sdk_init.cmake").exists():
         raise ToolError(
             f"{tree} lacks its submodules; run: make -C {tree}/ports/rp2 BOARD={board} submodules"
         )
+    return boards / board
+
+
+def _is_riscv(folder: Path, variant: str | None) -> bool:
+    names = ["mpconfigboard", f"mpconfigvariant_{variant}" if variant else "mpconfigvariant"]
+    files = filter(Path.exists, (folder / f"{name}.cmake" for name in names))
+    platform = re.compile(rb'^\s*set\(PICO_PLATFORM "?rp2350-riscv', re.M)
+    return any(platform.search(file.read_bytes()) for file in files)
+
+
+def _check_riscv_compiler() -> None:
+    """The Pico SDK needs one with newlib, which Debian's is not, so we cannot install it."""
+    chosen = os.environ.keys() & {"PICO_TOOLCHAIN_PATH", "PICO_GCC_TRIPLE"}
+    if not chosen and not any(map(shutil.which, _RISCV_COMPILERS)):
+        raise ToolError(
+            f"a RISC-V build needs {_RISCV_COMPILERS[0]}, which is not on PATH; install the "
+            "RISC-V toolchain for the Pico SDK, and set PICO_TOOLCHAIN_PATH to its folder"
+        )
+
+
+def from_checkout(tree: Path, board: str, variant: str | None = None) -> bytes:
+    """A .uf2 with the board's stock modules and the library frozen. Nothing in `tree` changes."""
+    folder = _board_folder(tree, board, variant)
+    riscv = _is_riscv(folder, variant)
+    if riscv:
+        _check_riscv_compiler()
     if debian.is_debian():
         debian.require(_COMMON_PACKAGES + load_recipe("pico").packages)
-    stock = boards / board / "manifest.py"
+    stock = folder / "manifest.py"
     if not stock.exists():
-        stock = boards / "manifest.py"
-    with job(board, f"Building {board} from {tree}") as work, _workshop() as scratch:
+        stock = folder.parent / "manifest.py"
+    name = f"{board}-{variant}" if variant else board
+    with job(name, f"Building {name} from {tree}") as work, _workshop() as scratch:
         manifest = scratch / "manifest.py"
         manifest.write_text(f"include({str(stock)!r})\ninclude('project/manifest.py')\n")
-        _build_mpy_cross(work, tree.resolve(), scratch)
-        _build_rp2(work, tree.resolve(), board, manifest, scratch / "build")
+        settings = {"MICROPY_BOARD": board, "MICROPY_FROZEN_MANIFEST": str(manifest)}
+        if variant:
+            settings["MICROPY_BOARD_VARIANT"] = variant
+        if riscv:
+            # The port fixes mpy-cross's flags at -march=armv6m. This CMake list follows them on
+            # makemanifest.py's command line, where the last -f wins.
+            settings["MICROPY_MPY_TOOL_FLAGS"] = ";-f-march=rv32imc"
+        _provide_mpy_cross(work, tree.resolve(), scratch, riscv)
+        _build_rp2(work, tree.resolve(), scratch / "build", settings)
         return (scratch / "build/firmware.uf2").read_bytes()
