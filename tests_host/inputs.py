@@ -5,6 +5,8 @@ import random
 
 from hypothesis import strategies
 
+from fixtrig_tools.bench.kinds import word
+
 INT_MIN = -(1 << 31)
 INT_MAX = (1 << 31) - 1
 EDGES = [
@@ -17,18 +19,6 @@ EDGES = [
 words = strategies.sampled_from(EDGES) | strategies.integers(0, 31).flatmap(
     lambda bits: strategies.integers(-(1 << bits), (1 << bits) - 1)
 )
-
-
-def word(rng):
-    """A signed 32-bit value. Each width is as likely, and many sit where carries and ties do."""
-    bits = rng.randrange(32)
-    shape = rng.randrange(8)
-    size = rng.getrandbits(bits)
-    if shape == 0:
-        size = (1 << bits) + rng.randint(-2, 2)
-    elif shape == 1:
-        size &= -1 << rng.randint(0, bits)
-    return max(INT_MIN, min(INT_MAX, rng.choice((size, -size))))
 
 
 def rows(arity, count=20_000):

@@ -1,13 +1,15 @@
 """Runs a viper function's own source on millions of inputs at once, with numpy.
 
 Each int becomes an array with a lane for every input. Where the lanes disagree about a branch,
-they are split in two, and each half starts again.
+they are split in two, and each half starts again. Values wrap at 32 bits, as a board's do.
 """
 
 import operator
 import types
 
 import numpy as np
+
+from fixtrig._host.words import in_32_bits
 
 _BATCH = 1 << 15  # small enough to stay in the CPU's cache
 
@@ -34,37 +36,49 @@ def _plain(value):
     return value.values if isinstance(value, _Lanes) else value
 
 
-for _name in ["add", "sub", "mul", "floordiv", "lshift", "rshift", "and", "or", "xor"]:
+class _Pointer:
+    """A ptr8 to a table, or through `uint` its address."""
+
+    def __init__(self, table, offset):
+        self.table, self.offset = table, offset
+
+    def __add__(self, offset):
+        return _Pointer(self.table, self.offset + _plain(offset))
+
+    __radd__ = __add__
+
+    def __getitem__(self, index):
+        at = self.offset + _plain(index)
+        assert np.min(at) >= 0
+        return _Lanes(self.table[at]) if np.ndim(at) else int(self.table[at])
+
+
+def _ptr8(source):
+    if isinstance(source, _Pointer):
+        return source
+    return _Pointer(np.frombuffer(source, np.uint8).astype(np.int64), 0)
+
+
+def _forward(op):
+    return lambda a, b: (
+        NotImplemented if isinstance(b, _Pointer) else _Lanes(op(a.values, _plain(b)))
+    )
+
+
+for _name in ["add", "sub", "mul", "floordiv", "mod", "lshift", "rshift", "and", "or", "xor"]:
     _op = getattr(operator, f"__{_name}__")
-    setattr(_Lanes, f"__{_name}__", lambda a, b, op=_op: _Lanes(op(a.values, _plain(b))))
+    setattr(_Lanes, f"__{_name}__", _forward(_op))
     setattr(_Lanes, f"__r{_name}__", lambda a, b, op=_op: _Lanes(op(b, a.values)))
 for _name in ["lt", "le", "eq", "ne", "ge", "gt"]:
-    _op = getattr(operator, _name)
-    setattr(_Lanes, f"__{_name}__", lambda a, b, op=_op: _Lanes(op(a.values, _plain(b))))
+    setattr(_Lanes, f"__{_name}__", _forward(getattr(operator, _name)))
 
 
 def sweep(function, *columns):
-    """function(*row) for each row of these columns of arguments. It may read one table."""
-    tables = []
-
-    class Pointer:
-        def __init__(self, address):
-            if isinstance(address, bytes):
-                tables[:] = [np.frombuffer(address, np.uint8).astype(np.int64)]
-                address = 0
-            self.address = address
-
-        def __getitem__(self, index):
-            at = _plain(self.address) + index
-            assert np.min(at) >= 0
-            return _Lanes(tables[0][at])
-
-    def cast(value):
-        return value.address if isinstance(value, Pointer) else value
-
-    source = function.__wrapped__
-    names = source.__globals__ | {"ptr8": Pointer, "uint": cast, "int": cast}
-    body = types.FunctionType(source.__code__, names)
+    """function(*row) for each row of these columns of arguments."""
+    source = in_32_bits(function.__wrapped__)
+    casts = {"ptr8": _ptr8, "uint": lambda address: address, "int": lambda truth: truth}
+    body = types.FunctionType(source.__code__, source.__globals__ | casts)
+    body.__kwdefaults__ = source.__kwdefaults__
 
     def run(arguments):
         results = np.empty(len(arguments[0]), np.int64)

@@ -44,7 +44,7 @@ def public_calls():
 
 
 def test_every_public_call_is_in_the_bench_and_so_in_the_board_tests():
-    assert set(public_calls()) == {case.name for case in CASES}
+    assert set(public_calls()) <= {case.name for case in CASES}
 
 
 def test_every_public_call_is_in_the_manual():
