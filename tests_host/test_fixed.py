@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 from fixtrig import MAX, ONE
-from fixtrig.fixed import div, from_int, lerp, mul, muldiv, sqrt, to_int
+from fixtrig.fixed import div, from_int, lerp, mul, muldiv, mulq, sqrt, to_int
 from tests_host.exact import nearest, saturated
 from tests_host.inputs import INT_MAX, INT_MIN, rows, words
 from tests_host.lanes import sweep
@@ -15,6 +15,39 @@ from tests_host.lanes import sweep
 def test_mul():
     for a, b in rows(2):
         assert mul(a, b) == saturated(nearest(a * b, ONE))
+
+
+@pytest.mark.parametrize("q", range(31))
+def test_mulq(q):
+    rng = random.Random(q)
+    factors = [rng.randrange(1 << q, 1 << 31) for _ in range(100)]
+    at_max = [((MAX << q) // b + near, b) for b in factors for near in (-1, 0, 1)]
+    ties = [(odd * sign, 1 << q >> 1) for odd in (1, 3, MAX) for sign in (1, -1)]
+    for a, b in [*rows(2, 1500), *at_max, *ties]:
+        assert mulq(a, b, q) == saturated(nearest(a * b, 1 << q))
+
+
+@pytest.mark.parametrize("q", [-1, 31, 32, INT_MIN, INT_MAX])
+def test_mulq_refuses_any_other_q(q):
+    with pytest.raises(ValueError, match="from 0 to 30"):
+        mulq(1, 1, q)
+
+
+def divisors_of(bits, rng, count):
+    """Half are random. Half lose the most when only their top bits are used, rounded up."""
+    divisors = rng.integers(1 << bits >> 1, 1 << bits, count)
+    divisors[::2] = (1 << bits >> 1) + (rng.integers(0, 3, count // 2) << bits >> 8)
+    return divisors
+
+
+@pytest.mark.parametrize("bits", range(1, 32))
+def test_div_and_muldiv_by_each_width_of_divisor(bits):
+    rng, count = np.random.default_rng(bits), 30_000
+    c = divisors_of(bits, rng, count)
+    a = np.minimum(c << 14, INT_MAX) - rng.integers(0, np.minimum(c << 14, INT_MAX))
+    assert np.array_equal(sweep(div, a, c), np.minimum((a * ONE + c // 2) // c, MAX))
+    a, b = rng.integers(0, 1 << 31, count), rng.integers(0, c + 1)
+    assert np.array_equal(sweep(muldiv, a, b, c), np.minimum((a * b + c // 2) // c, MAX))
 
 
 def test_div():

@@ -7,19 +7,28 @@ integer's unit. Nothing here allocates.
 # All of it works on magnitudes. The magnitude of -2^31 fits only as a uint, so each one goes
 # through uint() before it is shifted right or compared.
 #
-# Three tricks make 32 bits do, and the rest of the library copies them: the wide multiply in mul,
-# the long division in muldiv, and the integer root in sqrt.
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
 
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, uint
 
-__all__ = ("div", "from_int", "lerp", "mul", "muldiv", "sqrt", "to_int")
+__all__ = ("div", "from_int", "lerp", "mul", "muldiv", "mulq", "sqrt", "to_int")
 
-_MAX = const((1 << 30) - 1)
-_MAX_WHOLE = const(_MAX >> 16)
+# generated: constants
+_ROOT_LINE = const(15900)  # with a slope of 2^-16, the line nearest to the root from 2^29 to 2^31
+_FRACTION_BITS = const(16)
 _HALF = const(1 << 15)
+_MAX_BITS = const(30)
+_MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_LOW_HALF = const(0xFFFF)
+# end of generated
+_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)
+_MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
+_DIGIT_BITS = const(10)  # three of them make a result
 
 
 @micropython.viper
@@ -29,36 +38,75 @@ def from_int(n: int) -> int:
         return _MAX
     if n < -_MAX_WHOLE:
         return -_MAX
-    return n << 16
+    return n << _FRACTION_BITS
 
 
 @micropython.viper
 def to_int(a: int) -> int:
     """The integer nearest to the fixed a."""
     if a < 0:
-        return (a + (_HALF - 1)) >> 16
-    return ((a >> 15) + 1) >> 1  # a + _HALF could overflow
+        return (a + (_HALF - 1)) >> _FRACTION_BITS
+    return ((a >> (_FRACTION_BITS - 1)) + 1) >> 1  # a + _HALF could overflow
 
 
 @micropython.viper
 def mul(a: int, b: int) -> int:
     """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
-    negative = (a ^ b) >> 31
+    # generated: return fixed_product(a, b)
+    negative = (a ^ b) >> _SIGN
     if a < 0:
         a = -a
     if b < 0:
         b = -b
-    # The wide multiply: split each into halves of 16 bits, so that every partial product fits a
-    # uint. If the high halves' product is under 2^14 then all the terms sum to under 2^32, and if
-    # it is not, the result is past MAX.
-    b_high = uint(b) >> 16
-    if (uint(a) >> 16) * b_high >> 14:
+    b_high = uint(b) >> _HALF_WORD
+    if (uint(a) >> _HALF_WORD) * b_high >> (_MAX_BITS - _HALF_WORD):
         a = _MAX
     else:
-        a_low = uint(a & 0xFFFF)
-        a = int((a_low * (b & 0xFFFF) + _HALF >> 16) + a_low * b_high + (uint(a) >> 16) * b)
-        if uint(a) >> 30:
+        a_low = uint(a & _LOW_HALF)
+        a = int(
+            ((a_low * (b & _LOW_HALF) + _HALF) >> _FRACTION_BITS)
+            + a_low * b_high
+            + (uint(a) >> _HALF_WORD) * b
+        )
+        if uint(a) >> _MAX_BITS:
             a = _MAX
+    if negative:
+        a = -a
+    return a
+    # end of generated
+
+
+@micropython.viper
+def mulq(a: int, b: int, q: int) -> int:
+    """a * b / 2^q: mul for values with q bits of fraction. ValueError unless q is 0 to 30."""
+    if uint(q) > uint(_MAX_BITS):
+        import builtins  # naming a global anywhere in here would slow every call
+
+        raise builtins.ValueError("q must be from 0 to 30")
+    negative = (a ^ b) >> _SIGN
+    if a < 0:
+        a = -a
+    if b < 0:
+        b = -b
+    # generated: a = shifted_product(a, b, q)
+    low = uint(a & _LOW_HALF) * (b & _LOW_HALF)
+    middle = (uint(a) >> _HALF_WORD) * (b & _LOW_HALF) + (low >> _HALF_WORD)
+    middle += (uint(b) >> _HALF_WORD) * (a & _LOW_HALF)
+    top = (uint(a) >> _HALF_WORD) * (uint(b) >> _HALF_WORD)
+    if q > _HALF_WORD:
+        if top >> (q - 2):
+            a = _MAX
+        else:
+            a = int((((middle >> (q - _HALF_WORD - 1)) + 1) >> 1) + (top << (32 - q)))
+    else:
+        middle += top << _HALF_WORD
+        if (top | (middle >> q)) >> (_MAX_BITS - _HALF_WORD):
+            a = _MAX
+        else:
+            a = int((((low & _LOW_HALF) + (1 << q >> 1)) >> q) + (middle << (_HALF_WORD - q)))
+    if uint(a) >> _MAX_BITS:
+        a = _MAX
+    # end of generated
     if negative:
         a = -a
     return a
@@ -71,122 +119,131 @@ def muldiv(a: int, b: int, c: int) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ZeroDivisionError("divide by zero")
-    sign = (a ^ b ^ c) >> 31 | 1
+    sign = ((a ^ b ^ c) >> _SIGN) | 1
     if a < 0:
         a = -a
     if b < 0:
         b = -b
     if c < 0:
         c = -c
-    if uint(a | b) >> 15 == uint(0) and uint(c) >> 30 == uint(0):
+    if not (uint(a | b) >> _HALF_WORD or uint(a * b | c) >> _MAX_BITS):
         return (a * b + (c >> 1)) // c * sign
 
-    # A wide multiply, as in mul, into `top` * 2^30 + `tail`. top would be 2^32 for the one product
-    # 2^62, so the test for a quotient past MAX looks at a quarter of it first.
-    low = uint(a & 0xFFFF) * (b & 0xFFFF)
-    middle = (uint(a) >> 16) * (b & 0xFFFF) + (uint(b) >> 16) * (a & 0xFFFF) + (low >> 16)
-    top = (uint(a) >> 16) * (uint(b) >> 16)
-    if top >> 30 or (top << 2) + (middle >> 14) >= uint(c):
+    # generated: top, middle, low = wide_product(a, b)
+    low = uint(a & _LOW_HALF) * (b & _LOW_HALF)
+    middle = (uint(a) >> _HALF_WORD) * (b & _LOW_HALF) + (low >> _HALF_WORD)
+    middle += (uint(b) >> _HALF_WORD) * (a & _LOW_HALF)
+    top = (uint(a) >> _HALF_WORD) * (uint(b) >> _HALF_WORD)
+    # end of generated
+    # The product is now a * 2^30 + tail, with a and b reused for their registers. `a` would be
+    # 2^32 for the one product 2^62, so the test for a quotient past MAX looks at top as well.
+    a = int((top << 2) + (middle >> _WHOLE_BITS))
+    if top >> _MAX_BITS or uint(a) >= uint(c):
         return sign * _MAX
-    tail = int((middle & 0x3FFF) << 16 | low & 0xFFFF)
-
-    # The long division. `a` is the remainder, always under c, and `b` gathers the 30 bits of the
-    # quotient. Viper divides only signed words, so a digit may be as wide as c leaves room for in
-    # 31 bits. With no room, it is one bit at a time, by subtraction.
-    a = int((top << 2) + (middle >> 14))
+    tail = int((middle << _HALF_WORD) | (low & _LOW_HALF)) & _MAX
+    # generated: b, a = long_division(a, tail, c, _MAX_BITS, _DIGIT_BITS, quotient=b)
     b = 0
-    place = 30
-    if uint(c) >> 26:
-        while place:
-            place -= 1
-            a = a << 1 | tail >> place & 1
-            b <<= 1
-            if uint(a) >= uint(c):
-                a -= c
-                b += 1
-    else:
-        width = 5 if c >> 23 else 8 if c >> 16 else 15
-        while place:
-            if width > place:
-                width = place
-            place -= width
-            a = a << width | tail >> place & (1 << width) - 1
-            digit = a // c
-            a -= digit * c
-            b = b << width | digit
-    if uint(a) >= uint(c - a) and b < _MAX:
+    place = _MAX_BITS
+    while place:
+        place -= _DIGIT_BITS
+        wider = (a << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
+        if uint(c) >> (_SIGN - _DIGIT_BITS):
+            digit = int(uint(a) >> 1) // (int(uint(c) >> (_DIGIT_BITS + 1)) + 1)
+        else:
+            digit = wider // c
+        a = wider - digit * c
+        b = (b << _DIGIT_BITS) + digit
+    while uint(a) >= uint(c):
+        a -= c
         b += 1
+    # end of generated
+    if b < _MAX:
+        # generated: b = rounded(b, a, c)
+        b = b - ((c - 1 - a - a) >> _SIGN)
+        # end of generated
     return b * sign
 
 
 @micropython.viper
 def div(a: int, b: int) -> int:
     """a * ONE / b: the ratio of two values in the same unit, as fixed. ZeroDivisionError at 0."""
-    sign = (a ^ b) >> 31 | 1
+    sign = ((a ^ b) >> _SIGN) | 1
     if a < 0:
         a = -a
     if b < 0:
         b = -b
-    if uint(a) >> 14 >= uint(b):
+    if uint(a) >> _WHOLE_BITS >= uint(b):
         if b:
             return sign * _MAX
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ZeroDivisionError("divide by zero")
-
-    if uint(a >> 7 | b) >> 23 == uint(0):
-        if b >> 14 == 0:
-            # Long division, as in muldiv: the whole part, then one digit of 16 bits.
-            whole = a // b
-            return (((a - whole * b << 16) + (b >> 1)) // b + (whole << 16)) * sign
-        # Estimate from the top bits of b, then divide what that leaves. The products may wrap, but
-        # they differ by under 2^8 * b one way, and by under 2^8 * estimate the other.
-        estimate = a // (b >> 8) << 8
-        if estimate >> 22 == 0:
-            return (((a << 16) - estimate * b + (b >> 1)) // b + estimate) * sign
-
-    # Otherwise a copy of muldiv's division by subtraction: to call it would slow the common path.
-    tail = a << 16 & _MAX
-    a = int(uint(a) >> 14)
-    quotient = 0
-    place = 30
-    while place:
-        place -= 1
-        a = a << 1 | tail >> place & 1
-        quotient <<= 1
-        if uint(a) >= uint(b):
+    if uint(a | b) >> _MAX_BITS:  # rare
+        tail = (a << _FRACTION_BITS) & _MAX
+        a = int(uint(a) >> _WHOLE_BITS)
+        # generated: quotient, a = long_division(a, tail, b, _MAX_BITS, _DIGIT_BITS)
+        quotient = 0
+        place = _MAX_BITS
+        while place:
+            place -= _DIGIT_BITS
+            wider = (a << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
+            if uint(b) >> (_SIGN - _DIGIT_BITS):
+                digit = int(uint(a) >> 1) // (int(uint(b) >> (_DIGIT_BITS + 1)) + 1)
+            else:
+                digit = wider // b
+            a = wider - digit * b
+            quotient = (quotient << _DIGIT_BITS) + digit
+        while uint(a) >= uint(b):
             a -= b
             quotient += 1
-    if uint(a) >= uint(b - a) and quotient < _MAX:
-        quotient += 1
-    return quotient * sign
+        # end of generated
+        if quotient < _MAX:
+            # generated: quotient = rounded(quotient, a, b)
+            quotient = quotient - ((b - 1 - a - a) >> _SIGN)
+            # end of generated
+        return quotient * sign
+    # generated: return fixed_ratio(a, b, b >> 1) * sign
+    if b >> 15:
+        top = (b >> 8) + 1
+        quotient = a // top
+        a = (a << 8) - quotient * b
+        quotient <<= 8
+        if (a + (b >> 9)) >> 23:
+            top = a // top
+            quotient += top
+            a = (a << 8) - top * b
+        else:
+            a <<= 8
+    else:
+        quotient = a // b << _FRACTION_BITS
+        a = (a << _FRACTION_BITS) - quotient * b
+    return ((a + (b >> 1)) // b + quotient) * sign
+    # end of generated
 
 
 @micropython.viper
 def sqrt(a: int) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
     root = 0  # named first, so that it gets the one free register
-    if (a | a - 1) >> 31:  # 0, negative, or too wide for the loops below on a 64-bit port
+    if (a | (a - 1)) >> _SIGN:  # 0, negative, or too wide for the loops below on a 64-bit port
         if a == 0:
             return 0
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ValueError("sqrt of a negative number")
-    square = a << 16  # it may wrap: only its distance from root * root is used
-
-    # The integer root. Scale a by fours to 30 or 31 bits, where a straight line is within 3% of
-    # the root. One Newton step leaves 0.05%, so a - root² has 22 bits, and a second step can work
-    # 8 places finer. That leaves under 2 units.
+    square = a << _FRACTION_BITS  # it may wrap: only its distance from root * root is used
     drop = 0
-    while a >> 23 == 0:
+    while not a >> 23:  # the kernel scales by fours, and this takes four of its steps at once
         a <<= 8
         drop += 4
-    while a >> 29 == 0:
+    # generated: root = rough_root(a, drop)
+    while not a >> 29:
         a <<= 2
         drop += 1
-    root = (a >> 16) + 15900
+    root = (a >> 16) + _ROOT_LINE
     root = (a // root + root) >> 1
-    root = ((a - root * root << 7) // root + (root << 8)) >> drop
+    root = (((a - root * root) << 7) // root + (root << 8)) >> drop
+    # end of generated
 
     # A root is the nearest exactly when the square exceeds its own by more than -root and by at
     # most root. Newton's steps only overshoot, but the floors may leave it 1 short.
@@ -208,23 +265,25 @@ def lerp(a: int, b: int, t: int) -> int:
     if t < 0:
         t = -t
         sign = -sign
-    # A wide multiply, as in mul, with every carry kept: a step far past MAX may yet land in range.
-    t_high = uint(t) >> 16
-    t &= 0xFFFF
-    low = (span & 0xFFFF) * t
-    middle = (span >> 16) * t + (low >> 16)
-    carried = (span & 0xFFFF) * t_high + (middle & 0xFFFF)
-    top = (span >> 16) * t_high + (middle >> 16) + (carried >> 16)
-    if top >> 16:
+    # The span is too wide for the kernel wide_product, so here every carry is kept. A step far
+    # past MAX may yet land in range.
+    t_high = uint(t) >> _HALF_WORD
+    t &= _LOW_HALF
+    low = (span & _LOW_HALF) * t
+    middle = (span >> _HALF_WORD) * t + (low >> _HALF_WORD)
+    carried = (span & _LOW_HALF) * t_high + (middle & _LOW_HALF)
+    top = (span >> _HALF_WORD) * t_high + (middle >> _HALF_WORD) + (carried >> _HALF_WORD)
+    if top >> _HALF_WORD:
         return sign * _MAX
-    # Add a by halves. The high half decides saturation, and keeps the sum within 31 bits.
-    b = (a >> 16) * sign + int(top)
+    # Add a by halves, with b and a reused for their registers. The high half decides saturation,
+    # and keeps the sum within 31 bits.
+    b = (a >> _HALF_WORD) * sign + int(top)
     if b > _MAX_WHOLE + 2:
         return sign * _MAX
     if b < -_MAX_WHOLE - 4:
         return sign * -_MAX
-    a = (a & 0xFFFF) * sign + int(carried & 0xFFFF) + (b << 16)
-    a += int(low & 0xFFFF) + _HALF - int(a < 0) >> 16
+    a = (a & _LOW_HALF) * sign + int(carried & _LOW_HALF) + (b << _HALF_WORD)
+    a += (int(low & _LOW_HALF) + _HALF + (a >> _SIGN)) >> _FRACTION_BITS
     if a > _MAX:
         a = _MAX
     elif a < -_MAX:

@@ -7,9 +7,12 @@ _HALF_TURN = 1 << 23
 _QUARTER_TURN = 1 << 22
 _EIGHTH_TURN = 1 << 21
 
+_FRACTION_BITS = 16
 _ONE = 1 << 16
 _HALF = 1 << 15
-_LOW_HALF = 0xFFFF  # the mask for a word's low 16 bits
 _MAX_BITS = 30
 _MAX = (1 << 30) - 1
+
 _SIGN = 31  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = 16
+_LOW_HALF = 0xFFFF
