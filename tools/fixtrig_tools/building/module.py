@@ -2,16 +2,12 @@
 
 import ast
 import re
-import subprocess
-import tempfile
 from pathlib import Path
 
-import mpy_cross
-
 from fixtrig_tools.building import line_tables, source
+from fixtrig_tools.device import cross
 
 _64_BIT = ("x64", "rv64imc")
-_COMPILER_HEAP = "heapsize=256M"  # the default is too little for a large table
 # A board imports a .mpy under its file's name, so the module itself takes the name of a script.
 _AS_MAIN = "__import__('sys').modules['__main__'] = __import__(__name__); __name__ = '__main__'\n"
 
@@ -42,21 +38,17 @@ def _users_line(preamble: str, body: str, line: int) -> int | None:
 
 def compiled(path: Path, preamble: str, body: str, architecture: str, name: str) -> bytes:
     """The .mpy for a translation of `path`. Its tracebacks give `name` and the lines of `body`."""
-    with tempfile.TemporaryDirectory() as scratch:
-        text, mpy = Path(scratch, "module.py"), Path(scratch, "module.mpy")
-        text.write_bytes((preamble + body).encode())
-        flags = [f"-march={architecture}", "-X", _COMPILER_HEAP, "-s", name, "-o", str(mpy)]
-        process = mpy_cross.run(*flags, str(text), stderr=subprocess.PIPE)
-        complaint = process.communicate()[1].decode(errors="replace").strip()
-        if not process.returncode:
-            return line_tables.without_first_lines(mpy.read_bytes(), preamble.count("\n"))
-    place = re.search(r'", line (\d+)', complaint)
-    cause = complaint.rpartition("\n")[2] or f"mpy-cross stopped with status {process.returncode}"
-    raise source.mistake(
-        path,
-        _users_line(preamble, body, int(place[1])) if place else None,
-        f"MicroPython cannot compile this for {architecture} ({cause}); write it another way",
-    )
+    try:
+        mpy = cross.compile_source((preamble + body).encode(), name, architecture)
+    except cross.CompileError as error:
+        place = re.search(r'", line (\d+)', error.output)
+        cause = error.output.strip().rpartition("\n")[2] or "mpy-cross crashed"
+        raise source.mistake(
+            path,
+            _users_line(preamble, body, int(place[1])) if place else None,
+            f"MicroPython cannot compile this for {architecture} ({cause}); write it another way",
+        ) from None
+    return line_tables.without_first_lines(mpy, preamble.count("\n"))
 
 
 def build(path: Path, architecture: str, name: str | None = None, main: bool = False) -> bytes:

@@ -7,8 +7,8 @@ import time
 launch = __import__("_fixtrig_launch")
 timing = __import__("_fixtrig_timing")
 
-BURST_US = 10_000  # interrupts may be off for a burst, so a slow statement is repeated less
-MOST_RUNS = 200  # the clock ticks in microseconds, so this tells single cycles apart
+BURST_US = 4000  # interrupts may be off for a burst, so a slow statement is repeated less
+MOST_RUNS = 125  # the clock ticks in microseconds, so this tells single cycles apart
 
 
 def first_run(statement: str) -> tuple[int, bool]:
