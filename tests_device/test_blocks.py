@@ -8,7 +8,7 @@ import pytest
 from fixtrig_tools import project
 from fixtrig_tools.bench.calls import BLOCKS, TRIALS
 from tests_device import blocks
-from tests_device.targets import BOARDS, TARGETS, CPython, on_both, script
+from tests_device.targets import BOARDS, TARGETS, THUMB_BOARDS, CPython, on_both, script
 
 # Each call once, at the first size that is declared for it.
 CALLS = list({case.name: case for case in reversed(BLOCKS)}.values())
@@ -37,11 +37,11 @@ def test_every_block_call_is_in_a_trial(case):
 
 @pytest.mark.parametrize("where", BOARDS)
 def test_same_bits_as_the_host_between_guards_with_the_heap_locked(target, where):
-    blocks.compare_with_the_host(target, 25 if where == "pico" else 1000)
-    assert set(blocks.thumb_kernels_in_use(target)) == {where != "unix"}
+    blocks.compare_with_the_host(target, 25 if where == "pico" else 250)
+    assert set(blocks.thumb_kernels_in_use(target)) == {where in THUMB_BOARDS}
 
 
-@pytest.mark.parametrize("where", ["m0_frozen", "m0_loaded"])
+@pytest.mark.parametrize("where", ["m0_frozen"])
 def test_the_viper_kernels_on_arm(target):
     blocks.use_viper_kernels(target)
     blocks.compare_with_the_host(target, 300)

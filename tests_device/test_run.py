@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from fixtrig_tools import cli
-from fixtrig_tools.bench import runner
+from fixtrig_tools.bench import measure_calls
 from fixtrig_tools.device import board
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware.choose import pico_firmware
@@ -154,8 +154,8 @@ def test_bench_through_a_serial_port():
 
 
 def test_a_mismatch_is_shown_and_fails_the_bench(monkeypatch, capsys):
-    real = runner.host_function
-    monkeypatch.setattr(runner, "host_function", lambda name: real(name.replace("cos", "sin")))
+    real = measure_calls.host_function
+    monkeypatch.setattr(measure_calls, "host_function", lambda name: real(name.replace("cos", "sin")))
     assert cli.main(["bench", "sin", "cos"]) == 1
     report, errors = capsys.readouterr()
     assert "emulated" in report

@@ -8,7 +8,7 @@ import pytest
 
 from fixtrig import ONE, TURN, sin
 from fixtrig_tools.bench.calls import SCALARS
-from fixtrig_tools.bench.runner import import_as_f
+from fixtrig_tools.bench.measure_calls import import_as_f
 from tests_device.targets import BOARDS, TARGETS, CPython, on_both, script
 from tests_host.inputs import INT_MAX, INT_MIN, word
 from tests_host.lanes import sweep

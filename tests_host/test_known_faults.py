@@ -34,7 +34,7 @@ from fixtrig import (
     to_steps,
 )
 from fixtrig_tools.bench.calls import SCALARS
-from fixtrig_tools.bench.runner import host_function
+from fixtrig_tools.bench.measure_calls import host_function
 from tests_host.inputs import EDGES, INT_MAX, INT_MIN, rows
 
 

@@ -71,8 +71,7 @@ def errors() -> None:
 
 def speed() -> None:
     """Every row of the bench, as a multiple of the speed of floats."""
-    with ready_board() as board:
-        results = runner.run(board, runner.CASES, emulated=True)
+    results = runner.run(runner.select([]))
     ratios = {row.label: row.ratio for row in results.rows if row.ratio}
     names = sorted(ratios, key=ratios.__getitem__)
     lengths = [ratios[name] for name in names]

@@ -9,9 +9,8 @@ from fixtrig_tools.device import cross
 from fixtrig_tools.running import stopwatch, written
 from fixtrig_tools.running.program import Program
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.device.board import BoardError, connect
+from fixtrig_tools.device.board import connect
 from fixtrig_tools.device.deploy import deploy as deploy_to
-from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 from fixtrig_tools.firmware import build as images, debian
 
@@ -19,16 +18,9 @@ from fixtrig_tools.firmware import build as images, debian
 def bench(names: list[str], json: bool, port: str | None, firmware: str | None) -> int:
     """Measure the named functions, or all; fail if the board's results are not the host's."""
     cases = runner.select(names)
-    with ready_board(port, firmware) as board:
-        try:
-            results = runner.run(board, cases, emulated=port is None)
-        except BoardError as error:
-            raise ToolError(
-                f"{error}; the bench needs firmware with time, machine and json, "
-                "and on a board with little RAM, a few names at a time"
-            ) from None
+    results = runner.run(cases, port, firmware)
     (report.print_json if json else report.print_tables)(results)
-    wrong = [row.name for row in results.rows if not row.matches_host]
+    wrong = results.mismatches()
     if wrong:
         raise ToolError(
             f"the board's results differ from the host's for {', '.join(wrong)}; if its firmware "

@@ -1,4 +1,4 @@
-"""The shapes of the declarations in calls/."""
+"""The shapes of the declarations in calls/ and programs.py."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -85,6 +85,7 @@ class Block:
     thumb_module: str = ""  # whose `_thumb_kernel`, unless None, stands in for the viper one
     fewest: int = 1  # the least `n` that `setup` takes
     linear: bool = True  # whether it takes any larger `n`, at a steady cost for each item
+    growth: Sequence[int] = ()  # if not: sizes at which to show how its time grows
 
 
 @dataclass(frozen=True)
@@ -100,3 +101,32 @@ class Trial:
     calls: str  # run with the heap locked
     result: str = "[]"
     share: float = 1.0  # of the usual number of draws; less for a slow call
+
+
+@dataclass(frozen=True)
+class Program:
+    """One step of a whole program: examples/steps/`module`.py, and its twin in floats/.
+
+    The same code drives both. `setup` has the module as `step`, and on_board/buffers.py's names.
+    """
+
+    module: str
+    title: str
+    setup: str
+    arguments: str  # the names that `call` gives to a row of inputs
+    call: str  # an expression
+    draw: Callable[[random.Random], tuple[int, ...]]  # a row of everyday inputs
+    timed: int  # how many rows are timed
+    outputs: str  # a sequence, after a call that returned `result`
+    unit: Unit = PLAIN  # of the outputs. If they are angles, the twin's are in radians.
+    angles: str = ""  # the arguments that the twin takes in radians
+
+    @property
+    def name(self) -> str:
+        """As the command line picks it."""
+        return f"programs.{self.module}"
+
+    def everyday(self, count: int) -> list[tuple[int, ...]]:
+        """Rows of inputs, the same on every run."""
+        rng = random.Random(self.name)
+        return [self.draw(rng) for _ in range(count)]

@@ -2,13 +2,17 @@
 
 import dataclasses
 import json
+import math
 import sys
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from fixtrig_tools.bench.runner import Results, Row, Time
+from fixtrig_tools.bench.measure_calls import Row
+from fixtrig_tools.bench.measure_programs import ProgramRow
+from fixtrig_tools.bench.runner import Results
+from fixtrig_tools.bench.stopwatch import Time
 
 _NONE = "-"
 
@@ -26,7 +30,7 @@ def _us(time: Time | None) -> str:
     return f"{time.us:,.1f}" if time else _NONE
 
 
-def _error(row: Row) -> str:
+def _error(row: Row | ProgramRow) -> str:
     size = f"{row.worst_error:,.0f}" if row.worst_error >= 10 else f"{row.worst_error:.2g}"
     return size + row.error_unit.replace("°", " deg")
 
@@ -66,6 +70,40 @@ def _blocks(rows: list[Row]) -> Table:
     return table
 
 
+def _growth(label: str, growth: dict[int, Time]) -> Table:
+    table = _table(f"{label}, by size", "cycles", "us", "cycles /\n(n log2 n)")
+    for items, time in growth.items():
+        share = f"{time.cycles / (items * math.log2(items)):.1f}" if time.cycles else _NONE
+        table.add_row(str(items), _cycles(time), _us(time), share)
+    return table
+
+
+def _programs(rows: list[ProgramRow]) -> Table:
+    ways = ("as typed\ncycles", "times\nfaster", "built\ncycles", "times\nfaster")
+    table = _table("program", "float\ncycles", *ways, "worst\nerror", "same as\nhost")
+    for row in rows:
+        cells = [_cycles(row.floats and row.floats.time)]
+        for way in (row.as_typed, row.built):
+            cells += [
+                _cycles(way and way.time),
+                f"{way.ratio:.1f}" if way and way.ratio else _NONE,
+            ]
+        cells += [_error(row), "yes" if row.matches_host else "NO"]
+        table.add_row(row.label, *cells, style=None if row.matches_host else "bold red")
+    return table
+
+
+def _program_memory(rows: list[ProgramRow]) -> Table:
+    kinds, names = ("allocated", "code"), ("floats", "as typed", "built")
+    table = _table("program, in bytes", *(f"{kind}:\n{name}" for kind in kinds for name in names))
+    for row in rows:
+        ways = (row.floats, row.as_typed, row.built)
+        sizes = [way and way.bytes_allocated for way in ways]
+        sizes += [way and way.code_bytes for way in ways]
+        table.add_row(row.label, *(_NONE if size is None else f"{size:,.0f}" for size in sizes))
+    return table
+
+
 def print_tables(results: Results) -> None:
     """Print the results for a person, with the board they are from and any call that lost."""
     # Wider than any table, so that a narrow terminal wraps lines and no figure is cut.
@@ -73,12 +111,19 @@ def print_tables(results: Results) -> None:
     clock = f"{results.clock_hz / 1e6:g} MHz" if results.clock_hz else "clock unknown"
     emulated = " (emulated: these are not figures from hardware)" if results.emulated else ""
     console.print(f"{results.board}{emulated}\n{results.firmware}, {clock}\n")
-    console.print(_calls(results.rows))
+    if results.rows:
+        console.print(_calls(results.rows), "")
     if blocks := [row for row in results.rows if row.further_item or row.viper_time]:
-        console.print("", _blocks(blocks))
+        console.print(_blocks(blocks), "")
+    for row in results.rows:
+        if row.growth:
+            console.print(_growth(row.name, row.growth), "")
+    if results.programs:
+        console.print(_programs(results.programs), "", _program_memory(results.programs), "")
     console.print(
-        "\nTimes and bytes are for one call, less the loop, as a mean over everyday inputs."
-        "\nThe worst error is over inputs of that kind; an LSB is 1/65536."
+        "Times and bytes are for one call, less the loop, as a mean over everyday inputs."
+        "\nThe worst error is over inputs of that kind, and a program's is against its floats."
+        "\nAn LSB is 1/65536."
     )
     if slower := [row.label for row in results.rows if row.ratio and row.ratio < 1]:
         console.print(f"Slower than floats: {', '.join(slower)}")
