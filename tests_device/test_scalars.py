@@ -109,7 +109,7 @@ def test_what_is_not_an_int_raises_type_error(target, where):
     arities = {case.name: len(case.kinds) for case in SCALARS if case.name != "text.from_str"}
     arities["text.to_str"] = 2
     target.run(f"""
-import fixtrig.doom, fixtrig.fixed, fixtrig.text
+import fixtrig.doom, fixtrig.fixed, fixtrig.powers, fixtrig.text
 accepted = []
 for name, arity in {arities}.items():
     f = eval("fixtrig." + name)
@@ -134,7 +134,7 @@ def test_errors_are_the_hosts(target):
     """
     host = CPython()
     source = """
-import fixtrig.doom, fixtrig.fixed, fixtrig.text
+import fixtrig.doom, fixtrig.fixed, fixtrig.powers, fixtrig.text
 def error(call):
     try:
         eval("fixtrig." + call)

@@ -9,6 +9,7 @@ PAGES = [project.CHECKOUT / "README.md", *sorted(project.CHECKOUT.glob("docs/*.m
 EVERYTHING = """
 from fixtrig import *
 from fixtrig.fixed import *
+from fixtrig.powers import *
 from fixtrig.text import *
 from fixtrig import doom
 """

@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies
 from fixtrig import MAX, ONE
 from fixtrig.text import from_str, to_str
 from tests_host.exact import nearest
-from tests_host.inputs import rows, words
+from tests_host.inputs import INT_MAX, INT_MIN, rows, words
 
 
 @settings(max_examples=500)
@@ -77,3 +77,62 @@ def test_from_str_takes_only_text(value):
 def test_negative_digits():
     with pytest.raises(ValueError, match="digits"):
         to_str(ONE, -1)
+
+
+scales = strategies.sampled_from(
+    [1, 7, 10, 10_000, 1 << 28, INT_MAX // 10, INT_MAX // 10 + 1, 10**9, 1 << 30, INT_MAX]
+) | words.map(lambda word: min(abs(word), INT_MAX) or 1)
+
+
+def decimal(numerator, denominator, digits):
+    """The ratio, rounded to this many places, with no negative zero."""
+    with localcontext(prec=60):
+        return f"{Decimal(nearest(numerator * 10**digits, denominator)).scaleb(-digits):f}"
+
+
+@settings(max_examples=500)
+@given(words, strategies.integers(0, 14), scales)
+def test_to_str_at_any_scale(a, digits, scale):
+    assert to_str(a, digits, scale) == decimal(a, scale, digits)
+
+
+@settings(max_examples=500)
+@given(words, strategies.integers(-10, 10), strategies.integers(0, 14), scales)
+def test_from_str_at_any_scale_on_ties_and_either_side_of_the_limit(near, tenths, digits, scale):
+    text = decimal(10 * near + tenths, 10 * scale, digits)
+    true = nearest(*(Fraction(text) * scale).as_integer_ratio())
+    if abs(true) <= MAX if scale == ONE else INT_MIN <= true <= INT_MAX:
+        assert from_str(text, scale) == true
+    else:
+        with pytest.raises(ValueError, match="plain decimal"):
+            from_str(text, scale)
+
+
+def test_round_trip_at_every_pair_of_extremes():
+    for a, scale in rows(2, 500):
+        if scale > 0 and scale != ONE:
+            assert from_str(to_str(a, len(str(scale - 1)), scale), scale) == a
+
+
+def test_a_decimal_wider_than_a_fixed():
+    assert from_str("17912.3456", 10000) == from_str(b"17912.3456", scale=10000) == 179123456
+    assert to_str(179123456, digits=4, scale=10000) == "17912.3456"
+
+
+@pytest.mark.parametrize("scale", [1, 3, 10_000, 1 << 30, INT_MAX])
+def test_the_limit_is_32_bits_at_other_scales(scale):
+    for fits in (INT_MIN, INT_MAX):
+        assert from_str(decimal(fits, scale, 12), scale) == fits
+    for past in (INT_MIN - 1, INT_MAX + 1, INT_MAX + 3, 1 << 32, (1 << 32) + 5, 10**30):
+        with pytest.raises(ValueError, match="fits 32 bits"):
+            from_str(decimal(past, scale, 12), scale)
+
+
+@pytest.mark.parametrize(
+    ("scale", "error"), [(0, ValueError), (-10, ValueError), (1e4, TypeError)]
+)
+def test_a_bad_scale(scale, error):
+    with pytest.raises(error, match="scale"):
+        from_str("1.5", scale)
+    with pytest.raises(error, match="scale"):
+        to_str(15, scale=scale)

@@ -1,16 +1,20 @@
-"""Fixed values to and from decimal text, with no floats. Unlike the rest, this allocates."""
+"""Scaled integers to and from decimal text, with no floats. Unlike the rest, this allocates."""
 
 import sys
 from builtins import bytearray, isinstance, len, str  # a global is found far sooner
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8
+    from fixtrig._host import const, micropython, ptr8, uint
 
 __all__ = ("from_str", "to_str")
 
+# generated: constants
+_FRACTION_BITS = const(16)
+_ONE = const(1 << 16)
 _MAX = const((1 << 30) - 1)
-_INVALID = const(-1 << 30)  # no fixed has this value
-_WHOLE_CHARS = const(6)  # the most that can come before the point: "-32768"
+# end of generated
+_MOST_TENS = const((1 << 31) // 10)  # a number past this has no room for another digit
+_WHOLE_CHARS = const(11)  # the most that can come before the point: "-2147483648"
 
 _TAB = const(9)  # 9 to 13 are white space, as is 32
 _RETURN = const(13)
@@ -25,8 +29,12 @@ _TEXT_TYPES = (str, bytes, bytearray)
 
 
 @micropython.viper
-def _parse(end: int, source: object) -> int:
-    """The value of the first `end` bytes of some text, or _INVALID."""
+def _parse(end: int, source: object, scale: int) -> int:
+    """The first `end` bytes of some text, times the scale and rounded; else ValueError."""
+    if scale < 1:
+        import builtins  # naming a global anywhere in here would slow every call
+
+        raise builtins.ValueError("scale must be 1 or more")
     text = ptr8(source)
     at = 0
     while at < end and (text[at] == _SPACE or (text[at] >= _TAB and text[at] <= _RETURN)):
@@ -36,69 +44,93 @@ def _parse(end: int, source: object) -> int:
         if char != _SPACE and (char < _TAB or char > _RETURN):
             break
         end -= 1
-    sign = 1
+    negative = 0
     if at < end and (text[at] == _MINUS or text[at] == _PLUS):
-        sign = -1 if text[at] == _MINUS else 1
+        negative = int(text[at] == _MINUS)
         at += 1
-    if at == end or (at + 1 == end and text[at] == _POINT):
-        return _INVALID
+    valid = at < end and (at + 1 < end or text[at] != _POINT)
 
-    whole = 0
+    whole = 0  # at most 2^31 + 1, so it is compared as a uint
     while at < end:
-        char = text[at]
+        digit = text[at] - _ZERO
         at += 1
-        if char == _POINT:
+        if digit == _POINT - _ZERO:
             break
-        whole = whole * 10 + char - _ZERO
-        if char < _ZERO or char > _NINE or whole > _MAX >> 16:
-            return _INVALID
-    # The fraction in Q17, from its last digit to its first. Floors of floors lose nothing, so this
-    # is the exact floor however long the text, and its last bit decides the rounding.
+        if uint(digit) > uint(9) or uint(whole) > uint(_MOST_TENS):
+            valid = False
+            break
+        whole = whole * 10 + digit
+
+    # The fraction times the scale, from its last digit to its first: each step is
+    # (digit * scale + fraction) // 10. Floors of floors lose nothing, so that is exact however
+    # long the text, and adding a half at the last step rounds it. To stay within 31 bits, the
+    # scale's tens skip the division, and 90 is lent to the rest.
+    tens = scale // 10
+    units = scale - tens * 10
     fraction = 0
     while at < end:
         end -= 1
-        char = text[end]
-        if char < _ZERO or char > _NINE:
-            return _INVALID
-        fraction = ((char - _ZERO << 17) + fraction) // 10
-    value = (whole << 16) + (fraction + 1 >> 1)
-    return _INVALID if value > _MAX else value * sign
+        digit = text[end] - _ZERO
+        if uint(digit) > uint(9):
+            valid = False
+            break
+        if at == end:
+            fraction += 5
+        fraction = digit * tens + (digit * units + fraction - 90) // 10 + 9
+
+    if valid:
+        # What the limit leaves for the whole part, less one scale so that it cannot reach 2^31.
+        room = _MAX - fraction - scale
+        if scale != _ONE:
+            room += _MAX + negative + 1
+        if whole == 0 or (room >= 0 and uint(whole - 1) <= uint(room // scale)):
+            whole = whole * scale + fraction
+            return 0 - whole if negative else whole
+
+    import builtins
+
+    limit = "between -16384 and 16384" if scale == _ONE else "that fits 32 bits once scaled"
+    raise builtins.ValueError("%r is not a plain decimal, like '-1.25', %s" % (source, limit))
 
 
 @micropython.native
-def from_str(text: str | bytes | bytearray) -> int:
-    """The fixed nearest to a plain decimal such as "-1.25"; ValueError for any other text."""
+def from_str(text: str | bytes | bytearray, scale: int = _ONE) -> int:
+    """The integer nearest to a plain decimal, such as "-1.25", times the scale: a fixed, at ONE.
+
+    ValueError for any other text, and for a result past ±MAX at ONE, or 32 bits at other scales.
+    """
     if not isinstance(text, _TEXT_TYPES):
         raise TypeError("from_str() takes str or bytes; for an int, use fixed.from_int()")
     # A str's length is in characters. If it has more bytes, the first odd one is among those read.
-    value = _parse(len(text), text)
-    if value == _INVALID:
-        raise ValueError(
-            "%r is not a plain decimal, like '-1.25', between -16384 and 16384" % (text,)
-        )
-    return value
+    return _parse(len(text), text, scale)
 
 
 @micropython.viper
-def _write(a: int, digits: int, buffer: object) -> int:
-    """Write the fixed a at the end of a buffer that has room for it; return where it starts."""
+def _write(a: int, digits: int, scale: int, buffer: object) -> int:
+    """Write a / scale at the end of a buffer that has room for it; return where it starts."""
     text = ptr8(buffer)
-    negative = a < 0
-    whole = a >> 16
-    a &= 0xFFFF
-    if negative:
-        whole = (0 if a == 0 else -1) - whole
-        a = (0 - a) & 0xFFFF
-    whole &= 0xFFFF  # so that it fits the buffer, whatever a 64-bit port is given
-    # Each digit is the whole part of ten times the fraction. What is left decides the rounding.
+    rest = 0 - a if a < 0 else a
+    whole = 0
+    if uint(rest) >= uint(scale):
+        # Viper divides only signed words. Less one scale, even the size of -2^31 is one of those.
+        whole = (rest - scale) // scale + 1
+        rest -= whole * scale
+
+    # Each digit is the whole part of ten times the rest. What is left decides the rounding.
     point = _WHOLE_CHARS
     at = point
     while at < point + digits:
+        if scale == _ONE:
+            digit = rest * 10 >> _FRACTION_BITS
+        elif scale <= _MOST_TENS:
+            digit = rest * 10 // scale
+        else:  # ten times the rest may wrap, so take an estimate that is at most 1 short
+            digit = rest // (scale // 10 + 1)
+            digit += int(uint(rest * 10 - digit * scale) >= uint(scale))
+        rest = rest * 10 - digit * scale
         at += 1
-        a *= 10
-        text[at] = (a >> 16) + _ZERO
-        a &= 0xFFFF
-    carry = a >> 15
+        text[at] = digit + _ZERO
+    carry = int(rest >= scale - rest)
     nonzero = 0
     while at > point:
         char = text[at] + carry
@@ -109,30 +141,35 @@ def _write(a: int, digits: int, buffer: object) -> int:
     text[point] = _POINT
     whole += carry
     nonzero |= whole
-    while whole or at == point:
+    while at > 1:  # it stops short of that, unless a 64-bit port is given more than 32 bits
         at -= 1
-        tens = whole * 52429 >> 19  # whole // 10, for anything up to 32768
+        tens = int(uint(whole) >> 1) // 5  # whole may be 2^31
         text[at] = whole - tens * 10 + _ZERO
+        if tens == 0:
+            break
         whole = tens
-    if negative and nonzero:
+    if a < 0 and nonzero:
         at -= 1
         text[at] = _MINUS
     return at
 
 
 @micropython.viper
-def _room(digits: int) -> int:
+def _room(digits: int, scale: int) -> int:
     """The bytes that _write needs."""
-    if digits < 0:
-        import builtins
+    if digits < 0 or scale < 1:
+        import builtins  # naming a global anywhere in here would slow every call
 
-        raise builtins.ValueError("digits must be 0 or more")
+        raise builtins.ValueError("digits must be 0 or more, and scale 1 or more")
     return _WHOLE_CHARS + 1 + digits
 
 
 @micropython.native
-def to_str(a: int, digits: int = 5) -> str:
-    """The fixed a as a decimal, rounded to this many places. From 5 on, from_str gives a back."""
-    text = bytearray(_room(digits))
-    start = _write(a, digits, text)
+def to_str(a: int, digits: int = 5, scale: int = _ONE) -> str:
+    """a / scale as a decimal, rounded to this many places.
+
+    from_str gives a back if 10**digits is at least the scale, which for a fixed is from 5 places.
+    """
+    text = bytearray(_room(digits, scale))
+    start = _write(a, digits, scale, text)
     return str(text[start:] if digits else text[start:-1], "ascii")
