@@ -51,6 +51,8 @@ class Unix(Board):
         self.process = subprocess.Popen(self.command, env=self.environment, **pipes)
         self.processes.enter_context(self.process)
         self.processes.callback(self.process.kill)
+        if self.prelude:
+            self.run(self.prelude)
 
     def run(self, source, timeout=60):
         watchdog = threading.Timer(timeout, self.process.kill)

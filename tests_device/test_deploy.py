@@ -1,31 +1,86 @@
 """`fixtrig deploy`. The unix port stands in for a board where a test needs many deploys."""
 
 import dataclasses
+import functools
 import itertools
+import re
 import shutil
 
 import pytest
+from mpremote.romfs import VfsRomWriter
 
 from fixtrig_tools import project
 from fixtrig_tools.device import cross
-from fixtrig_tools.device.board import BoardError, connect
+from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.device.deploy import deploy
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build
 from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico
+from tests_device.support import script
 from tests_device.targets import IMPORT_ALL, unix
 
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
+FIRST_RELEASE = """
+    __init__ _angles _buffers _inverse _polar _rotate _rotate_thumb _sine _wave_thumb fixed points
+    text wave doom/__init__ doom/_arithmetic doom/_direction doom/_sine doom/_tangent
+"""
 
 
 class PowerCut(Exception):
     pass
 
 
+def deploy_cut_off(board, steps):
+    """Deploy, but cut the power after so many exchanges. False if the deploy finished first."""
+    run, left = board.run, iter(range(steps))
+
+    def failing(*arguments):
+        if next(left, None) is None:
+            raise PowerCut
+        return run(*arguments)
+
+    board.reset()
+    board.run = failing
+    try:
+        deploy(board)
+    except PowerCut:
+        return True
+    finally:
+        del board.run
+        board.reset()
+    return False
+
+
+def when_imported(board, module, outcome):
+    """Make importing a module run a `return` or `raise` statement instead."""
+    board.run(f"""
+import builtins
+def hook(name, *rest, real=__import__):
+    if name == {module!r}:
+        {outcome}
+    return real(name, *rest)
+builtins.__import__ = hook
+""")
+
+
+def give_disk(board, image, blocks):
+    """Give the unix port a new, small flash for its root, which lasts through resets."""
+    image.write_bytes(bytes(blocks * 4096))
+    mount = f"{script('small_disk')}\nmount_as_root({str(image)!r}, {blocks}, %s)"
+    board.prelude = mount % True
+    board.reset()
+    board.prelude = mount % False
+
+
 def contents(folder):
     files = filter(lambda path: path.is_file(), folder.rglob("*"))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+@pytest.fixture(autouse=True)
+def compile_once(monkeypatch):
+    monkeypatch.setattr(cross, "library_files", functools.cache(cross.library_files))
 
 
 @pytest.fixture
@@ -74,41 +129,38 @@ def test_our_stale_files_go_and_the_users_stay(board, lib):
     deploy(board)
     left = {name for name in contents(lib) if not name.endswith(".mpy")}
     assert left == {*USERS_FILES, "fixtrig/py.typed"}
+    assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     assert board.value("__import__('fixtrig').__file__").endswith(".mpy")
 
 
-def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, form, monkeypatch):
+@pytest.mark.parametrize("way", ["deployed", "copied"])
+def test_the_first_release_is_replaced_whole(board, lib, form, way):
+    deploy(board)
+    fresh = contents(lib)
+    shutil.rmtree(lib)
+    names = [name + (".mpy" if way == "deployed" else ".py") for name in FIRST_RELEASE.split()]
+    (lib / "fixtrig/doom").mkdir(parents=True)
+    for name in names if way == "deployed" else [*names, "_host.py"]:
+        (lib / "fixtrig" / name).write_text("raise SystemError")
+    deploy(board)
+    assert contents(lib) == fresh
+    board.run(IMPORT_ALL)
+
+
+def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, form):
     deploy(board)
     new = contents(lib)
     old = new | {f"fixtrig/{name}.py": b"OLD = True\n" for name in ("text", "doom/__init__")}
     old |= {name: data + b"\n" for name, data in new.items() if name.startswith("fixtrig/fixed.")}
-    files = cross.library_files(deploy(board).architecture)
-    monkeypatch.setattr(cross, "library_files", lambda architecture: files)
-    run, guarded = board.run, 0
+    guarded = 0
 
     for cut in itertools.count():
         shutil.rmtree(lib)
         for name, data in old.items():
             (lib / name).parent.mkdir(parents=True, exist_ok=True)
             (lib / name).write_bytes(data)
-        steps = iter(range(cut))
-
-        def failing(*arguments, steps=steps):
-            if next(steps, None) is None:
-                raise PowerCut
-            return run(*arguments)
-
-        board.reset()
-        board.run = failing
-        try:
-            deploy(board)
+        if not deploy_cut_off(board, cut):
             break
-        except PowerCut:
-            pass
-        finally:
-            board.run = run
-
-        board.reset()
         state = {name: data for name, data in contents(lib).items() if "_staged" not in name}
         if state not in (old, new):
             guarded += 1
@@ -137,10 +189,8 @@ def test_a_copy_that_would_hide_ours(tmp_path):
 
 
 def test_deploy_and_run_on_a_serial_port(tmp_path):
-    with plugged_in_pico() as pico:
-        with connect(pico.port) as board:
-            board.write_file("/lib/fixtrig/fixed.py", b"raise SystemError")
-            board.run("import os\nos.remove('/lib/fixtrig/text.mpy')")
+    faults = {"/lib/fixtrig/fixed.py": b"raise SystemError", "/lib/fixtrig/doom/__init__.mpy": b""}
+    with plugged_in_pico(faults) as pico:
         done = fixtrig("deploy", "--port", pico.port)
         assert done.returncode == 0, done.stderr
         assert "armv6m" in done.stdout
@@ -148,26 +198,79 @@ def test_deploy_and_run_on_a_serial_port(tmp_path):
             f"copied: 1, unchanged: {len(project.board_modules()) - 1}, removed: 1" in done.stdout
         )
         file = tmp_path / "script.py"
-        file.write_text("from fixtrig import fixed, text\nprint(text.to_str(fixed.div(1, 4), 2))")
-        assert fixtrig("run", file, "--port", pico.port).stdout == "0.25\n"
+        file.write_text(
+            "from fixtrig import doom, fixed\nprint(fixed.div(1, 4), doom.finesine(0))"
+        )
+        assert fixtrig("run", file, "--port", pico.port).stdout == "16384 25\n"
 
 
-@pytest.mark.parametrize("where", ["pico"])
-def test_too_little_space(target):
-    target.run("""
-import rp2, vfs
-flash = rp2.Flash(start=0, len=16 * 4096)
-vfs.umount("/")
-vfs.VfsLfs2.mkfs(flash, progsize=256)
-vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
-""")
+def test_the_space_that_it_asks_for_is_enough_even_when_cut_off(board, tmp_path):
+    def shortfall(blocks):
+        give_disk(board, tmp_path / "flash", blocks)
+        with pytest.raises(ToolError, match="too little space") as refusal:
+            deploy(board)
+        assert board.value("os.listdir('/')") == []
+        needed, free = map(int, re.findall(r"(\d+) KB", str(refusal.value)))
+        return (needed - free) // 4
+
+    least = 16 + shortfall(16)
+    assert shortfall(least - 1) == 1
+    for cut in [*range(8, 18), 30, 60, 90]:  # the early steps make the folders and the guard
+        give_disk(board, tmp_path / "flash", least)
+        assert deploy_cut_off(board, cut)
+        deploy_cut_off(board, 25)
+        deploy(board)
+        board.run(IMPORT_ALL)
+
+
+def test_a_disk_that_was_filled_after_a_cut(board, tmp_path):
+    give_disk(board, tmp_path / "flash", 150)
+    assert deploy_cut_off(board, 40)
+    board.run("with open('/log', 'wb') as log: log.write(bytes(4096 * (os.statvfs('/')[3] - 4)))")
     with pytest.raises(ToolError, match="too little space"):
-        deploy(target)
-    assert target.value("os.listdir('/')") == []
+        deploy(board)
+    board.reset()
+    board.run("os.remove('/log')")
+    deploy(board)
 
 
-def test_a_frozen_copy():
-    with qemu.port("m0", qemu.firmware("m0", "manifest.py")) as port:
+@pytest.mark.parametrize("mount_point", ["/rom", "/assets"])
+def test_a_romfs_is_passed_over(lib, mount_point):
+    def mount_romfs_holding(name):
+        romfs = VfsRomWriter()
+        romfs.opendir("lib")
+        romfs.mkfile(name, b"")
+        romfs.closedir()
+        board.run(f"import vfs\nvfs.mount(vfs.VfsRom({bytes(romfs.finalise())}), '{mount_point}')")
+
+    with unix(f"{mount_point}:{mount_point}/lib:{lib}") as board:
+        mount_romfs_holding("other.py")
+        assert deploy(board).folder == f"{lib}/fixtrig"
+        mount_romfs_holding("fixtrig.py")
+        with pytest.raises(ToolError, match=rf"{mount_point}/lib/fixtrig\.py on .* would hide"):
+            deploy(board)
+
+
+def test_a_board_that_is_too_old(board, lib):
+    board.run("class Old:\n class implementation:\n  version = (1, 22, 2, '')")
+    when_imported(board, "sys", "return Old")
+    with pytest.raises(ToolError, match=r"has MicroPython 1\.22, and fixtrig needs 1\.23"):
+        deploy(board)
+    assert not lib.exists()
+
+
+@pytest.mark.parametrize("detail", ["bytes for native code", "bytes"], ids=["esp8266", "others"])
+def test_too_little_room_for_native_code(board, detail):
+    message = f"memory allocation failed, allocating 412 {detail}"
+    when_imported(board, "fixtrig", f"raise MemoryError({message!r})")
+    with pytest.raises(ToolError, match="too little room for native code") as refusal:
+        deploy(board)
+    assert "sys.path" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("manifest", ["manifest.py", "dropped/manifest.py"])
+def test_a_frozen_copy(manifest):
+    with qemu.port("m0", qemu.firmware("m0", manifest)) as port:
         done = fixtrig("deploy", "--port", port)
     assert done.returncode == 1
     assert "has fixtrig frozen in" in done.stderr

@@ -8,7 +8,7 @@ import fixtrig
 _PACKAGE = Path(__file__).parent
 CHECKOUT = _PACKAGE.parents[1]
 LIBRARY = Path(fixtrig.__file__).parent
-# Holds manifest.py and boards/. A wheel carries its own copy: see pyproject.toml.
+# Holds manifest.py, boards/ and examples/steps/. A wheel carries its own copy: see pyproject.toml.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else CHECKOUT
 PUBLIC_MODULES = [
     "fixtrig",

@@ -1,6 +1,7 @@
 """Putting the library into a board's /lib."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -16,9 +17,15 @@ from fixtrig_tools.errors import ToolError
 _INIT = "__init__.py"
 _GUARD = b"raise ImportError('fixtrig is half deployed; run fixtrig deploy again')\n"
 _STAGED = "_staged.py"
-# Ours to remove, though no longer ours to copy. A module that is dropped or renamed goes here.
-_NOT_DEPLOYED = ("_host", "_staged")
-_SPARE_BLOCKS = 8  # the guard, and the two blocks that littlefs takes for each of three folders
+# Private modules that boards may have from a release, and that are ours to remove even when the
+# library no longer has them. A module that is dropped or renamed must be here.
+_RELEASED = """
+    _angles _buffers _host _inverse _polar _rotate _rotate_thumb _sine _wave_thumb
+    doom/_arithmetic doom/_direction doom/_sine doom/_tangent
+"""
+_BLOCKS_PER_FOLDER = 2  # in littlefs
+_SPARE_BLOCKS = 2  # for the guard, and for a folder's list to grow
+_NO_SPACE = re.compile(r"OSError: (\[Errno )?28\b")  # ENOSPC, which most boards cannot name
 
 
 class FrozenCopyError(ToolError):
@@ -38,8 +45,19 @@ class Deployed:
 
 def _our_files() -> set[str]:
     """Every file that some release of ours may have put in the package's folder."""
-    modules = [*project.board_modules(), *_NOT_DEPLOYED]
-    return {module + suffix for module in modules for suffix in (".py", ".mpy")}
+    today = (path.relative_to(project.LIBRARY) for path in project.LIBRARY.rglob("*.py"))
+    modules = [*(path.with_suffix("").as_posix() for path in today), *_RELEASED.split()]
+    return {_STAGED} | {module + suffix for module in modules for suffix in (".py", ".mpy")}
+
+
+def _check_release(board: Board) -> None:
+    release = board.value("__import__('sys').implementation.version[:2]")
+    if release < project.OLDEST_MICROPYTHON:
+        has, needed = ("{}.{}".format(*pair) for pair in (release, project.OLDEST_MICROPYTHON))
+        raise ToolError(
+            f"{board.name} has MicroPython {has}, and fixtrig needs {needed} or later; "
+            "flash a newer firmware from micropython.org/download"
+        )
 
 
 def _check_board(board: Board) -> None:
@@ -58,11 +76,33 @@ def _check_board(board: Board) -> None:
         raise ToolError(f"{in_front} on {board.name} would hide a deployed copy; move it away")
 
 
-def _check_space(board: Board, lib: str, new: Iterable[int], freed: Iterable[int]) -> None:
-    block, _, _, free_blocks, *_ = board.value(f"os.statvfs({lib.rpartition('/')[0] or '/'!r})")
+def _folders(package: str, files: Iterable[str]) -> list[PurePosixPath]:
+    """Those that the files need, outermost first: the lib, the package, and any inside it."""
+    root = PurePosixPath(package)
+    inner = {root / parent for name in files for parent in PurePosixPath(name).parents}
+    return sorted({root.parent, root, *inner})
+
+
+def _was_cut_off(board: Board, package: str, present: dict[str, tuple[int, str]]) -> bool:
+    """Whether an earlier deploy began to change the package, and did not finish."""
+    if _STAGED in present:
+        return True
+    if _INIT in present:
+        return bool(board.value(f"holds('{package}/{_INIT}', {_GUARD!r})"))
+    return not present and board.value(f"exists({package!r})")
+
+
+def _check_space(board: Board, package: str, files: dict[str, bytes], freed: list[int]) -> None:
+    """Refuse before anything changes, so that a copy that works is not lost to a full disk."""
+    folders = _folders(package, files)
+    block, _, _, free_blocks, *_ = board.value(f"os.statvfs('{folders[0].parent}')")
     if not block:
         raise ToolError(f"{board.name} has no file system; freeze fixtrig in its firmware instead")
-    needed = _SPARE_BLOCKS + sum(-(-size // block) for size in new)
+    missing = board.value(f"[not exists(path) for path in {list(map(str, folders))}]")
+    # statvfs counts a littlefs folder twice. So does this for the lib, so that the answer is the
+    # same after a deploy that was cut off as soon as it had made that.
+    needed = _SPARE_BLOCKS + _BLOCKS_PER_FOLDER * (sum(missing) + missing[0])
+    needed += sum(-(-len(data) // block) for data in files.values())
     needed -= sum(size // block for size in freed)
     if needed > free_blocks:
         raise ToolError(
@@ -82,13 +122,18 @@ def _update(
 ) -> None:
     """Remove `outdated` and write `files` behind the guard, which then gives way to `init`."""
     with progress(f"Copying the library to {board.name}") as show:
-        folders = {PurePosixPath(package, name).parent for name in [*files, _INIT]}
-        for folder in sorted({PurePosixPath(package).parent, *folders}):
+        folders = _folders(package, files)
+        for folder in folders[:2]:
             board.run(f"make_folder('{folder}')")
         _replace_init(board, package, _GUARD)
         for name in outdated:
             if name not in (_INIT, _STAGED):
                 board.run(f"os.remove({f'{package}/{name}'!r})")
+        # An empty folder takes two blocks, and would hide a module of its name.
+        for folder in reversed(_folders(package, outdated)[2:]):
+            board.run(f"remove_if_empty('{folder}')")
+        for folder in folders[2:]:
+            board.run(f"make_folder('{folder}')")
         for done, (name, data) in enumerate(files.items()):
             show(f"{done + 1} of {len(files)}: {name}")
             if name != _INIT:
@@ -99,8 +144,29 @@ def _update(
             board.run(f"os.remove('{package}/{_INIT}')")
 
 
+def _check_import(board: Board, lib: str) -> None:
+    try:
+        board.run("import fixtrig\nassert fixtrig.sin(fixtrig.QUARTER_TURN) == fixtrig.ONE")
+    except BoardError as error:
+        if "for native code" in str(error):  # an ESP8266, which keeps it apart from the heap
+            advice = "this firmware has too little room for native code, so use another board"
+        elif "MemoryError" in str(error):
+            advice = (
+                "it has too little room for native code, so see that boot.py leaves some RAM, "
+                "or freeze fixtrig in the firmware"
+            )
+        elif "ImportError" in str(error):
+            advice = f"check that {lib} is in sys.path"
+        else:
+            advice = "report this as a bug, with the board's name and its MicroPython version"
+        raise ToolError(
+            f"fixtrig is in {lib}/fixtrig but does not import: {error}; {advice}"
+        ) from None
+
+
 def deploy(board: Board) -> Deployed:
     """Bring the board's copy up to date, prove that it imports, and leave a fresh interpreter."""
+    _check_release(board)
     board.run(project.board_script("survey"))
     _check_board(board)
     lib, mpy = board.value("lib_folder(), getattr(sys.implementation, '_mpy', 0)")
@@ -117,16 +183,21 @@ def deploy(board: Board) -> Deployed:
     outdated = sorted((present.keys() & _our_files()) - current)
     files = {name: data for name, data in wanted.items() if name not in current}
     if files or outdated:
-        _check_space(board, lib, map(len, files.values()), (present[name][0] for name in outdated))
-        _update(board, package, files, outdated, wanted.get(_INIT))
+        # The estimate has margins, which a deploy that was cut off has already spent. That one
+        # passed it, and left no working copy to lose, so the disk alone decides.
+        if not _was_cut_off(board, package, present):
+            _check_space(board, package, files, [present[name][0] for name in outdated])
+        try:
+            _update(board, package, files, outdated, wanted.get(_INIT))
+        except BoardError as error:
+            if not _NO_SPACE.search(str(error)):
+                raise
+            raise ToolError(
+                f"too little space on {board.name}: it filled up during the copy; "
+                "delete some files and deploy again"
+            ) from None
 
-    try:
-        board.run("import fixtrig\nassert fixtrig.sin(fixtrig.QUARTER_TURN) == fixtrig.ONE")
-    except BoardError as error:
-        raise ToolError(
-            f"fixtrig is in {package} but does not import: {error}; "
-            f"check that {lib} is in sys.path and that boot.py leaves some RAM"
-        ) from None
+    _check_import(board, lib)
     board.reset()
     removed = sum(name not in wanted for name in outdated)
     return Deployed(package, architecture, len(files), len(wanted) - len(files), removed)

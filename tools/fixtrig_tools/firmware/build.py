@@ -17,6 +17,7 @@ from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import debian, uf2
 from fixtrig_tools.firmware.job import Job, job
 
+STOCK = "stock/manifest.py"  # a board's manifest without the library
 _COMMON_PACKAGES = ["gcc", "libc6-dev", "make", "python3", "xz-utils"]
 _RISCV_COMPILERS = ["riscv32-unknown-elf-gcc", "riscv32-corev-elf-gcc"]  # as the Pico SDK seeks
 _JOBS = f"-j{os.cpu_count() or 1}"
@@ -90,7 +91,7 @@ def from_debian(board: str, manifest: str | None, recipe: Recipe | None = None) 
     """The cached image for boards/`board`, frozen with the `manifest` in that folder, if any."""
     recipe = recipe or load_recipe(board)
     inputs = sorted((project.DATA / "boards" / board).rglob("manifest.py")) if manifest else []
-    if manifest == "manifest.py":
+    if manifest and manifest != STOCK:
         inputs += [project.DATA / "manifest.py", *project.board_modules().values()]
     choices = repr((debian.SUITE, recipe, manifest)).encode()
     name = f"{board}-{cache.fingerprint(choices, *map(Path.read_bytes, inputs))}"

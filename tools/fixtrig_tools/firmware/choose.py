@@ -47,7 +47,7 @@ def pico_firmware(choice: str | None = None) -> Path:
     """The image for the emulated Pico: a file, a release, or by default this system's best."""
     if choice is None:
         if debian.is_debian():
-            return build.from_debian("pico", "stock/manifest.py")
+            return build.from_debian("pico", build.STOCK)
         return _release(_DEFAULT_RELEASE)
     path = Path(choice)
     if not path.is_file() and (version := _VERSION.fullmatch(choice)):

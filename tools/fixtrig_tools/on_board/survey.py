@@ -3,6 +3,8 @@
 import os
 import sys
 
+EROFS = 30  # which the errno module leaves out
+
 # Every import from here on must load the library afresh, even if boot.py has imported it.
 for loaded in list(sys.modules):
     if loaded.split(".")[0] == "fixtrig":
@@ -14,12 +16,28 @@ def has_viper() -> bool:
         exec("@micropython.viper\ndef f(): pass", {})
     except SyntaxError:
         return False
+    except MemoryError:  # it has no room for native code, which the import will report
+        pass
     return True
 
 
+def is_read_only(folder: str) -> bool:
+    """Ask to remove something that is not there, so that nothing changes."""
+    try:
+        os.rmdir(folder + "/.fixtrig-absent")
+    except AttributeError:  # a ROMFS has no such call
+        return True
+    except OSError as error:
+        return bool(error.args[0] == EROFS)
+    return False
+
+
 def lib_folder() -> str:
-    folders = [folder for folder in sys.path if folder.endswith("/lib")]
-    return folders[0] if folders else "/lib"
+    """The first lib in sys.path that can be written to. A ROMFS puts its own ahead of that."""
+    for folder in sys.path:
+        if folder.endswith("/lib") and folder != "/rom/lib" and not is_read_only(folder):
+            return folder
+    return "/lib"
 
 
 def exists(path: str) -> bool:
@@ -35,8 +53,8 @@ def is_frozen() -> bool:
     sys.path[:] = [".frozen"]
     try:
         __import__("fixtrig")
-    except ImportError:
-        return False
+    except ImportError as error:
+        return "manifest" in str(error)  # it is there, but refuses to run
     finally:
         sys.path[:] = path
     return True
@@ -82,6 +100,16 @@ def listing(folder: str, prefix: str = "") -> dict[str, tuple[int, str]]:
     return files
 
 
+def holds(path: str, data: bytes) -> bool:
+    with open(path, "rb") as file:
+        return bool(file.read(len(data) + 1) == data)
+
+
 def make_folder(path: str) -> None:
     if not exists(path):
         os.mkdir(path)
+
+
+def remove_if_empty(folder: str) -> None:
+    if not os.listdir(folder):
+        os.rmdir(folder)
