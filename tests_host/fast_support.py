@@ -1,0 +1,33 @@
+"""Users' modules with @fast in them, on CPython."""
+
+import itertools
+import linecache
+import types
+
+from fixtrig._compiler.translate import translate
+
+_numbers = itertools.count()
+IMPORTS = """\
+from fixtrig import *; from fixtrig.fixed import *; from fixtrig.fast import *; from array import array
+"""
+
+
+def checked(source):
+    """The module, as if it had been imported from a file."""
+    filename = f"<module {next(_numbers)}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    module = types.ModuleType("users")
+    exec(compile(source, filename, "exec"), vars(module))
+    return module
+
+
+def plain(source):
+    """The module as ordinary Python: with no source to read, @fast does nothing."""
+    module = types.ModuleType("users")
+    exec(source, vars(module))
+    return module
+
+
+def built(source, wide=False):
+    """The text that mpy-cross is given."""
+    return "".join(translate(source, "users.py", wide))
