@@ -8,7 +8,7 @@ from fixtrig._compiler.translate import translate
 
 _numbers = itertools.count()
 IMPORTS = """\
-from fixtrig import *; from fixtrig.fixed import *; from fixtrig.fast import *; from array import array
+from fixtrig import *; from fixtrig.fixed import *; from fixtrig.fast import *
 """
 
 

@@ -8,14 +8,9 @@ HEADER = """
 import fixtrig
 from fixtrig import *
 from fixtrig import atan2 as bearing, doom, fixed
-from fixtrig.fast import Int16Array, Int32Array, Uint8Array, Uint16Array, fast
+from fixtrig.fast import Int16Array, Int32Array, Uint8Array, Uint16Array, const, fast
 from fixtrig.fixed import div, lerp, mul, muldiv, mulq
 from fixtrig.powers import exp, exp2, log2, pow
-
-try:
-    const
-except NameError:
-    const = lambda value: value
 
 _WIDTH = const(12)
 BIG = const(0x9E3779B9)
@@ -91,7 +86,9 @@ class Writer:
             "V": lambda: self.anything(depth),
             "K": self.constant,
             "Q": lambda: str(self.rng.randrange(31)),
-            "I": lambda: self.pick("0", "1", "-1", "5", "40", "x & 3", "y % 7 - 3", "a", "(z & 7)"),
+            "I": lambda: self.pick(
+                "0", "1", "-1", "5", "40", "x & 3", "y % 7 - 3", "a", "(z & 7)"
+            ),
         }
         edged = f" {template} "
         return "".join(
@@ -100,7 +97,13 @@ class Writer:
         )
 
     def wrapping(self, depth):
-        forms = ["N * N", "N * BIG + N", "( N << 20) ^ N", "- N - N * 1103515245", "( N * N ) >> 4"]
+        forms = [
+            "N * N",
+            "N * BIG + N",
+            "( N << 20) ^ N",
+            "- N - N * 1103515245",
+            "( N * N ) >> 4",
+        ]
         return self.fill(self.rng.choice(forms), depth - 1)
 
     def number(self, depth):
@@ -112,7 +115,7 @@ class Writer:
             *[f"( N {operator} N )"] * 6,
             *self.rng.choices(LIBRARY.split(), k=6),
             f"{self.pick(*STORED)}[I]",
-            f"( N {self.pick('>>', '<<')} {self.pick('3', '(y & 7)', '(x % 40 - 2)', 'b')})",
+            f"( N {self.pick('>>', '<<')} {self.pick('3', '(y & 7)', '(x % 40 - 2)', '(b % 99)')})",
             f"(( W ) & {self.pick('0xFFFF', '0x7FFFFFFF', '15', '(GAIN * 9)')})",
             f"({self.pick('-', '~', '+')} N )",
             f"( N >> {self.rng.randrange(32)})",
@@ -138,7 +141,7 @@ class Writer:
         if depth > 0:
             forms += ["( V , V )", "[ V ]", "( V if C else V )", "( V or V )", "( V and V )"]
             forms += ["('%d' % N )", "o.items[ N & 1:]", "search( N )", "search( N , step=2)"]
-            forms += ["both( N , N )", "int('12')", "isinstance( V , int)", "([1] + [ V ])"]
+            forms += ["both( N , N )", "int('12')", "isinstance( V , str)", "([1] + [ V ])"]
         return self.fill(self.rng.choice(forms), depth - 1)
 
     def statement(self, depth, in_loop):

@@ -2,14 +2,12 @@
 
 import sys
 
-__all__ = ("Int16Array", "Int32Array", "Uint8Array", "Uint16Array", "fast")
+__all__ = ("Int16Array", "Int32Array", "Uint8Array", "Uint16Array", "const", "fast")
 
-if sys.implementation.name == "micropython":
-    Uint8Array = Int16Array = Uint16Array = Int32Array = object
-
-    def fast(function):
-        """As typed, the function is ordinary Python."""
-        return function
-
-else:
+if sys.implementation.name != "micropython":
     from fixtrig._compiler.decorator import Int16Array, Int32Array, Uint8Array, Uint16Array, fast
+    from fixtrig._host import const
+else:
+    # As typed, a board ignores the annotations, and the function is ordinary Python.
+    Uint8Array = Int16Array = Uint16Array = Int32Array = object  # type: ignore[misc]
+    const = fast = lambda unchanged: unchanged  # type: ignore[assignment]

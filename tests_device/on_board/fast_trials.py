@@ -1,4 +1,4 @@
-"""Calls one of random_programs.py's functions, and tells all that it did. CPython runs this too."""
+"""Calls a function from random_programs.py, and tells all that it did. CPython runs this too."""
 
 from array import array
 
@@ -44,7 +44,11 @@ class World:
 def outcome(module, name, order, a, b, c, seed):
     module.GAIN, module.counter = 7, 1
     o = World(module, seed)
-    wholes = [bytearray(range(245, 255)), array("H", range(65520, 65530)), array("i", range(-5, 5))]
+    wholes = [
+        bytearray(range(245, 255)),
+        array("H", range(65520, 65530)),
+        array("i", range(-5, 5)),
+    ]
     u8, u16, s32 = [memoryview(whole)[2:8] for whole in wholes]  # with guards on both sides
     s32[1] = seed
     given = [a, b, c, o, u8, o.s16, u16, s32]

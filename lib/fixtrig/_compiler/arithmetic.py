@@ -69,7 +69,11 @@ def binary(code: Writer, op: ast.operator, left: Expr, right: Expr) -> Expr:
     symbol = SYMBOLS[type(op)]
     if symbol in ("//", "%"):
         if isinstance(right, int) and 0 < right <= 1 << _SIGN_BIT and right.bit_count() == 1:
-            return Op("&", left, right - 1) if symbol == "%" else Op(">>", left, right.bit_length() - 1)
+            return (
+                Op("&", left, right - 1)
+                if symbol == "%"
+                else Op(">>", left, right.bit_length() - 1)
+            )
         return _divide(code, symbol, code.hold(left), code.hold(right))
     if symbol in ("<<", ">>") and not (isinstance(right, int) and 0 <= right <= _SIGN_BIT):
         return _shift(code, symbol, code.hold(left), code.hold(right))

@@ -34,7 +34,9 @@ def check(code: Converter, buffer: Buffer, stored_to: bool) -> None:
     # The types that need no further test are the usual ones, and asking costs a third as much.
     kind, plain = Var(is_object=True), Var()
     code.add(Do("{} = %stype({})" % PREFIX, [kind], [buffer.object], ir.NOTHING))
-    test = "{} = int(bool({} %s))" % ("is %sbytearray" if stored_to else "in %sbyte_types") % PREFIX
+    test = (
+        "{} = int(bool({} %s))" % ("is %sbytearray" if stored_to else "in %sbyte_types") % PREFIX
+    )
     code.add(Do(test, [plain], [kind], ir.NOTHING))
     choice = code.branch(plain)
     with code.into(choice.then):
@@ -59,7 +61,14 @@ def load(code: Converter, buffer: Buffer, index: Expr, wide: bool) -> Expr:
     """An item, with the sign that the annotation says. `wide` is for words of up to 64 bits."""
     bits, item, index = buffer.kind.bits, Var(), code.hold(index)
     choice = code.branch(Op("u<", index, buffer.length))
-    choice.then.append(Do("{} = ptr%d({})[{}]" % bits, [item], [buffer.address, Op("index", index, 0)], ir.NOTHING))
+    choice.then.append(
+        Do(
+            "{} = ptr%d({})[{}]" % bits,
+            [item],
+            [buffer.address, Op("index", index, 0)],
+            ir.NOTHING,
+        )
+    )
     choice.otherwise.append(Do("{} = int({}[{}])", [item], [buffer.object, index], ir.RAISES))
     top_bit = 1 << (bits - 1)
     signed = Op("-", Op("^", item, top_bit), top_bit)

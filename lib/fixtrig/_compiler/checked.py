@@ -63,7 +63,9 @@ class _Rewriter:
     def visit(self, node: Any) -> Any:
         if isinstance(node, list):
             visited = map(self.visit, node)
-            return [new for some in visited for new in (some if isinstance(some, list) else [some])]
+            return [
+                new for some in visited for new in (some if isinstance(some, list) else [some])
+            ]
         if not isinstance(node, ast.AST):
             return node
         method = getattr(self, "_" + type(node).__name__, self._children)
@@ -114,7 +116,9 @@ class _Rewriter:
         for op, after in zip(node.ops, node.comparators, strict=True):
             right, again = self._held(self.visit(after))
             if self.function.compares_words(before, op, after):
-                links.append(self._call(words.compare, _COMPARISONS[type(op)], node.lineno, left, right))
+                links.append(
+                    self._call(words.compare, _COMPARISONS[type(op)], node.lineno, left, right)
+                )
             else:
                 links.append(ast.Compare(left, [op], [right]))
             before, left = after, again
@@ -132,7 +136,9 @@ class _Rewriter:
     def _Subscript(self, node: ast.Subscript) -> Any:
         new = self._children(node)
         if name := self.function.buffer_indexed(node):
-            new.value = self._call(words.Items, new.value, self.function.buffers[name], node.lineno)
+            new.value = self._call(
+                words.Items, new.value, self.function.buffers[name], node.lineno
+            )
         return new
 
     def buffer_checks(self, names: list[str], line: int) -> list[ast.stmt]:
@@ -197,7 +203,9 @@ class _Rewriter:
         if not takes_keywords(node):
             by_position, either = by_position + either, []
         new = copy(node)
-        new.args = ast.arguments(by_position, either, None, by_keyword, [None] * len(by_keyword), None, [])
+        new.args = ast.arguments(
+            by_position, either, None, by_keyword, [None] * len(by_keyword), None, []
+        )
         new.body, new.decorator_list, new.returns = entry + self.visit(node.body), [], None
         return new
 

@@ -39,17 +39,16 @@ class Expressions:
         if is_word(kind):
             return word_value(int(value), kind)
         if isinstance(value, int):
-            return Value(kind, value, 1, "(%s)" % hex(value), 1)
+            # The literal alone would be an object on a board, but a word on a 64-bit port.
+            boxed = self.code.result("%sint(%s)" % (PREFIX, hex(value)), [], ir.NOTHING)
+            return boxed._replace(word=value, has_word=1)
         # To viper, None is no object.
         return self.code.object_value(PREFIX + "none" if value is None else ascii(value))
 
     def operand(self, node: ast.expr) -> Value:
         """The same as `value`, for what will be used as a word: a global's can be kept."""
-        function = self.function
-        if isinstance(node, ast.Name) and node not in function.constants:
-            if node.id not in function.locals and function.names.defines(node.id):
-                if node.id not in function.names.changing:
-                    return word_value(self.code.global_word(node.id))
+        if name := self.function.steady_global(node):
+            return word_value(self.code.global_word(name))
         return self.value(node)
 
     def words(self, *nodes: ast.expr) -> list[Expr]:
@@ -106,7 +105,9 @@ class Expressions:
         self.code.branch(condition).then.append(Set(flag, 1))
         return flag
 
-    def _first_deciding(self, node: ast.expr, parts: list[Callable[[], Value]], stops_on: bool) -> Value:
+    def _first_deciding(
+        self, node: ast.expr, parts: list[Callable[[], Value]], stops_on: bool
+    ) -> Value:
         """The first of some values whose truth is `stops_on`, or else the last."""
         result, block = variable(), self.code.block
         for part in parts:
@@ -132,13 +133,19 @@ class Expressions:
 
     def _link(self, node: ast.Compare, at: int, left: Value | None) -> tuple[Value, Value]:
         """One comparison of a chain, and its right side, which is the next one's left."""
-        before, op, after = ([node.left] + node.comparators)[at], node.ops[at], node.comparators[at]
+        before, op, after = (
+            ([node.left] + node.comparators)[at],
+            node.ops[at],
+            node.comparators[at],
+        )
         on_words = self.function.compares_words(before, op, after)
         fetch = self.operand if on_words else self.value
         left = left or fetch(before)
         right = fetch(after) if after is node.comparators[-1] else self.value(after)
         if on_words:
-            return word_value(arithmetic.compare(op, self.code.word(left), self.code.word(right)), BOOL), right
+            return word_value(
+                arithmetic.compare(op, self.code.word(left), self.code.word(right)), BOOL
+            ), right
         sides = [self.code.object(left), self.code.object(right)]
         effect = ir.NOTHING if isinstance(op, (ast.Is, ast.IsNot)) else ir.RUNS_METHODS
         return self.code.result("{} %s {}" % SYMBOLS[type(op)], sides, effect), right
@@ -155,11 +162,15 @@ class Expressions:
         parts: list[Any] = [lambda at=at: link(at) for at in range(len(node.ops))]
         return self._first_deciding(node, parts, False)
 
-    def operation(self, node: ast.BinOp | ast.AugAssign, left: Value, right_node: ast.expr) -> Value:
+    def operation(
+        self, node: ast.BinOp | ast.AugAssign, left: Value, right_node: ast.expr
+    ) -> Value:
         """An operator, given its left operand."""
         if node not in self.function.on_objects:
             right = self.operand(right_node)
-            word = arithmetic.binary(self.code, node.op, self.code.word(left), self.code.word(right))
+            word = arithmetic.binary(
+                self.code, node.op, self.code.word(left), self.code.word(right)
+            )
             return word_value(word, self.function.kinds[node])
         symbol, right = SYMBOLS[type(node.op)], self.value(right_node)
         sides = [self.code.object(left), self.code.object(right)]
@@ -181,7 +192,9 @@ class Expressions:
     def _Name(self, node: ast.Name) -> Value:
         if node.id in self.variables:
             return self.variables[node.id].value(self.function.kinds[node])
-        return self.code.result(PREFIX + node.id if node.id in ALIASED_CASTS else node.id, [], ir.RAISES)
+        return self.code.result(
+            PREFIX + node.id if node.id in ALIASED_CASTS else node.id, [], ir.RAISES
+        )
 
     def _Attribute(self, node: ast.Attribute) -> Value:
         return self.code.result("{}." + node.attr, [self.object(node.value)], ir.RUNS_METHODS)
@@ -226,12 +239,13 @@ class Expressions:
             self.code.add(Call(result, callee, self.words(*node.args)))
             return word_value(result)
         # A method is not fetched ahead of its arguments, since that would allocate.
-        method = isinstance(node.func, ast.Attribute)
-        inputs: list[Value | Expr] = [self.object(getattr(node.func, "value") if method else node.func)]
+        head, method = node.func, ""
+        if isinstance(head, ast.Attribute):
+            head, method = head.value, "." + head.attr
+        inputs: list[Value | Expr] = [self.object(head)]
         inputs += map(self.value, node.args + [keyword.value for keyword in node.keywords])
         places = ["{}"] * len(node.args) + ["%s={}" % keyword.arg for keyword in node.keywords]
-        text = "{}%s(%s)" % ("." + getattr(node.func, "attr") if method else "", ", ".join(places))
-        return self.code.result(text, inputs, ir.CALLS)
+        return self.code.result("{}%s(%s)" % (method, ", ".join(places)), inputs, ir.CALLS)
 
     def _length(self, node: ast.expr) -> Expr:
         if name := self.function.buffer_named(node):

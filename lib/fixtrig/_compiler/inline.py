@@ -39,7 +39,7 @@ def _source(function: Callable[..., int]) -> tuple[list[str], list[ast.stmt]]:
 
 
 class Imports:
-    """What the expansions in one file need at its top: tables, and functions for the rare cases."""
+    """What one file's expansions need at its top: tables, and functions for the rare cases."""
 
     def __init__(self) -> None:
         self.tables: dict[bytes, str] = {}
@@ -70,14 +70,20 @@ def inline(block: ir.Block, imports: Imports) -> ir.Block:
         return code.block
 
     block = expanded(block)
-    fetches: ir.Block = [Do("{} = int(ptr8({}))", [v], [name], ir.NOTHING) for name, v in addresses.items()]
+    fetches: ir.Block = [
+        Do("{} = int(ptr8({}))", [v], [name], ir.NOTHING) for name, v in addresses.items()
+    ]
     return fetches + block
 
 
 class _Expansion:
-    def __init__(self, code: ir.Writer, call: Call, imports: Imports, addresses: dict[str, Var]) -> None:
+    def __init__(
+        self, code: ir.Writer, call: Call, imports: Imports, addresses: dict[str, Var]
+    ) -> None:
         self.code, self.imports, self.addresses = code, imports, addresses
-        self.call = call._replace(arguments=[a if isinstance(a, int) else code.hold(a) for a in call.arguments])
+        self.call = call._replace(
+            arguments=[a if isinstance(a, int) else code.hold(a) for a in call.arguments]
+        )
         self.locals = {_RESULT: call.var}
         self.unsigned: set[str] = set()
         self.globals: dict[str, Any] = {}
@@ -110,7 +116,9 @@ class _Expansion:
                 (target,) = node.targets
                 self._assign(target, node.value)
 
-    def _choose(self, test: ast.expr, write: Callable[[Any], None], then: Any, otherwise: Any) -> None:
+    def _choose(
+        self, test: ast.expr, write: Callable[[Any], None], then: Any, otherwise: Any
+    ) -> None:
         choice = self.code.branch(self.condition(test))
         for block, part in ((choice.then, then), (choice.otherwise, otherwise)):
             with self.code.into(block):
@@ -122,11 +130,11 @@ class _Expansion:
             text = "{} = int(%s(%s))" % (self.imports.function(self.call.path), places)
             self.code.add(Do(text, [self.call.var], self.call.arguments, ir.RAISES))
             return
-        targets, nodes = (target.elts, node.elts) if isinstance(target, ast.Tuple) else ([target], [node])
-        values = list(map(self.word, nodes))
+        targets, nodes = getattr(target, "elts", [target]), getattr(node, "elts", [node])
+        values, signs = list(map(self.word, nodes)), list(map(self._is_unsigned, nodes))
         if nodes[1:]:
             values = list(map(self.code.hold, values))
-        for name, value, unsigned in zip(targets, values, list(map(self._is_unsigned, nodes)), strict=True):
+        for name, value, unsigned in zip(targets, values, signs, strict=True):
             self.code.add(Set(self.locals.setdefault(name.id, Var()), value))
             if unsigned:
                 self.unsigned.add(name.id)
@@ -147,7 +155,9 @@ class _Expansion:
             return self.word(node)
         whole = self.condition(node.values[0])
         for part in node.values[1:]:
-            whole = Op("and" if isinstance(node.op, ast.And) else "or", whole, self.condition(part))
+            whole = Op(
+                "and" if isinstance(node.op, ast.And) else "or", whole, self.condition(part)
+            )
         return whole
 
     def word(self, node: Any) -> Expr:
@@ -165,14 +175,23 @@ class _Expansion:
             return arithmetic.unary(node.op, self.word(node.operand))
         if isinstance(node, ast.IfExp):
             result = Var()
-            self._choose(node.test, lambda part: self.code.add(Set(result, self.word(part))), node.body, node.orelse)
+            self._choose(
+                node.test,
+                lambda part: self.code.add(Set(result, self.word(part))),
+                node.body,
+                node.orelse,
+            )
             return result
         sign = "u" if self._is_unsigned(node.left) else ""
         if isinstance(node, ast.Compare):
             (op,), (right,) = node.ops, node.comparators
             return arithmetic.compare(op, self.word(node.left), self.word(right), sign + "<")
         symbol = arithmetic.SYMBOLS[type(node.op)]
-        return Op(sign + symbol if symbol == ">>" else symbol, self.word(node.left), self.word(node.right))
+        return Op(
+            sign + symbol if symbol == ">>" else symbol,
+            self.word(node.left),
+            self.word(node.right),
+        )
 
     def _constant(self, name: str) -> Expr:
         value = self.globals[name]

@@ -6,6 +6,7 @@ The checks on CPython and the build both go by this, so they cannot disagree.
 import ast
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fixtrig import MAX
@@ -111,7 +112,8 @@ class Function:
         self._find_buffers()
         self._state = 1 | sum(UNSET << place for place in self._places.values())
         for parameter in parameters(node):
-            self._set(parameter.arg, INT if self.says_int(parameter.annotation) else OBJECT)
+            # An expanded helper may be given a word for any parameter.
+            self._set(parameter.arg, INT if self.says_int(parameter.annotation) else INT | OBJECT)
         self._block(body_of(node))
         if self._state:
             self.returns |= OBJECT  # None, from falling off the end
@@ -128,6 +130,13 @@ class Function:
         """Whether a local has a value each time that a loop comes round."""
         return not (self._heads[loop] >> self._places[name]) & UNSET
 
+    def steady_global(self, node: ast.expr) -> str | None:
+        """The name of the global that this is, if the file binds it and no function does."""
+        if not isinstance(node, ast.Name) or node in self.constants or node.id in self.locals:
+            return None
+        steady = self.names.defines(node.id) and node.id not in self.names.changing
+        return node.id if steady else None
+
     def buffer_named(self, node: ast.expr) -> str | None:
         """The name of the buffer that this expression is, if it is one."""
         return node.id if isinstance(node, ast.Name) and node.id in self.buffers else None
@@ -139,7 +148,7 @@ class Function:
         return None
 
     def compares_words(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> bool:
-        """An int is ordered only against an int, but it may be tested for equality with anything."""
+        """An int is ordered only against an int, but anything may be equal to it."""
         words = [is_word(self.kinds[side]) for side in (left, right)]
         if isinstance(op, _ORDERINGS):
             return any(words)
@@ -168,7 +177,9 @@ class Function:
         if isinstance(target, ast.Name):
             self._set(target.id, kind)
         elif isinstance(target, (ast.Tuple, ast.List)):
-            for item, (item_kind, part) in zip(target.elts, self._parts(target, value), strict=True):
+            for item, (item_kind, part) in zip(
+                target.elts, self._parts(target, value), strict=True
+            ):
                 self._assign(item, item_kind, part)
         else:
             self._kind(target)
@@ -265,12 +276,12 @@ class Function:
 
         self._loop(node, begin)
 
-    def _do_For(self, node: ast.For) -> None:
+    def _do_For(self, node: Any) -> None:
         self._kind(node.iter)
         source = node.iter
-        if isinstance(source, ast.Call) and self._path(source) == "builtins.range":
-            if 1 <= len(source.args) <= 3:
-                self.callees[source] = "builtins.range"
+        is_call = isinstance(source, ast.Call)
+        if is_call and self._path(source) == "builtins.range" and 1 <= len(source.args) <= 3:
+            self.callees[source] = "builtins.range"
         counts = self.callees.get(source) == "builtins.range" or self.buffer_named(source)
 
         def begin() -> bool:
@@ -295,7 +306,11 @@ class Function:
 
     def _integers(self, nodes: list[ast.expr]) -> list[int] | None:
         values = [self.constants.get(node) for node in nodes]
-        return [v for v in values if v is not None] if all(isinstance(v, int) for v in values) else None
+        return (
+            [v for v in values if v is not None]
+            if all(isinstance(v, int) for v in values)
+            else None
+        )
 
     def _of_object(self, node: ast.expr) -> int:
         for child in ast.iter_child_nodes(node):
@@ -335,12 +350,12 @@ class Function:
         counted = isinstance(node.op, (ast.Pow, ast.LShift, ast.RShift))
         values = self._integers([left, right]) if isinstance(node, ast.BinOp) else None
         if values and (0 <= values[1] <= _LARGEST_FOLDED_COUNT or not counted):
-            if values[1] or not isinstance(node.op, (ast.FloorDiv, ast.Mod)):
+            with suppress(ZeroDivisionError):  # that must wait until the line runs
                 return self._constant(node, OPERATORS[type(node.op)](*values))
-        if isinstance(node.op, ast.Pow):
-            if self.constants.get(right) not in range(_LARGEST_POWER + 1):
-                what = "** but to a constant power from 0 to %d" % _LARGEST_POWER
-                raise Refusal(node, what, "write << or fixtrig.powers.pow()")
+        is_small_power = self.constants.get(right) in range(_LARGEST_POWER + 1)
+        if isinstance(node.op, ast.Pow) and not is_small_power:
+            what = "** but to a constant power from 0 to %d" % _LARGEST_POWER
+            raise Refusal(node, what, "write << or fixtrig.powers.pow()")
         logical = isinstance(node.op, (ast.BitAnd, ast.BitOr, ast.BitXor))
         return BOOL if logical and kinds == (BOOL, BOOL) else INT
 
@@ -368,7 +383,9 @@ class Function:
         self._of_object(node)
         kind = 0
         for at, left in enumerate([node.left] + node.comparators[:-1]):
-            kind |= BOOL if self.compares_words(left, node.ops[at], node.comparators[at]) else OBJECT
+            kind |= (
+                BOOL if self.compares_words(left, node.ops[at], node.comparators[at]) else OBJECT
+            )
         return kind
 
     def _path(self, node: ast.Call) -> str:
@@ -380,7 +397,11 @@ class Function:
         for keyword in node.keywords:
             self._kind(keyword.value)
         self.callees.pop(node, None)  # from an earlier round of a loop, which knew less
-        meaning, path, count = self.names.meaning(node.func, self.locals), self._path(node), len(node.args)
+        meaning, path, count = (
+            self.names.meaning(node.func, self.locals),
+            self._path(node),
+            len(node.args),
+        )
         if isinstance(meaning, ast.FunctionDef) and not node.keywords:
             helper = self._helper_for(meaning, count, results_wanted)
             return self._helper_call(node, helper) if helper else OBJECT

@@ -50,7 +50,9 @@ class _Pruner:
                 statement = self._loop(statement, after)
                 live = after = statement.live_at_top
             elif isinstance(statement, Jump):
-                live = (self._targets[-1] if self._targets else {}).get(statement.text, frozenset())
+                live = (self._targets[-1] if self._targets else {}).get(
+                    statement.text, frozenset()
+                )
             if _is_needed(statement, after):
                 kept.append(statement)
                 if not isinstance(statement, Loop):

@@ -112,7 +112,9 @@ class Module:
         self._check(node)
         target: ast.expr = ast.Name("0", ast.Store())
         if results_wanted > 1 and _returns_tuples(node, results_wanted):
-            items: list[ast.expr] = [ast.Name(str(at), ast.Store()) for at in range(results_wanted)]
+            items: list[ast.expr] = [
+                ast.Name(str(at), ast.Store()) for at in range(results_wanted)
+            ]
             target = ast.Tuple(items, ast.Store())
         expanded = copy(node)
         ending: list[ast.stmt] = [] if leaves(node.body) else [ast.Return(None)]

@@ -92,7 +92,9 @@ class Names:
                 self._unknown_star = True
                 for name, meaning in self._meanings.items():
                     if not str(meaning).startswith(_SAFE_FROM_STARS):
-                        self._meanings[name] = meaning if isinstance(meaning, ast.Constant) else None
+                        self._meanings[name] = (
+                            meaning if isinstance(meaning, ast.Constant) else None
+                        )
         for alias in aliases:
             self._bind(alias.asname or alias.name, module + "." + alias.name)
 

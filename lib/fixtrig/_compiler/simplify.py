@@ -97,14 +97,18 @@ class _Simplifier:
             if value.op == "<" or (value.op == "u<" and within(lefts, 0, INT_MAX)):
                 values = (1, 1) if self._stamps(left, right, state) in state.less else values
             if value.op == "*" and left is right and lefts != self.words.any:
-                values = (max(0, values[0]), values[1]) if within(values, INT_MIN, INT_MAX) else values
+                values = (
+                    (max(0, values[0]), values[1]) if within(values, INT_MIN, INT_MAX) else values
+                )
         if values[0] == values[1]:
             return values[0], values
         if value.op in COMMUTATIVE and isinstance(left, int):
             left, lefts, right = right, rights, left
         return self._shorter(Op(value.op, left, right), lefts), values
 
-    def _logical(self, op: str, left: Expr, lefts: Range, right: Expr, rights: Range) -> tuple[Expr, Range]:
+    def _logical(
+        self, op: str, left: Expr, lefts: Range, right: Expr, rights: Range
+    ) -> tuple[Expr, Range]:
         decides = op == "or"
         truths = self.words.truth(lefts), self.words.truth(rights)
         if decides in truths:
@@ -122,7 +126,9 @@ class _Simplifier:
         if right == _NEUTRAL.get(op):
             return left
         is_mask = right >= 0 and right & (right + 1) == 0
-        if (op == "&" and is_mask and within(lefts, 0, right)) or (op == "%" and within(lefts, 0, right - 1)):
+        if (op == "&" and is_mask and within(lefts, 0, right)) or (
+            op == "%" and within(lefts, 0, right - 1)
+        ):
             return left
         if op == "*" and right == -1:
             return Op("-", 0, left)
@@ -141,12 +147,16 @@ class _Simplifier:
     # What a condition teaches
 
     def _stamps(self, left: Var, right: Var, state: _State) -> tuple[object, object]:
-        return getattr(state.known.get(left), "stamp", left), getattr(state.known.get(right), "stamp", right)
+        return getattr(state.known.get(left), "stamp", left), getattr(
+            state.known.get(right), "stamp", right
+        )
 
     def _narrow(self, value: Expr, low: int, high: int, state: _State) -> None:
         """Learn that a word, read as signed, is from low to high."""
         if isinstance(value, Op) and value.op == "+" and isinstance(value.right, int):
-            if within((low, high), INT_MIN, INT_MAX) and within((low - value.right, high - value.right), INT_MIN, INT_MAX):
+            if within((low, high), INT_MIN, INT_MAX) and within(
+                (low - value.right, high - value.right), INT_MIN, INT_MAX
+            ):
                 self._narrow(value.left, low - value.right, high - value.right, state)
         elif isinstance(value, Var) and value in state.known:
             known = state.known[value]
@@ -175,12 +185,18 @@ class _Simplifier:
 
     def _learn_order(self, condition: Op, holds: bool, state: _State) -> None:
         op, left, right = condition
-        lefts, rights = [self.words.signed(self.expression(side, state)[1]) for side in (left, right)]
+        lefts, rights = [
+            self.words.signed(self.expression(side, state)[1]) for side in (left, right)
+        ]
         lowest, highest = self.words.any
         if op == "<" and holds:
             self._narrow(left, lowest, rights[1] - 1, state)
             self._narrow(right, lefts[0] + 1, highest, state)
-            if isinstance(left, Var) and isinstance(right, Var) and {left, right} <= state.known.keys():
+            if (
+                isinstance(left, Var)
+                and isinstance(right, Var)
+                and {left, right} <= state.known.keys()
+            ):
                 state.less |= {self._stamps(left, right, state)}
         elif op == "<":
             self._narrow(left, rights[0], highest, state)
@@ -215,8 +231,8 @@ class _Simplifier:
                 done.append(self._plain(statement, state))
         return done, state
 
-    def _inputs(self, statement: Do | Jump, state: _State) -> list[Expr]:
-        return [self.expression(value, state)[0] for value in statement.inputs]
+    def _inputs(self, statement: Do | Jump, state: _State) -> tuple[Expr, ...]:
+        return tuple(self.expression(value, state)[0] for value in statement.inputs)
 
     def _plain(self, statement: Set | Do | Call | Assume, state: _State) -> ir.Statement:
         if isinstance(statement, Do):
@@ -234,9 +250,15 @@ class _Simplifier:
             # The promise is only for arguments of 32 bits, whatever the words have.
             ranges = [v if within(v, INT_MIN, INT_MAX) else (INT_MIN, INT_MAX) for _, v in given]
             constants = [value for value in arguments if isinstance(value, int)]
-            result = library.constant_result(statement.path, constants) if constants == arguments else None
+            result = (
+                library.constant_result(statement.path, constants)
+                if constants == arguments
+                else None
+            )
             if result is None:
-                state.known[var] = _Known(library.result_range(statement.path, ranges), object(), var)
+                state.known[var] = _Known(
+                    library.result_range(statement.path, ranges), object(), var
+                )
                 return Call(var, statement.path, arguments, ranges)
             statement = Set(var, result)
         value, values = self.expression(statement.value, state)
@@ -253,15 +275,23 @@ class _Simplifier:
             block, end = self.block(choice.then if truth else choice.otherwise, state)
             done += block
             return end
-        then, one = self.block(choice.then, self._branch(condition, True, state.copy(), choice.live_after))
-        otherwise, other = self.block(choice.otherwise, self._branch(condition, False, state, choice.live_after))
+        then, one = self.block(
+            choice.then, self._branch(condition, True, state.copy(), choice.live_after)
+        )
+        otherwise, other = self.block(
+            choice.otherwise, self._branch(condition, False, state, choice.live_after)
+        )
         done.append(If(condition, then, otherwise))
         return _meet([one, other], choice.live_after)
 
     def _branch(self, condition: Expr, holds: bool, state: _State, live: frozenset[Var]) -> _State:
         """The state in one branch, where each copy has learnt what its origin has."""
         self._learn(condition, holds, state)
-        tested = {state.known[var].stamp: state.known[var].values for var in ir.variables(condition) if var in state.known}
+        tested = {
+            state.known[var].stamp: state.known[var].values
+            for var in ir.variables(condition)
+            if var in state.known
+        }
         for var in live:
             known = state.known.get(var)
             if known and tested.get(known.stamp, known.values) != known.values:
@@ -273,7 +303,9 @@ class _Simplifier:
             return new
         if rounds > _PATIENCE or not within(new, INT_MIN, INT_MAX):
             return self.words.any
-        return (old[0] if new[0] == old[0] else 0 if new[0] >= 0 else INT_MIN), (old[1] if new[1] == old[1] else INT_MAX)
+        return (old[0] if new[0] == old[0] else 0 if new[0] >= 0 else INT_MIN), (
+            old[1] if new[1] == old[1] else INT_MAX
+        )
 
     def _loop(self, loop: Loop, state: _State, done: ir.Block) -> _State | None:
         each = loop.each and (loop.each[0], self.expression(loop.each[1], state)[0])
@@ -286,14 +318,21 @@ class _Simplifier:
             for var in carried & arriving.known.keys():
                 values = arriving.known[var].values
                 old = changed.get(var, values)
-                if var not in changed or not (old == self.words.any or within(values, old[0], old[1])):
-                    changed[var], grew = self._widened(old, hull(old, values), max(rounds, 0)), True
+                if var not in changed or not (
+                    old == self.words.any or within(values, old[0], old[1])
+                ):
+                    changed[var], grew = (
+                        self._widened(old, hull(old, values), max(rounds, 0)),
+                        True,
+                    )
             if rounds > _PATIENCE and grew:
                 changed.update(dict.fromkeys(carried, self.words.any))
             if rounds >= 0 and not grew:
                 break
             rounds += 1
-            top = _State(kept | {v: _Known(r, object(), v) for v, r in changed.items()}, state.less)
+            top = _State(
+                kept | {v: _Known(r, object(), v) for v, r in changed.items()}, state.less
+            )
             exits = _Exits([top.copy()] if each else [], [])
             if each:
                 top.known[each[0]] = _Known(self.words.any, object(), each[0])

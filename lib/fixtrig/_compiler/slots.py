@@ -61,11 +61,17 @@ def allocate(block: ir.Block, arrivals: list[Var]) -> Slots:
                 return
 
     others = [var for var in uses if var not in numbers]
-    for var in sorted(others, key=lambda var: -uses[var] ** 2 / span[var]):
-        place(var, [numbers[v] for v in copies[var] if numbers.get(v, REGISTERS) < REGISTERS] + list(range(REGISTERS)))
+    for var in sorted(others, key=lambda var: -(uses[var] ** 2) / span[var]):
+        place(
+            var,
+            [numbers[v] for v in copies[var] if numbers.get(v, REGISTERS) < REGISTERS]
+            + list(range(REGISTERS)),
+        )
     for var in reversed(others):
         if var not in numbers:
-            place(var, [numbers[v] for v in copies[var] if v in numbers] + list(range(len(holders))))
+            place(
+                var, [numbers[v] for v in copies[var] if v in numbers] + list(range(len(holders)))
+            )
         if var not in numbers:
             numbers[var] = len(holders)
             holders.append(var)

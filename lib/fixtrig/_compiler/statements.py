@@ -64,7 +64,11 @@ class _Statements(Expressions):
 
     def expand_helper(self, helper: Function, call: ast.Call) -> list[Value]:
         names = [parameter.arg for parameter in parameters(helper.node)]
-        assigned = {n.id for n in ast.walk(helper.node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        assigned = {
+            n.id
+            for n in ast.walk(helper.node)
+            if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+        }
         arguments, shared = [], {}
         for parameter, node in zip(parameters(helper.node), call.args, strict=True):
             fetch = self.operand if helper.says_int(parameter.annotation) else self.value
@@ -77,7 +81,10 @@ class _Statements(Expressions):
         frame.enter(arguments, shared)
         frame.block(helper.node.body)
         del self.code.buffers[count:]
-        results = [frame.variables[name].value(helper.kind_at_end(name) or OBJECT) for name in helper.results]
+        results = [
+            frame.variables[name].value(helper.kind_at_end(name) or OBJECT)
+            for name in helper.results
+        ]
         return results or [self.constant(None)]  # none if it always raises
 
     def block(self, statements: list[ast.stmt]) -> None:
@@ -98,7 +105,9 @@ class _Statements(Expressions):
     def _place(self, node: Any) -> _Place:
         code = self.code
         if isinstance(node, ast.Name):
-            return _Place(lambda: self.value(node), lambda value: self._assign_name(node.id, value))
+            return _Place(
+                lambda: self.value(node), lambda value: self._assign_name(node.id, value)
+            )
         if name := self.function.buffer_indexed(node):
             buffer, index = self.buffers[name], code.hold(self.words(node.slice)[0])
             return _Place(
@@ -133,7 +142,10 @@ class _Statements(Expressions):
         """A value for some targets, item by item where all of them unpack it."""
         counts = {len(t.elts) if isinstance(t, (ast.Tuple, ast.List)) else -1 for t in targets}
         if isinstance(node, (ast.Tuple, ast.List)) and counts == {len(node.elts)}:
-            return [self._parts([t.elts[at] for t in targets], item) for at, item in enumerate(node.elts)]
+            return [
+                self._parts([t.elts[at] for t in targets], item)
+                for at, item in enumerate(node.elts)
+            ]
         helper = self.function.callees.get(node)
         if isinstance(helper, Function) and len(helper.results) > 1:
             return self.expand_helper(helper, node)
@@ -144,7 +156,9 @@ class _Statements(Expressions):
         if len(node.targets) > 1 or isinstance(first, (ast.Tuple, ast.List)):
             value = self._parts(node.targets, node.value)
         else:
-            value = (self.operand if self.function.buffer_indexed(first) else self.value)(node.value)
+            value = (self.operand if self.function.buffer_indexed(first) else self.value)(
+                node.value
+            )
         for target in node.targets:
             self._assign(target, value)
 
@@ -215,7 +229,9 @@ class _Statements(Expressions):
         # Fetching a pointer costs as much as two subscripts, so it is not done where every round
         # would spoil it.
         with code.into([]) as refresh:
-            if not (each or any(isinstance(do, Do) and do.effect >= ir.RUNS_METHODS for do in body)):
+            if not (
+                each or any(isinstance(do, Do) and do.effect >= ir.RUNS_METHODS for do in body)
+            ):
                 used = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
                 for name, buffer in self.buffers.items():
                     if name in used and self.function.is_set_in(node, name):
@@ -252,7 +268,9 @@ class _Statements(Expressions):
 
     def _for_range(self, node: Any) -> None:
         code, given = self.code, self.words(*node.iter.args)
-        first, stop, step = map(code.hold, ([0] if len(given) == 1 else []) + given + ([1] if len(given) < 3 else []))
+        first, stop, step = map(
+            code.hold, ([0] if len(given) == 1 else []) + given + ([1] if len(given) < 3 else [])
+        )
         counter = code.hold(first, getattr(node.target, "id", ""))
         with code.into(code.branch(step).otherwise):
             code.add(Do("%srange(0, 0, 0)" % PREFIX, [], [], ir.RAISES))
@@ -260,7 +278,9 @@ class _Statements(Expressions):
 
         def begin() -> None:
             going_up, going_down = Op("<", counter, stop), Op("<", stop, counter)
-            code.leave_unless(Op("or", Op("and", rising, going_up), Op("and", ir.negation(rising), going_down)))
+            code.leave_unless(
+                Op("or", Op("and", rising, going_up), Op("and", ir.negation(rising), going_down))
+            )
             self._assign(node.target, word_value(counter))
 
         with code.into([]) as advance:
@@ -269,12 +289,21 @@ class _Statements(Expressions):
             # A longer step could wrap past the end, so one that would reach it goes to it.
             sign = code.hold(Op("|", Op(">>", step, 31), 1))
             stride = code.hold(Op("*", step, sign))
-            advance = [ir.If(Op("u<", stride, Op("*", Op("-", stop, counter), sign)), advance, [Set(counter, stop)])]
+            advance = [
+                ir.If(
+                    Op("u<", stride, Op("*", Op("-", stop, counter), sign)),
+                    advance,
+                    [Set(counter, stop)],
+                )
+            ]
         self._loop(node, begin, advance)
 
     def _for_buffer(self, node: Any, name: str) -> None:
         code, buffer = self.code, self.buffers[name]
-        if any(isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Store) for n in ast.walk(node)):
+        if any(
+            isinstance(n, ast.Name) and n.id == name and isinstance(n.ctx, ast.Store)
+            for n in ast.walk(node)
+        ):
             buffer = buffers.new(buffer.kind, name, Var(is_object=True))  # it keeps the old one
             code.add(Set(buffer.object, self.buffers[name].object), Set(buffer.fresh, 0))
             code.buffers.append(buffer)

@@ -86,7 +86,7 @@ def check(function: ast.FunctionDef, names: Names, local: set[str], enclosing: s
     """Refuse the first construct that is not taken. `enclosing` has outer functions' locals."""
     if function.args.vararg or function.args.kwarg:
         raise Refusal(function, "*args or **kwargs", "name each parameter")
-    waiting: list[ast.AST] = list(body_of(function))[::-1]
+    waiting: list[ast.AST] = list(reversed(body_of(function)))
     while waiting:
         node = waiting.pop()
         _check_node(node)

@@ -8,7 +8,9 @@ from fixtrig._compiler.ir import PREFIX
 # A name's definition, with $ for the prefix. Each uses only names that are above it.
 # A builtin has an alias because a global is found sooner, and because a user may shadow it.
 _BUILTINS = "int bool object len range type bytes bytearray memoryview TypeError ValueError"
-_DEFINITIONS = {name: "from builtins import %s as $%s" % (name, name) for name in _BUILTINS.split()} | {
+_DEFINITIONS = {
+    name: "from builtins import %s as $%s" % (name, name) for name in _BUILTINS.split()
+} | {
     "array": "from array import array as $array",
     "none": "$none = None",
     "byte_types": "$byte_types = ($bytearray, $bytes)",
@@ -30,7 +32,7 @@ def $length(buf, like) -> int:
             return int($len(buf))
         except ($TypeError, $ValueError):
             pass
-    raise $TypeError("a buffer is read-only, or has not the type or item size of its annotation")""",
+    raise $TypeError("a buffer is read-only, or not of the kind that its annotation says")""",
 }
 
 
@@ -41,7 +43,9 @@ def support_for(code: str, imports: Imports) -> str:
         if PREFIX + name in used:
             lines.append(definition.replace("$", PREFIX))
             used.update(re.findall(PREFIX + r"\w+", lines[-1]))
-    lines += ["%s = const(%r)" % (name, data) for data, name in imports.tables.items() if name in used]
+    lines += [
+        "%s = const(%r)" % (name, data) for data, name in imports.tables.items() if name in used
+    ]
     for path, name in imports.functions.items():
         if name in used:
             lines.append("from %s import %s as %s" % (path.rpartition(".")[::2] + (name,)))

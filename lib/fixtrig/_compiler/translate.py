@@ -25,7 +25,9 @@ def _slot_names(slots: Slots, function: Function) -> list[str]:
     names = [""] * len(slots.holders)
     for var, at in slots.numbers.items():
         names[at] = names[at] or (var.name if var.name.isidentifier() else "")
-    stems = [name or ("item" if slots.holders[at].is_object else "t") for at, name in enumerate(names)]
+    stems = [
+        name or ("item" if slots.holders[at].is_object else "t") for at, name in enumerate(names)
+    ]
     mark = "_"
     while any(re.search(mark + r"\d+$", name) for name in function.names.used):
         mark += "_"
@@ -48,7 +50,9 @@ def _viper(function: Function, name: str, imports: Imports, wide: bool) -> str:
         what = "over %d values that are needed at once" % _MOST_SLOTS
         raise Refusal(function.node, what, "keep them in a buffer, or split the function")
     names = _slot_names(slots, function)
-    signature = ", ".join(names[at] + ("" if var.is_object else ": int") for at, var in enumerate(given))
+    signature = ", ".join(
+        names[at] + ("" if var.is_object else ": int") for at, var in enumerate(given)
+    )
     lines = ["@micropython.viper", "def %s(%s) -> %s:" % (name, signature, returns)]
     if rebound := sorted(function.names.changing):
         lines.append("    global " + ", ".join(rebound))

@@ -147,9 +147,15 @@ class Converter(ir.Writer):
         """The value of an object local, or of a literal."""
         return Value(OBJECT, Var(), self.hold(0), source, 1)
 
-    def do(self, text: str, outputs: Sequence[Var], inputs: Sequence[Value | Expr], effect: int) -> None:
+    def do(
+        self, text: str, outputs: Sequence[Var], inputs: Sequence[Value | Expr], effect: int
+    ) -> None:
         """Add a line in which viper itself boxes each input that is given as a Value."""
-        mixed = [at for at, v in enumerate(inputs) if isinstance(v, Value) and isinstance(v.has_object, Var)]
+        mixed = [
+            at
+            for at, v in enumerate(inputs)
+            if isinstance(v, Value) and isinstance(v.has_object, Var)
+        ]
         ready = list(inputs)
         if 0 < len(mixed) <= _MOST_WAYS:
             value = inputs[mixed[0]]

@@ -12,7 +12,11 @@ _REGISTERS_ON_A_BOARD = 3  # the compiler in a firmware has one more to spare th
 
 def _number(value: int) -> str:
     if -MAX <= value <= MAX:
-        return hex(value) if abs(value) > 255 and abs(value).bit_count() in (1, abs(value).bit_length()) else str(value)
+        return (
+            hex(value)
+            if abs(value) > 255 and abs(value).bit_count() in (1, abs(value).bit_length())
+            else str(value)
+        )
     # Any larger literal would be an object. The cast keeps the parser from folding it into one.
     shifted = "(int(%s) << 16)" % _number(value >> 16)
     return "(%s | %d)" % (shifted, value & 0xFFFF) if value & 0xFFFF else shifted
@@ -34,7 +38,7 @@ class Printer:
         return self._names[at]
 
     def _cost(self, value: Expr) -> int:
-        """How much an operand disturbs the other. Viper spills least with the greater on the left."""
+        """How much an operand disturbs the other. Viper does best with the greater on the left."""
         if isinstance(value, Var):
             return int(self._numbers[value] >= REGISTERS)
         return 2 if isinstance(value, Op) else 0
@@ -69,7 +73,11 @@ class Printer:
             left, right = right, left
         if op == "+" and isinstance(right, int) and right < 0:
             op, right = "-", -right
-        first = "int(%s)" % _number(left) if isinstance(left, int) and isinstance(right, int) else self._operand(left)
+        first = (
+            "int(%s)" % _number(left)
+            if isinstance(left, int) and isinstance(right, int)
+            else self._operand(left)
+        )
         return "%s %s %s" % (first, op, self._operand(right))
 
     def _comparison(self, value: Op) -> str:
@@ -86,9 +94,17 @@ class Printer:
             return self._condition(value.left, not holds)
         if isinstance(value, Op) and value.op in ("and", "or"):
             op = value.op if holds else {"and": "or", "or": "and"}[value.op]
-            return "(%s %s %s)" % (self._condition(value.left, holds), op, self._condition(value.right, holds))
+            return "(%s %s %s)" % (
+                self._condition(value.left, holds),
+                op,
+                self._condition(value.right, holds),
+            )
         is_comparison = isinstance(value, Op) and value.op in ("<", "u<", "==")
-        text = self._comparison(value) if isinstance(value, Op) and is_comparison else self.expression(value)
+        text = (
+            self._comparison(value)
+            if isinstance(value, Op) and is_comparison
+            else self.expression(value)
+        )
         return text if holds else "not " + text
 
     def _line(self, text: str, outputs: list[Var], inputs: list[Expr]) -> str:
@@ -107,7 +123,9 @@ class Printer:
                 if not (isinstance(value, Var) and self._numbers[value] == self._numbers[var]):
                     lines.append(self._line("{} = {}", [var], [value]))
             elif isinstance(statement, (Do, Jump)):
-                lines.append(self._line(statement.text, list(ir.writes(statement)), list(statement.inputs)))
+                lines.append(
+                    self._line(statement.text, list(ir.writes(statement)), list(statement.inputs))
+                )
             elif isinstance(statement, If):
                 lines += self._if(statement)
             elif isinstance(statement, Loop):
@@ -120,7 +138,9 @@ class Printer:
             return any(isinstance(do, Do) and "(" + ir.PREFIX in do.text for do in block[:1])
 
         holds = bool(choice.then) and not is_slow(choice.otherwise)
-        first, second = (choice.then, choice.otherwise) if holds else (choice.otherwise, choice.then)
+        first, second = (
+            (choice.then, choice.otherwise) if holds else (choice.otherwise, choice.then)
+        )
         lines = ["if %s:" % self._condition(choice.condition, holds)] + self._within(first)
         rest = self._block(second)
         if rest and len(second) == 1 and isinstance(second[0], If):
@@ -129,19 +149,27 @@ class Printer:
 
     def _loop(self, loop: Loop) -> list[str]:
         if loop.each:
-            return [self._line("for {} in {}:", [loop.each[0]], [loop.each[1]])] + self._within(loop.body)
+            return [self._line("for {} in {}:", [loop.each[0]], [loop.each[1]])] + self._within(
+                loop.body
+            )
         first = loop.body[0] if loop.body else None
-        if isinstance(first, If) and [ir.BREAK] in (first.then, first.otherwise) and [] in ir.blocks(first):
+        if (
+            isinstance(first, If)
+            and [ir.BREAK] in (first.then, first.otherwise)
+            and [] in ir.blocks(first)
+        ):
             # Viper compiles the test of a `while` after its body, so it sets no type for that.
             test = self._condition(first.condition, not first.then)
             return ["while %s:" % test] + self._within(loop.body[1:])
         return ["while True:"] + self._within(loop.body)
 
     def body(self, block: ir.Block, parameter_count: int) -> list[str]:
-        """The function's lines. It starts by naming what must come first or have a type by then."""
+        """The function's lines. They first name what must get a register, or have a type."""
         self._typed.update(range(parameter_count))
         lines = self._within(block)
         spare_registers = list(range(parameter_count, REGISTERS))
         first = spare_registers + [at for at in self._untyped if at not in spare_registers]
         blanks = ['""' if self._holders[at].is_object else "0" for at in first]
-        return ["%s%s = %s" % (_INDENT, self._names[at], blanks[n]) for n, at in enumerate(first)] + lines
+        return [
+            "%s%s = %s" % (_INDENT, self._names[at], blanks[n]) for n, at in enumerate(first)
+        ] + lines

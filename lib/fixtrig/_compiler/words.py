@@ -8,6 +8,8 @@ from fixtrig import TURN
 from fixtrig._compiler.kinds import BufferType
 from fixtrig._compiler.library import INT_MAX, INT_MIN
 
+_LONGEST_SHOWN = 100  # bits
+
 
 class Wrapped(NamedTuple):
     """A value part-way through an expression, and the different one that a board has there."""
@@ -33,9 +35,11 @@ def _both(value: object, line: int) -> tuple[int, int]:
 
 
 def _overflow(value: int, room: str, line: int) -> OverflowError:
+    bits = value.bit_length()
+    shown = str(value) if bits < _LONGEST_SHOWN else "a value of %d bits" % bits
     return OverflowError(
-        "line %d: %d does not fit %s, so built code would wrap; "
-        "scale it down, mask it, or use mul or muldiv" % (line, value, room)
+        "line %d: %s does not fit %s, so built code would wrap; "
+        "scale it down, mask it, or use mul or muldiv" % (line, shown, room)
     )
 
 
@@ -112,7 +116,7 @@ class Items:
 
     def __setitem__(self, index: object, value: object) -> None:
         index, value = fit(index, self._line), fit(value, self._line)
-        self._items[index]  # noqa: B018 - an IndexError comes first
+        self._items[index]  # an IndexError comes first
         lowest = -(1 << (self._kind.bits - 1)) if self._kind.signed else 0
         if not lowest <= value < lowest + (1 << self._kind.bits):
             raise _overflow(value, "an item of this " + self._kind.name, self._line)

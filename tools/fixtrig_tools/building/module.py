@@ -1,21 +1,15 @@
 """Building one module."""
 
-import ast
 import re
 from pathlib import Path
 
+from fixtrig._compiler.translate import translate
 from fixtrig_tools.building import line_tables, source
 from fixtrig_tools.device import cross
 
 _64_BIT = ("x64", "rv64imc")
 # A board imports a .mpy under its file's name, so the module itself takes the name of a script.
 _AS_MAIN = "__import__('sys').modules['__main__'] = __import__(__name__); __name__ = '__main__'\n"
-
-
-def translate(text: str, filename: str, wide: bool = False) -> tuple[str, str]:
-    """Stands in for fixtrig._compiler.translate."""
-    ast.parse(text, filename)
-    return "", text
 
 
 def translated(path: Path, wide: bool) -> tuple[str, str]:
