@@ -115,7 +115,7 @@ class Writer:
             *[f"( N {operator} N )"] * 6,
             *self.rng.choices(LIBRARY.split(), k=6),
             f"{self.pick(*STORED)}[I]",
-            f"( N {self.pick('>>', '<<')} {self.pick('3', '(y & 7)', '(x % 40 - 2)', '(b % 99)')})",
+            f"( N {self.pick('>>', '<<')} {self.pick('3', '(y & 7)', '(x % 40 - 2)', 'b % 99')})",
             f"(( W ) & {self.pick('0xFFFF', '0x7FFFFFFF', '15', '(GAIN * 9)')})",
             f"({self.pick('-', '~', '+')} N )",
             f"( N >> {self.rng.randrange(32)})",

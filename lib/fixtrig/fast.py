@@ -9,5 +9,5 @@ if sys.implementation.name != "micropython":
     from fixtrig._host import const
 else:
     # As typed, a board ignores the annotations, and the function is ordinary Python.
-    Uint8Array = Int16Array = Uint16Array = Int32Array = object  # type: ignore[misc]
+    Uint8Array = Int16Array = Uint16Array = Int32Array = object  # type: ignore[assignment]
     const = fast = lambda unchanged: unchanged  # type: ignore[assignment]

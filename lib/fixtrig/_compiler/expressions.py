@@ -240,8 +240,8 @@ class Expressions:
             return word_value(result)
         # A method is not fetched ahead of its arguments, since that would allocate.
         head, method = node.func, ""
-        if isinstance(head, ast.Attribute):
-            head, method = head.value, "." + head.attr
+        if isinstance(node.func, ast.Attribute):
+            head, method = node.func.value, "." + node.func.attr
         inputs: list[Value | Expr] = [self.object(head)]
         inputs += map(self.value, node.args + [keyword.value for keyword in node.keywords])
         places = ["{}"] * len(node.args) + ["%s={}" % keyword.arg for keyword in node.keywords]
