@@ -1,10 +1,11 @@
 """The boards that QEMU runs, with the library frozen, or loaded from any release's compiler."""
 
 import contextlib
-import socket
+import os
 import subprocess
 import tempfile
-from dataclasses import dataclass
+import tty
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fixtrig_tools.device import cross
@@ -45,32 +46,48 @@ CHIPS = {
     ),
 }
 
+# The port polls a UART, which takes a whole CPU when idle and carries a few KB a second. These
+# edits move its console to semihosting, which waits in a read of QEMU's own standard input.
+_USE_SEMIHOSTING = {r"USE_UART \(1\)": "USE_UART (0)", r"SEMIHOSTING \(0\)": "SEMIHOSTING (1)"}
+_ARM_CONSOLE = {"ports/qemu/mphalport.c": _USE_SEMIHOSTING}
+_RV32_CONSOLE = {
+    "ports/qemu/mphalport.c": {
+        **_USE_SEMIHOSTING,
+        r"semihosting_arm\.h": "semihosting_rv32.c",
+        r"mp_semihosting_rx_chars\(": "mp_semihosting_read(mp_semihosting_stdout, ",
+    },
+    "ports/qemu/mcu/rv32/startup.c": {
+        r"uart_init\(\);": "void mp_semihosting_init(void); mp_semihosting_init();"
+    },
+}
+
 
 def firmware(chip, manifest=None, recipe=None):
     """The chip's image. With no manifest nothing is frozen, so no change in lib/ rebuilds it."""
     need_builds()
-    return build.from_debian(f"qemu_{chip}", manifest, recipe)
+    recipe = recipe or build.load_recipe(f"qemu_{chip}")
+    console = _RV32_CONSOLE if chip == "rv32" else _ARM_CONSOLE
+    return build.from_debian(
+        f"qemu_{chip}", manifest, replace(recipe, edits=recipe.edits | console)
+    )
 
 
 @contextlib.contextmanager
 def port(chip, image, *options):
-    """Boot an image, and yield its address for mpremote."""
+    """Boot an image, and yield its serial port."""
     need_builds([CHIPS[chip].package])
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        command = f"""
-            {CHIPS[chip].command} -nographic -monitor null -semihosting -serial chardev:uart
-            -chardev socket,id=uart,fd={listener.fileno()},server=on,wait=on,nodelay=on
-        """.split()
-        quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        process = subprocess.Popen(
-            [*command, "-kernel", image, *options], pass_fds=[listener.fileno()], **quiet
-        )
-        address = f"socket://127.0.0.1:{listener.getsockname()[1]}"
-    with process:
-        try:
-            yield address
-        finally:
-            process.kill()
+    command = (
+        f"{CHIPS[chip].command} -display none -monitor none -serial null -semihosting".split()
+    )
+    inside, outside = os.openpty()
+    with open(inside, "rb") as console, open(outside, "rb"):  # the port lasts while this is open
+        tty.setraw(outside)
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], console)
+        with subprocess.Popen([*command, "-kernel", image, *options], **streams) as process:
+            try:
+                yield os.ttyname(outside)
+            finally:
+                process.kill()
 
 
 @contextlib.contextmanager
