@@ -80,7 +80,7 @@ def port(chip, image, *options):
         f"{CHIPS[chip].command} -display none -monitor none -serial null -semihosting".split()
     )
     inside, outside = os.openpty()
-    with open(inside, "rb") as console, open(outside, "rb"):  # the port lasts while this is open
+    with os.fdopen(inside) as console, os.fdopen(outside):  # the port lasts while this is open
         tty.setraw(outside)
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], console)
         with subprocess.Popen([*command, "-kernel", image, *options], **streams) as process:

@@ -1,0 +1,71 @@
+"""MicroPython 1.26 and 1.27 shift the index of a ptr16 or ptr32 in place, if it is in a register.
+
+test_compilers.py runs what their mpy-cross writes, but that gives registers to two locals, and a
+board that compiles the source gives them to three. So this reads the source.
+"""
+
+import ast
+
+import pytest
+
+from fixtrig_tools import project
+
+REGISTERS = 3
+WIDE = ("ptr16", "ptr32")
+
+
+def called(node):
+    return isinstance(node, ast.Call) and ast.unparse(node.func)
+
+
+def bare(node):
+    """An expression less its casts, which leave a value in its register."""
+    return bare(node.args[0]) if called(node) in ("int", "uint") else ast.unparse(node)
+
+
+def shifted_in_place(function):
+    """Each subscript in a viper function that those compilers would get wrong."""
+    nodes = list(ast.walk(function))
+    arguments = function.args.args
+    stores = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    stores.sort(key=lambda name: (name.lineno, name.col_offset))
+    names = dict.fromkeys([*(a.arg for a in arguments), *(name.id for name in stores)])
+    in_registers = list(names)[:REGISTERS]
+
+    wide = {a.arg for a in arguments if a.annotation and ast.unparse(a.annotation) in WIDE}
+    for node in sorted((n for n in nodes if isinstance(n, ast.Assign)), key=lambda n: n.lineno):
+        if called(node.value) in WIDE or ast.unparse(node.value) in wide:
+            wide.update(map(ast.unparse, node.targets))
+    return [
+        ast.unparse(node)
+        for node in nodes
+        if isinstance(node, ast.Subscript)
+        and (called(node.value) in WIDE or ast.unparse(node.value) in wide)
+        and bare(node.slice) in in_registers
+    ]
+
+
+def test_no_wide_index_is_in_a_register():
+    faults = {
+        f"{name}.{node.name}": found
+        for name, path in project.board_modules().items()
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.FunctionDef)
+        and "micropython.viper" in map(ast.unparse, node.decorator_list)
+        and (found := shifted_in_place(node))
+    }
+    assert not faults
+
+
+@pytest.mark.parametrize(
+    ("source", "is_fault"),
+    [
+        ("def f(a, b: ptr16, at): b[at] = 0", True),
+        ("def f(a):\n p = ptr32(a)\n at = 0\n return p[uint(at)]", True),
+        ("def f(a):\n for at in range(9): ptr16(a)[at] += 1", True),
+        ("def f(a, b: ptr16, c, at): b[at] = b[c + 1]", False),
+        ("def f(a: ptr8, at): a[at] = 0", False),
+    ],
+)
+def test_the_check_itself(source, is_fault):
+    assert bool(shifted_in_place(ast.parse(source).body[0])) == is_fault
