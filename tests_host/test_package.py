@@ -49,7 +49,8 @@ def test_every_public_call_is_in_the_bench_and_so_in_the_board_tests():
 
 def test_every_public_call_is_in_the_manual():
     for name in public_calls():
-        page = read("docs/doom.md" if name.startswith("doom") else "docs/api.md")
+        module = name.partition(".")[0]
+        page = read(f"docs/{module}.md" if module in ("doom", "spectrum") else "docs/api.md")
         assert re.search(rf"`[\w.]*\b{name.rpartition('.')[2]}\(", page), name
 
 
@@ -89,7 +90,8 @@ assert vars(builtins) == names and "micropython" not in sys.modules
 def test_it_compiles(architecture):
     files = cross.library_files(architecture)
     left_out = {name for name in MODULES if f"{name}.mpy" not in files}
-    assert left_out == (set() if "arm" in architecture else {"_wave_thumb", "_rotate_thumb"})
+    thumb = {"_fft_thumb", "_rotate_thumb", "_wave_thumb"}
+    assert left_out == (set() if "arm" in architecture else thumb)
     assert all(data.startswith(b"M") for data in files.values())
 
 
