@@ -1,25 +1,21 @@
 """An analogue clock and a gauge, on a 128x64 display."""
 
 import framebuf
+from media import save_picture
 
 from fixtrig import from_degrees, from_steps, polar_x, polar_y
+from fixtrig.fast import fast
 from fixtrig.fixed import div, lerp
 
 WIDTH, HEIGHT = 128, 64
 RADIUS = 30
 GAUGE_START, GAUGE_END = from_degrees(-120), from_degrees(120)
 
-pixels = bytearray(WIDTH * HEIGHT // 8)
-screen = framebuf.FrameBuffer(pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
+# With an SSD1306 or the like, draw on its driver instead, and call its show().
+screen = framebuf.FrameBuffer(bytearray(WIDTH * HEIGHT // 8), WIDTH, HEIGHT, framebuf.MONO_VLSB)
 
 
-def show() -> None:
-    """Print the frame. With an SSD1306 or the like, draw on its driver and call its show()."""
-    for y in range(0, HEIGHT, 2):
-        row = pixels[y // 8 * WIDTH : (y // 8 + 1) * WIDTH]
-        print("".join([" '.:"[byte >> y % 8 & 3] for byte in row]))
-
-
+@fast
 def spoke(cx: int, cy: int, inner: int, outer: int, angle: int) -> None:
     """Draw part of a radius, at an angle clockwise from 12 o'clock."""
     x1, y1 = cx + polar_y(inner, angle), cy - polar_x(inner, angle)
@@ -47,4 +43,4 @@ def gauge(cx: int, cy: int, value: int, full_scale: int) -> None:
 
 clock(31, 32, 10, 8, 37)  # for the real time: clock(31, 32, *time.localtime()[3:6])
 gauge(96, 32, 5200, 8000)  # for a real input: gauge(96, 32, machine.ADC(26).read_u16(), 65535)
-show()
+save_picture("clock_and_gauge.bmp", screen, WIDTH, HEIGHT)

@@ -1,12 +1,11 @@
-"""A tilt-compensated compass, from the raw 16-bit counts of an accelerometer and a magnetometer.
+"""A tilt-compensated compass. steps/compass.py has the arithmetic, and the sensor's axes."""
 
-The sensor's x points forwards, y right and z down. Lying level, the accelerometer reads +1 g on z.
-"""
+from steps.compass import Compass
 
-from fixtrig import atan2, polar_x, polar_y, to_degrees, to_steps
+from fixtrig import to_degrees, to_steps
+from fixtrig.text import to_str
 
-# What the magnetometer reads in no field: the middle of each axis's range as you turn it about.
-HARD_IRON = (120, -340, 75)
+POINTS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
 # Simulated readings: ax, ay, az, mx, my, mz. A real sensor gives them through something like
 # struct.unpack("<3h", i2c.readfrom_mem(address, register, 6)).
@@ -19,23 +18,10 @@ READINGS = (
     (-12551, 3602, 9896, -2907, 2096, 5448),
 )
 
-
-def orientation(ax: int, ay: int, az: int, mx: int, my: int, mz: int) -> tuple[int, int, int]:
-    """Roll, pitch and heading, as angles."""
-    mx, my, mz = mx - HARD_IRON[0], my - HARD_IRON[1], mz - HARD_IRON[2]
-    # polar_x(v, a) is v * cos(a), and polar_y(v, a) is v * sin(a), both still in counts.
-    roll = atan2(ay, az)
-    pitch = atan2(-ax, polar_y(ay, roll) + polar_x(az, roll))
-    # Undo the roll and then the pitch, which leaves the field as a level sensor would see it.
-    right = polar_x(my, roll) - polar_y(mz, roll)
-    down = polar_y(my, roll) + polar_x(mz, roll)
-    forwards = polar_x(mx, pitch) + polar_y(down, pitch)
-    return roll, pitch, atan2(-right, forwards)
-
-
+compass = Compass(hard_iron=(120, -340, 75))
 for reading in READINGS:
-    roll, pitch, heading = orientation(*reading)
-    tenths = to_steps(heading, 3600) % 3600
-    point = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")[to_steps(heading, 8) % 8]
-    tilt = f"roll {to_degrees(roll):3}, pitch {to_degrees(pitch):3}"
-    print(f"{tilt}, heading {tenths // 10:3}.{tenths % 10} {point}")
+    compass.update(*reading)
+    tilt = f"roll {to_degrees(compass.roll):3}, pitch {to_degrees(compass.pitch):3}"
+    tenths = to_steps(compass.heading, 3600) % 3600
+    point = POINTS[to_steps(compass.heading, 8) % 8]
+    print(f"{tilt}, heading {to_str(tenths, 1, 10):>5} {point}")

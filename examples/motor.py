@@ -1,36 +1,91 @@
-"""Sinusoidal commutation of a three-phase motor, in a handler that allocates nothing."""
+"""Field-oriented control of a three-phase motor, in a hard interrupt at 20 kHz, on a Pico.
 
+steps/foc.py has the controller. First it drives a simulated motor, and then it runs at full rate,
+to show its share of the CPU. That puts PWM on GP16, GP18 and GP20, so connect no real motor yet.
+"""
+
+# The PIO assembler supplies the names in `ticker`.
+# mypy: disable-error-code=name-defined
+# ruff: noqa: F821
+
+import time
 from array import array
 
-import micropython
+import rp2
+from machine import PWM, Pin
+from steps.foc import COUNTS_PER_TURN, POLE_PAIRS, Controller
 
-from fixtrig import QUARTER_TURN, from_degrees, from_steps, polar_x
+from fixtrig import from_degrees, from_steps, polar_y
+from fixtrig.fast import Int16Array, Uint16Array, fast
 
-COUNTS_PER_TURN = 4096
-POLE_PAIRS = 7
-PHASE_SHIFT = from_degrees(120)
-MID_DUTY = 32768
+RATE_HZ = 20_000
+TRIAL_MS = 10
+TICKER_CYCLES = 32
 
-count = 0  # from the encoder, which reads 0 with the rotor pulled onto phase A
-drive = 20000  # the swing in duty, up to 32767; a negative one turns the other way
-duties = array("H", (MID_DUTY, MID_DUTY, MID_DUTY))
-
-
-def commutate(_: object) -> None:
-    """Put the field a quarter of an electrical turn ahead of the rotor, for the most torque."""
-    field = from_steps(count % COUNTS_PER_TURN * POLE_PAIRS, COUNTS_PER_TURN) + QUARTER_TURN
-    # With a real driver, pass each of these to its phase's PWM.duty_u16().
-    duties[0] = MID_DUTY + polar_x(drive, field)
-    duties[1] = MID_DUTY + polar_x(drive, field - PHASE_SHIFT)
-    duties[2] = MID_DUTY + polar_x(drive, field + PHASE_SHIFT)
+controller = Controller()
+# The encoder's count, and the currents in phases A and B. In a real drive, DMA keeps them fresh.
+sensors = array("h", (0, 0, 0))
+phases = [PWM(Pin(number), freq=RATE_HZ, duty_u16=0) for number in (16, 18, 20)]
+set_a, set_b, set_c = (phase.duty_u16 for phase in phases)
 
 
-# With a real encoder, keep `count` up to date and call the handler on each edge:
-# Pin(2, Pin.IN).irq(commutate, hard=True)
-# Here, a locked heap gives it the conditions of a hard interrupt: any allocation would raise.
-print("count      A      B      C")
-for count in range(0, 600, 50):
-    micropython.heap_lock()
-    commutate(None)
-    micropython.heap_unlock()
-    print(f"{count:5} {duties[0]:6} {duties[1]:6} {duties[2]:6}")
+@fast
+def on_period(_: object) -> None:
+    """The interrupt handler. It allocates nothing."""
+    now: Int16Array = sensors
+    controller.update(now[0], now[1], now[2])
+    duties: Uint16Array = controller.duties
+    set_a(duties[0])
+    set_b(duties[1])
+    set_c(duties[2])
+
+
+def simulate_period() -> None:
+    """Stands in for a motor that its load holds at 880 rpm: 3 counts in each period."""
+    rotor = from_steps(sensors[0] * POLE_PAIRS, COUNTS_PER_TURN)
+    star_point = sum(controller.duties) // 3
+    for phase in (0, 1):
+        back_emf = -polar_y(4000, rotor - phase * from_degrees(120))
+        across_coil = controller.duties[phase] - star_point - back_emf - 4 * sensors[1 + phase]
+        sensors[1 + phase] += (across_coil + 32) // 64  # the 4 is resistance, and 64 inductance
+    sensors[0] = (sensors[0] + 3) % COUNTS_PER_TURN
+
+
+@rp2.asm_pio()
+def ticker() -> None:
+    """Interrupts once more than the number that it is given. A real drive would never stop."""
+    pull()
+    mov(x, osr)
+    label("period")
+    irq(rel(0))[30]  # with the jump, TICKER_CYCLES
+    jmp(x_dec, "period")
+
+
+def idle_loops(start: int) -> int:
+    """How much the rest of the program gets done, in a trial that began at `start`."""
+    loops = 0
+    while time.ticks_diff(time.ticks_us(), start) < 1000 * TRIAL_MS:
+        loops += 1
+    return loops
+
+
+print("period  wanted  count  current A, B     duty A, B, C")
+for period in range(160):
+    controller.torque = 500 if period < 80 else -250
+    on_period(None)
+    if period % 20 == 19:
+        row = (period, controller.torque) + tuple(sensors) + tuple(controller.duties)
+        print("%6d %7d %6d %7d %5d %8d %5d %5d" % row)
+    simulate_period()
+
+undisturbed = idle_loops(time.ticks_us())
+timer = rp2.StateMachine(0, ticker, freq=RATE_HZ * TICKER_CYCLES)
+timer.irq(on_period, hard=True)
+timer.active(1)
+start = time.ticks_us()
+timer.put(RATE_HZ * TRIAL_MS // 1000 - 1)  # type: ignore[no-untyped-call]
+left = idle_loops(start)
+timer.active(0)
+for phase in phases:
+    phase.deinit()
+print(f"At {RATE_HZ} Hz the interrupt takes {100 - 100 * left // undisturbed}% of the CPU")

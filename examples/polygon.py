@@ -4,6 +4,7 @@ import time
 from array import array
 
 import framebuf
+from media import save_picture
 
 from fixtrig import ONE, from_degrees, wrap
 from fixtrig.points import from_polar, rotate
@@ -13,16 +14,8 @@ CORNERS = 14
 FRAMES = 24
 SPIN = from_degrees(4)  # a frame
 
-pixels = bytearray(WIDTH * HEIGHT // 8)
-screen = framebuf.FrameBuffer(pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
-
-
-def show() -> None:
-    """Print the frame. With an SSD1306 or the like, draw on its driver and call its show()."""
-    for y in range(0, HEIGHT, 2):
-        row = pixels[y // 8 * WIDTH : (y // 8 + 1) * WIDTH]
-        print("".join([" '.:"[byte >> y % 8 & 3] for byte in row]))
-
+# With an SSD1306 or the like, draw on its driver instead, and call its show().
+screen = framebuf.FrameBuffer(bytearray(WIDTH * HEIGHT // 8), WIDTH, HEIGHT, framebuf.MONO_VLSB)
 
 # The shape is kept 16 times too large and never changed, so that no rounding shows or builds up.
 star = array("h", bytes(4 * CORNERS))
@@ -40,5 +33,5 @@ for frame in range(1, FRAMES + 1):
     # On a real display, show each frame here.
 elapsed_us = time.ticks_diff(time.ticks_us(), start)
 
-show()
+save_picture("polygon.bmp", screen, WIDTH, HEIGHT)
 print(f"{FRAMES * 1_000_000 // elapsed_us} frames a second, not counting the display")

@@ -3,7 +3,7 @@
 import time
 
 import framebuf
-import micropython
+from media import save_picture
 
 from fixtrig.doom import (
     FINEANGLES,
@@ -15,14 +15,17 @@ from fixtrig.doom import (
     fixed_mul,
     point_to_fine,
 )
+from fixtrig.fast import Uint8Array, const, fast
 
-WIDTH, HEIGHT = 128, 64
-FOCAL_LENGTH = 80  # pixels from the eye to the screen
+WIDTH = const(128)
+HEIGHT = const(64)
+FOCAL_LENGTH = const(80)  # pixels from the eye to the screen
 FRAMES = 4
-PLANK, SEAM = FRACUNIT // 2, FRACUNIT // 12
-MAP_WIDTH = 10
-WALL = ord("#")
-MAP = b"".join(
+PLANK = const(32768)  # half a cell
+SEAM = const(PLANK // 6)
+MAP_WIDTH = const(10)
+WALL = const(35)  # "#"
+MAP = bytearray().join(
     [
         b"##########",
         b"#.....#..#",
@@ -36,18 +39,11 @@ MAP = b"".join(
 # Fine angles, 8192 to the turn, stay off the heap, which DOOM's 32-bit ones do not.
 COLUMN_ANGLES = [point_to_fine(FOCAL_LENGTH << 16, (x - WIDTH // 2) << 16) for x in range(WIDTH)]
 
-pixels = bytearray(WIDTH * HEIGHT // 8)
-screen = framebuf.FrameBuffer(pixels, WIDTH, HEIGHT, framebuf.MONO_VLSB)
+# With an SSD1306 or the like, draw on its driver instead, and call its show().
+screen = framebuf.FrameBuffer(bytearray(WIDTH * HEIGHT // 8), WIDTH, HEIGHT, framebuf.MONO_VLSB)
 
 
-def show() -> None:
-    """Print the frame. With an SSD1306 or the like, draw on its driver and call its show()."""
-    for y in range(0, HEIGHT, 2):
-        row = pixels[y // 8 * WIDTH : (y // 8 + 1) * WIDTH]
-        print("".join([" '.:"[byte >> y % 8 & 3] for byte in row]))
-
-
-@micropython.native
+@fast
 def cast(x: int, y: int, angle: int) -> int:
     """The distance to the nearest wall, as fixed; negated if that wall runs east to west."""
     cosine, sine = finecosine(angle), finesine(angle)  # never 0, in DOOM's table
@@ -55,28 +51,29 @@ def cast(x: int, y: int, angle: int) -> int:
     # How far the ray goes to cross a whole cell, and to reach the next grid line, on each axis.
     across_x = fixed_div(FRACUNIT, cosine if east else -cosine)
     across_y = fixed_div(FRACUNIT, sine if south else -sine)
-    next_x = fixed_mul(across_x, (~x if east else x) & FRACUNIT - 1)
-    next_y = fixed_mul(across_y, (~y if south else y) & FRACUNIT - 1)
+    next_x = fixed_mul(across_x, (~x if east else x) & (FRACUNIT - 1))
+    next_y = fixed_mul(across_y, (~y if south else y) & (FRACUNIT - 1))
     cell = (y >> 16) * MAP_WIDTH + (x >> 16)
+    cells: Uint8Array = MAP
     while True:
         if next_x < next_y:
             cell += 1 if east else -1
-            if MAP[cell] == WALL:
+            if cells[cell] == WALL:
                 return next_x
             next_x += across_x
         else:
             cell += MAP_WIDTH if south else -MAP_WIDTH
-            if MAP[cell] == WALL:
+            if cells[cell] == WALL:
                 return -next_y
             next_y += across_y
 
 
-@micropython.native
+@fast
 def draw(x: int, y: int, facing: int) -> None:
     screen.fill(0)
     for column in range(WIDTH):
         offset = COLUMN_ANGLES[column]
-        angle = facing + offset & FINEMASK
+        angle = (facing + offset) & FINEMASK
         distance = cast(x, y, angle)
         depth = fixed_mul(abs(distance), finecosine(offset))  # so that walls stay straight
         height = min(FOCAL_LENGTH * FRACUNIT // (depth + 1), HEIGHT + 2)
@@ -97,11 +94,11 @@ x, y, facing = FRACUNIT * 5 // 4, FRACUNIT * 9 // 2, -FINEANGLES // 14
 start = time.ticks_us()
 for _ in range(FRAMES):
     # Read real buttons here, and show each frame on a real display.
-    facing = facing - FINEANGLES // 400 & FINEMASK
+    facing = (facing - FINEANGLES // 400) & FINEMASK
     x += finecosine(facing) >> 5
     y += finesine(facing) >> 5
     draw(x, y, facing)
 elapsed_us = time.ticks_diff(time.ticks_us(), start)
 
-show()
+save_picture("raycaster.bmp", screen, WIDTH, HEIGHT)
 print(f"{FRAMES * 1_000_000 // elapsed_us} frames a second, not counting the display")
