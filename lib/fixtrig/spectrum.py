@@ -21,55 +21,64 @@ __all__ = ("Spectrum",)
 # generated: constants
 _POWERS_OF_4 = const(0x5555)  # the sizes for which radix 4 leaves a radix-2 pass
 _TURN = const(1 << 24)
-_QUARTER_TURN = const(1 << 22)
 _HALF = const(1 << 15)
 # end of generated
 
 _SIZES = (16, 32, 64, 128, 256, 512, 1024, 2048, 4096)
 _POINT_BYTES = const(8)
-_TWIDDLE_BYTES = const(4)
+_TWIDDLE_BYTES = const(4)  # -cos then -sin, in Q15
 
 
 @micropython.viper
-def _negated_q15_sine(angle: int) -> int:
-    """-sin(angle) in Q15, where 1 becomes 32767. Ties go to even, or every pass would add gain."""
-    sine = 0 - int(sin(angle))
-    sine = (sine + ((sine >> 1) & 1)) >> 1
-    return _HALF - 1 if sine == _HALF else sine
+def _write_circle(circle: object, size: int) -> int:
+    """Write -sin in Q15, at each of `size` steps round the circle and at its end.
 
-
-@micropython.viper
-def _write_twiddles(table: object, first: int, stride: int, count: int, step: int) -> int:
-    """Write the twiddles for angles 0, step, 2 * step... as entries first, first + stride...
-
-    An entry is -cos then -sin in Q15: 16 bits hold -1 but not 1, and it is the twiddles at 0 and
-    a quarter turn that must be exact.
+    It is negated because 16 bits hold -1 but not 1, and the twiddles at 0 and at a quarter turn
+    must be exact.
     """
-    parts = ptr16(table)
-    for k in range(count):
-        at = (first + k * stride) << 1
-        parts[at] = int(_negated_q15_sine(k * step + _QUARTER_TURN))
-        parts[at + 1] = int(_negated_q15_sine(k * step))
+    sines = ptr16(circle)
+    half = size >> 1
+    for k in range((size >> 2) + 1):
+        sine = int(sin(k * (_TURN // size)))
+        sine = (sine + ((sine >> 1) & 1)) >> 1  # ties go to even, or every pass would add gain
+        sines[k] = 0 - sine
+        sines[half - k] = 0 - sine
+        if sine == _HALF:
+            sine -= 1
+        sines[half + k] = sine
+        sines[size - k] = sine
     return 0
 
 
-def _combining_twiddles(size: int, span: int) -> bytearray:
+@micropython.viper
+def _combining_twiddles(circle: object, size: int, span: int) -> object:
     """w³, w and w² for each butterfly of a block, for each radix-4 pass from this span up."""
-    table = bytearray(_TWIDDLE_BYTES * (size // 2 - span))
-    first = 0
-    while span < size // 2:
-        for at, power in enumerate((3, 1, 2)):
-            _write_twiddles(table, first + at, 3, span, power * _QUARTER_TURN // span)
-        first += 3 * span
-        span *= 4
+    table = bytearray(_TWIDDLE_BYTES * ((size >> 1) - span))
+    parts = ptr16(table)
+    sines = ptr16(circle)
+    quarter = size >> 2
+    at = 0
+    while span <= quarter:
+        for butterfly in range(span):
+            for nth in range(3):
+                angle = (nth if nth else 3) * butterfly * (quarter // span)
+                parts[at] = sines[angle + quarter]
+                parts[at + 1] = sines[angle]
+                at += 2
+        span <<= 2
     return table
 
 
-def _splitting_twiddles(size: int) -> bytearray:
+@micropython.viper
+def _splitting_twiddles(circle: object, size: int) -> object:
     """The twiddle for each bin from 0 to size / 4."""
-    count = size // 4 + 1
-    table = bytearray(_TWIDDLE_BYTES * count)
-    _write_twiddles(table, 0, 1, count, _TURN // size)
+    quarter = size >> 2
+    table = bytearray(_TWIDDLE_BYTES * (quarter + 1))
+    parts = ptr16(table)
+    sines = ptr16(circle)
+    for angle in range(quarter + 1):
+        parts[angle << 1] = sines[angle + quarter]
+        parts[(angle << 1) + 1] = sines[angle]
     return table
 
 
@@ -124,8 +133,9 @@ class Spectrum:
         self._offset = offset
         self._first_span = 2 if size & _POWERS_OF_4 else 1  # as _fft.gather leaves the points
         self._work = bytearray(_POINT_BYTES * (size // 2 + 2))
-        self._combining = _combining_twiddles(size, self._first_span)
-        self._splitting = _splitting_twiddles(size)
+        _write_circle(self._work, size)  # it is needed only until the tables are made
+        self._combining = _combining_twiddles(self._work, size, self._first_span)
+        self._splitting = _splitting_twiddles(self._work, size)
 
     @micropython.native
     def transform(
