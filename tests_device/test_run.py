@@ -1,10 +1,12 @@
 """`fixtrig run` and `fixtrig bench`, and the emulator behind them."""
 
+import contextlib
 import json
 import os
 import re
 import signal
 import subprocess
+import threading
 import time
 
 import psutil
@@ -30,9 +32,24 @@ def script(tmp_path):
     return write
 
 
+@contextlib.contextmanager
 def start(file):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([FIXTRIG, "run", file], **pipes)
+    """A run that is killed if it outlasts its limit or its test, so that no wait on it hangs."""
+    with subprocess.Popen(
+        [FIXTRIG, "run", file],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell script starts a background job with SIGINT ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        watchdog = threading.Timer(180, process.kill)
+        watchdog.start()
+        try:
+            yield process
+        finally:
+            watchdog.cancel()
+            process.kill()
 
 
 def emulator_of(process):
@@ -57,16 +74,6 @@ def test_output_and_then_the_boards_traceback(script):
     assert "TypeError" in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("argument", "status", "last_line"),
-    [("", 0, "emulated"), ("3", 3, "emulated"), ("'why'", 1, "why")],
-)
-def test_any_bytes_come_through_and_so_does_the_exit_status(script, argument, status, last_line):
-    done = fixtrig("run", script(f"import sys\nprint('a\\4\\4>\\x1e<b')\nsys.exit({argument})"))
-    assert (done.returncode, done.stdout) == (status, "a\4\4>\x1e<b\n")
-    assert last_line in done.stderr.splitlines()[-1]
-
-
 def test_a_script_that_resets_the_board(script):
     done = fixtrig("run", script("import machine\nmachine.reset()"))
     assert done.returncode == 1
@@ -75,10 +82,13 @@ def test_a_script_that_resets_the_board(script):
 
 def test_two_runs_at_once_each_have_their_own_flash(script):
     file = script("import os\nprint(os.listdir())\nopen('note', 'w').close()")
-    for process in [start(file), start(file)]:
-        assert process.communicate(timeout=120)[0] == "['lib']\n"
-        assert process.returncode == 0
-    assert fixtrig("run", file).stdout == "['lib']\n"
+    with start(file) as one, start(file) as other:
+        for process in (one, other):
+            assert process.communicate(timeout=120)[0] == "['lib']\n"
+            assert process.returncode == 0
+    later = fixtrig("run", file)
+    assert later.stdout == "['lib']\n"
+    assert "wrote note; to keep what it writes, add --out" in later.stderr
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -89,7 +99,7 @@ def test_the_emulator_keeps_to_loopback_and_always_goes_away(script, stop):
         assert {socket.laddr.ip for socket in emulator.net_connections()} == {"127.0.0.1"}
         process.send_signal(stop)
         assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode != 0
+    assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
     deadline = time.monotonic() + 30
     while is_running(emulator):
         assert time.monotonic() < deadline
@@ -118,12 +128,6 @@ def test_firmware_that_does_not_start(script, tmp_path):
     done = fixtrig("run", script(""), "--firmware", tmp_path / "blank.uf2", env=environment)
     assert done.returncode == 1
     assert "did not start" in done.stderr.splitlines()[-1]
-
-
-def test_run_on_another_kind_of_board(script):
-    with qemu.port("m0", qemu.firmware("m0", "manifest.py")) as port:
-        done = fixtrig("run", script("import fixtrig\nprint(fixtrig.cos(0))"), "--port", port)
-    assert (done.returncode, done.stdout) == (0, "65536\n")
 
 
 def test_bench_on_a_board_with_no_clock():

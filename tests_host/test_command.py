@@ -9,10 +9,10 @@ import sys
 import pytest
 import serial
 
-from fixtrig_tools import cli
 from fixtrig_tools.bench import runner
 from fixtrig_tools.device import board
 from fixtrig_tools.firmware import debian, uf2
+from tests_host.command import refused, write
 
 
 def image(blocks=2, family=uf2.FAMILIES["rp2040"]):
@@ -32,16 +32,14 @@ def refusal(capsys, tmp_path, monkeypatch):
     (tmp_path / "script.py").write_text("print(1)")
 
     def run(*arguments):
-        assert cli.main(arguments) == 1
-        output, errors = capsys.readouterr()
-        assert not output
+        errors = refused(capsys, *arguments)
         assert re.fullmatch(r"fixtrig: .+; .+\n", errors), "one line: the cause; the next step"
         return errors
 
     return run
 
 
-@pytest.mark.parametrize("command", [["bench"], ["run", "script.py"], ["deploy"]])
+@pytest.mark.parametrize("command", [["bench"], ["run", "script.py"], ["time", "script.py", "1"], ["deploy"]])
 def test_no_such_port(refusal, command):
     assert "no serial port ./absent" in refusal(*command, "--port", "./absent")
 
@@ -83,6 +81,20 @@ def test_a_script_that_is_missing_or_not_text(refusal, tmp_path):
     for contents in (b"M\x06\x00\x1f\xff", "print(1)".encode("utf-16")):
         (tmp_path / "script.py").write_bytes(contents)
         assert "not UTF-8 text" in refusal("run", "script.py")
+
+
+def test_data_that_will_not_do(refusal, tmp_path):
+    assert "no data file absent.bin" in refusal("run", "script.py", "absent.bin")
+    write(tmp_path, {"a/font.bin": "a", "b/font.bin": "b", "film.bin": ""})
+    assert "same name" in refusal("run", "script.py", "a/font.bin", "b/font.bin")
+    os.truncate(tmp_path / "film.bin", 1 << 30)
+    assert "too little space" in refusal("run", "script.py", "film.bin")
+    assert "cannot make the folder" in refusal("run", "script.py", "--out", "film.bin")
+
+
+@pytest.mark.parametrize("statement", ["f(", "return 1"])
+def test_what_is_not_a_statement(refusal, statement):
+    assert "is not a statement" in refusal("time", "script.py", statement)
 
 
 def test_a_tilde_that_names_no_user(refusal):
