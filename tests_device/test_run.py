@@ -19,7 +19,7 @@ from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware.choose import pico_firmware
 from tests_device import qemu
 from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico
-from tests_host.test_command import image
+from tests_host.uf2_image import image
 
 
 @pytest.fixture
@@ -159,7 +159,9 @@ def test_bench_through_a_serial_port():
 
 def test_a_mismatch_is_shown_and_fails_the_bench(monkeypatch, capsys):
     real = measure_calls.host_function
-    monkeypatch.setattr(measure_calls, "host_function", lambda name: real(name.replace("cos", "sin")))
+    monkeypatch.setattr(
+        measure_calls, "host_function", lambda name: real(name.replace("cos", "sin"))
+    )
     assert cli.main(["bench", "sin", "cos"]) == 1
     report, errors = capsys.readouterr()
     assert "emulated" in report

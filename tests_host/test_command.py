@@ -3,7 +3,6 @@
 import os
 import re
 import socket
-import struct
 import sys
 
 import pytest
@@ -13,15 +12,7 @@ from fixtrig_tools.bench import runner
 from fixtrig_tools.device import board
 from fixtrig_tools.firmware import debian, uf2
 from tests_host.command import refused, write
-
-
-def image(blocks=2, family=uf2.FAMILIES["rp2040"]):
-    """A well-formed .uf2 that holds nothing."""
-    header = struct.Struct("<8I480x")
-    return b"".join(
-        header.pack(0x0A324655, 0x9E5D5157, 0x2000, uf2.FLASH_START, 256, at, blocks, family)
-        for at in range(blocks)
-    )
+from tests_host.uf2_image import image
 
 
 @pytest.fixture
@@ -39,7 +30,9 @@ def refusal(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("command", [["bench"], ["run", "script.py"], ["time", "script.py", "1"], ["deploy"]])
+@pytest.mark.parametrize(
+    "command", [["bench"], ["run", "script.py"], ["time", "script.py", "1"], ["deploy"]]
+)
 def test_no_such_port(refusal, command):
     assert "no serial port ./absent" in refusal(*command, "--port", "./absent")
 

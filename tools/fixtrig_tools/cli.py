@@ -40,7 +40,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_target(bench)
 
     build = command("build", "compile your modules and packages, with @fast functions as viper")
-    build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a .py file or a folder")
+    build.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="a .py file or a folder"
+    )
     build.add_argument("--out", type=Path, default="build", metavar="DIR", help="(default: build)")
     build.add_argument(
         "--arch", default="armv6m", help="as for mpy-cross (default: armv6m, for the RP2040)"

@@ -4,15 +4,15 @@ import itertools
 import sys
 from pathlib import Path
 
+from fixtrig_tools.bench import report, runner
 from fixtrig_tools.building import outputs
 from fixtrig_tools.device import cross
-from fixtrig_tools.running import stopwatch, written
-from fixtrig_tools.running.program import Program
-from fixtrig_tools.bench import report, runner
 from fixtrig_tools.device.board import connect
 from fixtrig_tools.device.deploy import deploy as deploy_to
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 from fixtrig_tools.firmware import build as images, debian
+from fixtrig_tools.running import stopwatch, written
+from fixtrig_tools.running.program import Program
 
 
 def bench(names: list[str], json: bool, port: str | None, firmware: str | None) -> int:

@@ -8,12 +8,13 @@ from fixtrig_tools.building import line_tables, source
 from fixtrig_tools.device import cross
 
 _64_BIT = ("x64", "rv64imc")
-# A board imports a .mpy under its file's name, so the module itself takes the name of a script.
-_AS_MAIN = "__import__('sys').modules['__main__'] = __import__(__name__); __name__ = '__main__'\n"
+# A .mpy can only be imported, so it takes a script's place itself, with boot.py's names.
+_AS_MAIN = "from __main__ import *\n__import__('sys').modules['__main__'] = __import__(__name__)\n"
 
 
-def translated(path: Path, wide: bool) -> tuple[str, str]:
+def translated(path: Path, architecture: str) -> tuple[str, str]:
     """The generated viper, in whole lines, and the user's text, line for line, to follow it."""
+    wide = architecture in _64_BIT
     with source.parsing(path):
         preamble, body = translate(source.read(path), str(path), wide)
     return preamble and preamble.removesuffix("\n") + "\n", body
@@ -45,19 +46,24 @@ def compiled(path: Path, preamble: str, body: str, architecture: str, name: str)
     return line_tables.without_first_lines(mpy, preamble.count("\n"))
 
 
-def build(path: Path, architecture: str, name: str | None = None, main: bool = False) -> bytes:
+def build(path: Path, architecture: str, name: str | None = None, run_as: str = "") -> bytes:
     """The .mpy for a source file; ToolError, with the file and the line, if it cannot be built.
 
-    Tracebacks call it `name`, by default the file's own. With `main`, it runs as "__main__".
+    Tracebacks call it `name`, by default the file's own. `run_as` is its `__name__`, if that is
+    not to be the name under which the board imports it.
     """
     name = name or path.name
-    preamble, body = translated(path, wide=architecture in _64_BIT)
-    if main:
-        preamble = f"{_AS_MAIN}__file__ = {path.name!r}\n{preamble}"
+    preamble, body = translated(path, architecture)
+    if run_as:
+        preamble = f"__name__ = {run_as!r}\n__file__ = {path.name!r}\n{preamble}"
+    if run_as == "__main__":
+        preamble = _AS_MAIN + preamble
     return compiled(path, preamble, body, architecture, name)
 
 
-def for_board(path: Path, architecture: str | None, name: str, shown: str | None = None) -> dict[str, bytes]:
+def for_board(
+    path: Path, architecture: str | None, name: str, shown: str | None = None
+) -> dict[str, bytes]:
     """The one file that gives a board the module at `name`, such as "steps/leg.py".
 
     It is as typed if `architecture` is None. Otherwise tracebacks call it `shown`, or `name`.

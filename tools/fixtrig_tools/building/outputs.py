@@ -17,6 +17,8 @@ _SOURCE_HEADER = f"""{_MARK} with --source. Edit the original, not this.
 
 
 def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
         return file.read(len(_MARK)) == _MARK.encode()
 
@@ -54,12 +56,12 @@ def _modules(path: Path, out: Path) -> dict[str, Path]:
 
 def _products(name: str, path: Path, architecture: str, as_source: bool) -> dict[str, bytes]:
     if as_source:
-        preamble, body = module.translated(path, wide=True)
+        preamble, body = module.translated(path, architecture)
         module.compiled(path, preamble, body, architecture, name)  # to meet any mistake now
         return {name: (_SOURCE_HEADER + preamble + body).encode()}
     if name in _STARTED:
         built = f"{name.removesuffix('.py')}_built"
-        code = module.build(path, architecture, name, main=True)
+        code = module.build(path, architecture, name, run_as="__main__")
         return {name: _STUB.format(built).encode(), f"{built}.mpy": code}
     return module.for_board(path, architecture, name)
 
@@ -90,4 +92,7 @@ def build(paths: Sequence[Path], out: Path, architecture: str, as_source: bool) 
     for target, data in files.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(data)
+        earlier = target.with_suffix(".py")  # from --source, and it would hide the .mpy
+        if earlier not in files and earlier.resolve() not in sources and _is_ours(earlier):
+            earlier.unlink()
     return list(files)

@@ -49,6 +49,8 @@ def pico_holding(firmware: Path, files: Mapping[str, bytes]) -> Iterator[Board]:
 @contextmanager
 def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
     visitors = files(cross.matching_architecture(board.value(_MPY))) if files else {}
+    if visitors:
+        visit.make_room(board, visitors)  # to refuse now, and not after copying the library
     try:
         deploy(board)
     except FrozenCopyError:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from fixtrig_tools import project
 from fixtrig_tools.console import progress, say
-from fixtrig_tools.device.board import Board
+from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.errors import ToolError
 
 FOLDER = ".fixtrig-run"
@@ -33,20 +33,33 @@ def import_first_from(board: Board, folder: str, before: str = "") -> None:
     board.run(board.prelude)
 
 
-def _copy(board: Board, home: PurePosixPath, files: Mapping[str, bytes]) -> None:
-    block, _, _, free_blocks, *_ = board.value("os.statvfs(os.getcwd())")
-    folders = {home / up for name in files for up in PurePosixPath(name).parents}
-    folders.discard(PurePosixPath("/"))
-    needed = _BLOCKS_PER_FOLDER * len(folders)
-    needed += sum(-(-len(data) // block) for data in files.values())
-    if needed > free_blocks:
+def _folders(home: PurePosixPath, files: Mapping[str, bytes]) -> list[PurePosixPath]:
+    return sorted({home / up for name in files for up in PurePosixPath(name).parents})
+
+
+def make_room(board: Board, files: Mapping[str, bytes]) -> PurePosixPath | None:
+    """The folder for these files, or None if they must go in RAM; ToolError if they do not fit."""
+    board.run("import gc, os\ngc.collect()")
+    cwd, block, free = board.value("os.getcwd(), os.statvfs(os.getcwd())[0], gc.mem_free()")
+    home = PurePosixPath(cwd, FOLDER) if block else None  # no blocks, no file system
+    needed = sum(map(len, files.values()))
+    if home:
+        board.run(_REMOVE % str(home))  # what a board that was unplugged has kept
+        free = block * board.value("os.statvfs(os.getcwd())[3]")
+        needed = block * sum(-(-len(data) // block) for data in files.values())
+        needed += block * _BLOCKS_PER_FOLDER * len(_folders(home, files))
+    if needed > free:
         raise ToolError(
-            f"too little space on {board.name}: the program needs {needed * block >> 10} KB and "
-            f"{free_blocks * block >> 10} KB is free; delete some files, or bring fewer"
+            f"too little space on {board.name}: the program needs {needed >> 10} KB and "
+            f"{free >> 10} KB is free; delete some files, or bring fewer"
         )
+    return home
+
+
+def _copy(board: Board, home: PurePosixPath, files: Mapping[str, bytes]) -> None:
     total = sum(map(len, files.values()))
     with progress(f"Copying the program to {board.name}, {total / 1024:.0f} KB") as show:
-        for folder in sorted(folders):
+        for folder in _folders(home, files):
             board.run(f"os.mkdir({str(folder)!r})")
         copied = 0
 
@@ -58,19 +71,25 @@ def _copy(board: Board, home: PurePosixPath, files: Mapping[str, bytes]) -> None
             copied += len(data)
 
 
+def _leave(board: Board, home: PurePosixPath) -> None:
+    try:
+        board.interrupt()  # and no reset, so that the pins stay as the script left them
+        board.run(_REMOVE % str(home))
+    except BoardError:  # the script has left it no RAM
+        board.reset()
+        board.run(_REMOVE % str(home))
+
+
 @contextmanager
 def visiting(board: Board, files: Mapping[str, bytes]) -> Iterator[None]:
     """Copy files to a board, where they can be imported, and remove them afterwards."""
-    board.run("import os")
-    cwd, block = board.value("os.getcwd(), os.statvfs(os.getcwd())[0]")
-    if not block:  # there is no file system
+    home = make_room(board, files)
+    if home is None:
         by_path = {f"/{name}": data for name, data in files.items()}
         mount = f"{project.board_script('ram_files')}\nmount('/{FOLDER}', {by_path!r})"
         import_first_from(board, f"/{FOLDER}", mount)
         yield
         return
-    home = PurePosixPath(cwd, FOLDER)
-    board.run(_REMOVE % str(home))  # what a board that was unplugged has kept
     try:
         _copy(board, home, files)
         board.reset()
@@ -78,7 +97,6 @@ def visiting(board: Board, files: Mapping[str, bytes]) -> Iterator[None]:
         yield
     finally:
         try:
-            board.interrupt()  # and no reset, so that the pins stay as the script left them
-            board.run(_REMOVE % str(home))
+            _leave(board, home)
         except ToolError:
             say(f"Could not remove {home} from {board.name}; the next run will")

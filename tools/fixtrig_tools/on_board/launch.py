@@ -4,6 +4,12 @@ import builtins
 import os
 import sys
 
+import micropython
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 HOME = __file__.rpartition("/")[0]
 IS_FOLDER = 0x4000
 CLOCK_STEP_S = 2  # FAT's, the coarsest in which a file's time is kept
@@ -12,10 +18,22 @@ names: dict[str, object] = {}  # the script's globals
 real_open = open
 
 
-def report(end: str, function: object, arguments: tuple[object, ...]) -> None:
+def unlock_heap() -> None:
+    """A script may end with the heap locked, and nothing more could run."""
+    micropython.heap_lock()  # one unlock too many would lock it for good
+    while micropython.heap_unlock():
+        pass
+
+
+def report(end: str, function: "Any", arguments: tuple[object, ...]) -> None:
     """Call a function, and print `end` and then (None, its result) or (exit status, message)."""
+    outcome: tuple[int | None, object]
     try:
-        outcome = None, function(*arguments)
+        try:
+            result = function(*arguments)
+        finally:
+            unlock_heap()
+        outcome = None, result
     except SystemExit as stop:  # the raw REPL would drop the status
         code = stop.args[0] if len(stop.args) == 1 else stop.args or None
         if code is None or isinstance(code, (int, bool)):
@@ -42,7 +60,7 @@ def forbid_threads() -> None:
         def start_new_thread(self, *arguments: object) -> None:
             raise OSError("the emulator has one core, so _thread cannot start a thread")
 
-    threads = OneCore()
+    threads: Any = OneCore()
     for name in dir(_thread):  # for `import *`
         if name[0] != "_":
             setattr(threads, name, getattr(threads, name))
@@ -54,7 +72,7 @@ def offer(data: list[str]) -> None:
     here = os.getcwd().rstrip("/") + "/"
     spellings = {prefix + name: name for name in data for prefix in ("", "./", here)}
 
-    def open_data(file: str, mode: str = "r", *rest: object, **options: object) -> object:
+    def open_data(file: str, mode: str = "r", *rest: "Any", **options: "Any") -> object:
         name = spellings.get(file)
         if name in data:
             brought = HOME + "/.data/" + name
@@ -68,7 +86,7 @@ def offer(data: list[str]) -> None:
                 data.remove(name)
         return real_open(file, mode, *rest, **options)
 
-    builtins.open = open_data
+    builtins.open = open_data  # type: ignore[assignment]
 
 
 def exists(path: str) -> bool:
@@ -79,8 +97,10 @@ def exists(path: str) -> bool:
     return True
 
 
-def start(module: str, as_typed: str | None, name: str, emulated: bool, data: list[str]) -> None:
-    """Run the script: a built module, or else source whose tracebacks are to say `as_typed`."""
+def start(
+    module: str, as_typed: tuple[str, str, str] | None, emulated: bool, data: list[str]
+) -> None:
+    """Run the script. For source, `as_typed` is its name in tracebacks, __name__ and __file__."""
     global names
     if emulated:
         forbid_threads()
@@ -90,9 +110,12 @@ def start(module: str, as_typed: str | None, name: str, emulated: bool, data: li
         if as_typed is None:
             names = __import__(module).__dict__
         else:
-            names = {"__name__": name, "__file__": as_typed}
+            shown, name, path = as_typed
             with real_open("%s/%s.py" % (HOME, module)) as file:
-                code = compile(file.read(), as_typed, "exec")
+                code = compile(file.read(), shown, "exec")
+            if name == "__main__":
+                names.update(__import__(name).__dict__)  # what boot.py left
+            names.update(__name__=name, __file__=path)
             exec(code, names)
     finally:
         if data:

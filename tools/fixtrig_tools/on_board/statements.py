@@ -12,7 +12,7 @@ MOST_RUNS = 125  # the clock ticks in microseconds, so this tells single cycles 
 
 
 def first_run(statement: str) -> tuple[int, bool]:
-    """Run it as written, with interrupts on: roughly its microseconds, and if it fills the heap."""
+    """Run it as written, with interrupts on: its rough microseconds, and if it fills the heap."""
     gc.collect()
     gc.disable()
     try:

@@ -54,7 +54,7 @@ class Program:
         self, script: Path, data: Sequence[Path] = (), *, main: bool, helpers: Sequence[str] = ()
     ) -> None:
         self._script = script
-        self._main = main
+        self._name = "__main__" if main else script.stem
         self._helpers = ["launch", *helpers]
         self._imports = imports.of(script)
         self._data = _read_data(data)
@@ -69,7 +69,7 @@ class Program:
             path = _ON_BOARD / f"{helper}.py"
             files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
         if architecture:
-            code = module.build(self._script, architecture, str(self._script), self._main)
+            code = module.build(self._script, architecture, str(self._script), self._name)
             files[f"{_SCRIPT}.mpy"] = code
         else:
             files[f"{_SCRIPT}.py"] = source.read(self._script).encode()
@@ -118,8 +118,7 @@ class Program:
             output,
             f"{self.helper('launch')}.start",
             _SCRIPT,
-            None if self._is_built else str(self._script),
-            "__main__" if self._main else self._script.stem,
+            None if self._is_built else (str(self._script), self._name, self._script.name),
             self._is_emulated,
             [] if self._is_emulated else list(self._data),
         )
@@ -130,7 +129,13 @@ class Program:
         try:
             status, result = relay.run(self.board, call, output)
         except BoardError as error:
-            print(self._users_part(error.traceback), file=sys.stderr)
+            traceback = self._users_part(error.traceback)
+            if "MemoryError" in str(error) and '  File "' not in traceback:
+                raise ToolError(
+                    f"{self._script} does not fit in the RAM of {self.board.name}; "
+                    "move its data to a file that it opens, or use @fast on less of it"
+                ) from None
+            print(traceback, file=sys.stderr)
             raise ScriptEndedError(1) from None
         if status is None:
             return result

@@ -34,7 +34,7 @@ def _next_byte(board: Board) -> bytes:
 
 
 def run(board: Board, code: str, output: BinaryIO) -> Any:
-    """Run code, copy what it prints to `output`, and return its result; BoardError if it raises."""
+    """Run code, copy its output to `output`, and return its result; BoardError if it raises."""
     board.start(code)
     held = recent = b""  # `held` may be the start of the end mark or of a line end
     while held != _END:

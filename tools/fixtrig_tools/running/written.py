@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -25,7 +26,9 @@ def _changes(board: Board, before: dict[str, Any]) -> dict[str, Any]:
     return {name: now for name, now in _snapshot(board).items() if now != before.get(name)}
 
 
-def _fetch(board: Board, name: str) -> bytes:
+def _contents(board: Board, name: str, snapshot: object) -> bytes:
+    if isinstance(snapshot, bytes):
+        return snapshot
     with progress(f"Copying {name} from {board.name}") as show:
         return board.read_file(name, lambda done, size: show(f"{done >> 10} of {size >> 10} KB"))
 
@@ -55,12 +58,14 @@ def brought_back(board: Board, out: Path, sources: set[Path]) -> Iterator[None]:
     """Copy to `out` the files that are written meanwhile, even after an exception or Ctrl-C."""
 
     def bring() -> None:
-        # A reset closes the files that are still open. The emulator's can be read without it.
-        with suppress(ToolError) if board.read_flash else suppress():
-            board.reset()
+        try:
+            board.reset()  # which closes the files that are still open
+        except ToolError:
+            if not board.read_flash:  # the emulator's can be read even so
+                raise
         changes = _changes(board, before)
         for name, now in sorted(changes.items()):
-            save(out, name, lambda: now if board.read_flash else _fetch(board, name), sources)  # noqa: B023
+            save(out, name, partial(_contents, board, name, now), sources)
         if not changes:
             say("The script wrote no files, so there is nothing to bring back")
 
