@@ -34,7 +34,7 @@ CHIPS = {
         RELEASES,
     ),
     "m3": Chip(
-        "armv7m", "qemu-system-arm", "qemu-system-arm -machine mps2-an385", 0x0020_0000, RELEASES
+        "armv7m", "qemu-system-arm", "qemu-system-arm -machine mps2-an385", 0x0030_0000, RELEASES
     ),
     # 1.23 has no RV32 emitter, and until 1.26 only the one on the board works.
     "rv32": Chip(

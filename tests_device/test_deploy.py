@@ -67,7 +67,7 @@ builtins.__import__ = hook
 def give_disk(board, image, blocks):
     """Give the unix port a new, small flash for its root, which lasts through resets."""
     image.write_bytes(bytes(blocks * 4096))
-    mount = f"{script('small_disk')}\nmount_as_root({str(image)!r}, {blocks}, %s)"
+    mount = f"{script('small_disk')}\nmount_as_root(open({str(image)!r}, 'r+b'), {blocks}, %s)"
     board.prelude = mount % True
     board.reset()
     board.prelude = mount % False

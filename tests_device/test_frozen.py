@@ -5,14 +5,16 @@ import hashlib
 import pytest
 
 from fixtrig_dev.footprint import weigh_imports
-from fixtrig_tools.device.board import connect
+from fixtrig_tools import project
+from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware import build, debian
 from fixtrig_tools.firmware.job import job
+from tests_device import qemu
+from tests_device.blocks import compare_with_the_host
 from tests_device.command import fixtrig
 from tests_device.support import need_builds
 from tests_device.targets import IMPORT_ALL
-from tests_device.test_blocks import compare_with_the_host
 
 PICO_FLASH = range(0x1000_0000, 0x1020_0000)
 STOCK_DRIVERS = ["dht", "ds18x20", "neopixel", "onewire"]
@@ -78,6 +80,14 @@ read(uctypes.addressof(SINE_BULGE) + 3 & ~3)  # the same read is fine when it is
     assert target._transport.read_until(1, b"HardFault", timeout=30).endswith(b"HardFault")
 
 
+@pytest.mark.parametrize("chip", ["m0", "rv32"])
+def test_a_copy_dropped_into_modules_gives_the_manifest_line(chip):
+    with qemu.frozen(chip, "dropped/manifest.py") as board:
+        for module in project.PUBLIC_MODULES * 2:  # a second try must not get through
+            with pytest.raises(BoardError, match=r'ImportError.*include\(".*/manifest\.py"\)'):
+                board.run(f"import {module}")
+
+
 def test_another_board_from_the_users_checkout(tmp_path):
     need_builds()
     checkout = tmp_path / "micropython"
@@ -97,11 +107,12 @@ def test_another_board_from_the_users_checkout(tmp_path):
         }
 
     before = snapshot()
-    name = "SPARKFUN_PROMICRO"
-    done = fixtrig("firmware", "--micropython", "micropython", "--board", name, cwd=tmp_path)
+    choice = ["--board", "PIMORONI_PICOLIPO", "--variant", "FLASH_16M"]
+    done = fixtrig("firmware", "--micropython", "micropython", *choice, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert snapshot() == before
-    with emulated_pico(tmp_path / f"fixtrig-{name}.uf2") as pico, connect(pico.port) as board:
+    image = tmp_path / "fixtrig-PIMORONI_PICOLIPO-FLASH_16M.uf2"
+    with emulated_pico(image) as pico, connect(pico.port) as board:
         board.run(f"import sys, asyncio, fixtrig, {', '.join(STOCK_DRIVERS)}")
-        assert "SparkFun" in board.value("sys.implementation._machine")
+        assert "Pico LiPo 16MB" in board.value("sys.implementation._machine")
         assert board.value("neopixel.STOCK, fixtrig.hypot(3, 4)") == (True, 5)

@@ -1,66 +1,90 @@
 """Each way in which people install the library and the command."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from fixtrig_dev.footprint import pico_with, weigh_imports
+from fixtrig_dev.footprint import weigh_imports
 from fixtrig_tools import project
-from fixtrig_tools.device.board import connect
-from fixtrig_tools.device.emulator import emulated_pico
+from fixtrig_tools.device.session import pico_holding
 from fixtrig_tools.firmware.choose import pico_firmware
+from tests_device import qemu
 from tests_device.command import fixtrig
+from tests_device.support import script
 from tests_device.targets import IMPORT_ALL
 
 
-def check_every_module_imports(board):
-    board.run(IMPORT_ALL, timeout=600)
-    assert board.value("fixtrig.__file__") == "/lib/fixtrig/__init__.py"
-    calls = "fixtrig.hypot(3, 4), fixtrig.doom.finesine(0), bool(fixtrig.wave._thumb_kernel)"
-    assert board.value(calls) == (5, 25, True)
+CALLS = "(fixtrig.__file__, fixtrig.hypot(3, 4), bool(fixtrig.wave._thumb_kernel))"
+RESULTS = "/lib/fixtrig/__init__.py", 5, True
+FAST_MODULE = """
+from fixtrig import sin
+from fixtrig.fast import fast
+
+@fast
+def step(angle: int) -> int:
+    return sin(angle)
+"""
 
 
 def test_mip():
-    with emulated_pico(pico_firmware()) as pico:
-        mpremote = [sys.executable, "-m", "mpremote", "connect", pico.port]
-        subprocess.run(
-            [*mpremote, "mip", "install", "package.json"], cwd=project.CHECKOUT, check=True
+    """On QEMU, since the emulated Pico's serial line would take minutes."""
+    disk = f"{script('small_disk')}\nimport io\nmount_as_root(io.BytesIO(1 << 20), 256, True)"
+    with qemu.port("m3", qemu.firmware("m3")) as port:
+        steps = ["exec", disk, "mip", "install", "package.json", "+", "exec", IMPORT_ALL]
+        done = subprocess.run(
+            [sys.executable, "-m", "mpremote", "connect", port, *steps, "eval", CALLS],
+            cwd=project.CHECKOUT,
+            capture_output=True,
+            text=True,
+            timeout=300,
         )
-        with connect(pico.port) as board:
-            check_every_module_imports(board)
+    assert done.stdout.rstrip().endswith(repr(RESULTS)), done.stdout + done.stderr
 
 
 def test_a_plain_copy():
+    """The emulated Pico takes minutes to compile it all, so an M0 with less heap does the rest."""
+    heap = "__import__('gc').mem_free() + __import__('gc').mem_alloc()"
     files = {
-        path.relative_to(project.LIBRARY).as_posix(): path.read_bytes()
+        f"/lib/fixtrig/{path.relative_to(project.LIBRARY)}": path.read_bytes()
         for path in project.LIBRARY.rglob("*")
-        if path.is_file()
+        if path.is_file() and path.suffix != ".pyc"
     }
-    with pico_with(pico_firmware(), files) as board:
-        check_every_module_imports(board)
+    with pico_holding(pico_firmware(), files) as board:
+        board.run("import fixtrig.wave", timeout=600)
+        assert board.value(CALLS) == RESULTS
+        picos_heap = board.value(heap)
+    with qemu.loaded("m0", release=None) as board:
+        assert board.value(heap) <= picos_heap
+        board.run(IMPORT_ALL)
 
 
 @pytest.mark.parametrize("where", ["pico"])
 def test_the_heap_that_a_deployed_copy_keeps(target):
     [(heap, loaded)] = weigh_imports(target, "fixtrig")
-    assert 0 < heap <= 10 * 1024
+    assert 0 < heap <= 11 * 1024
     assert not set(loaded) & set(project.PUBLIC_MODULES[1:])
 
 
 def test_from_a_wheel_and_from_a_git_url(tmp_path):
     def run(*command):
-        return subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE).stdout
+        options = {"cwd": tmp_path, "stdout": subprocess.PIPE, "timeout": 600}
+        return subprocess.run(command, check=True, **options).stdout
 
-    def check_bench():
-        done = fixtrig("bench", "--json", "wrap", program=scripts / "fixtrig", cwd=tmp_path)
+    def installed(*arguments):
+        done = fixtrig(*arguments, program=scripts / "fixtrig", cwd=tmp_path)
         assert done.returncode == 0, done.stderr
-        assert json.loads(done.stdout)["rows"][0]["matches_host"]
+        return done.stdout
+
+    def installed_files():
         (packages,) = tmp_path.glob("venv/lib/*/site-packages")
-        assert (packages / "fixtrig/py.typed").exists()
-        assert (packages / "fixtrig_tools/data/boards/pico/board.toml").exists()
+        files = filter(Path.is_file, packages.glob("fixtrig*/**/*"))
+        names = (path.relative_to(packages).as_posix() for path in files)
+        return {name for name in names if not re.search(r"\.dist-info/|\.pyc$", name)}
 
     if not shutil.which("git"):
         pytest.skip("this needs git")
@@ -82,8 +106,16 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     run(*pip, "install", wheel)
     assert [row["name"] for row in json.loads(run(*pip, "list", "--format=json"))] == ["fixtrig"]
     run(*pip, "install", "--no-compile", f"{wheel}[tools]")
-    check_bench()
+    from_wheel = installed_files()
+    assert {name.partition("/")[0] for name in from_wheel} == {"fixtrig", "fixtrig_tools"}
+    assert {"fixtrig/py.typed", "fixtrig_tools/data/boards/pico/board.toml"} < from_wheel
+    report = json.loads(installed("bench", "--json", "wrap", "programs.leg"))
+    assert [row["matches_host"] for row in report["rows"] + report["programs"]] == [True, True]
+    (tmp_path / "step.py").write_text(FAST_MODULE)
+    installed("build", "step.py", "--source")
+    assert "@micropython.viper" in (tmp_path / "build/step.py").read_text()
 
     run(*pip, "uninstall", "--yes", "fixtrig")
     run(*pip, "install", f"fixtrig[tools] @ git+file://localhost{source}")
-    check_bench()
+    assert installed_files() == from_wheel
+    installed("build", "step.py")

@@ -1,4 +1,4 @@
-"""Gives the unix port a board's file system, kept in a file of the host's."""
+"""A file system like a Pico's, kept in any open file, for a target that has none."""
 
 import os
 import sys
@@ -9,8 +9,8 @@ BLOCK = 4096
 
 
 class Flash:
-    def __init__(self, path, blocks):
-        self.file = open(path, "r+b")  # noqa: SIM115
+    def __init__(self, file, blocks):
+        self.file = file
         self.blocks = blocks
 
     def readblocks(self, block, buffer, offset=0):
@@ -25,11 +25,12 @@ class Flash:
         return {4: self.blocks, 5: BLOCK}.get(request, 0)
 
 
-def mount_as_root(path, blocks, is_new):
-    flash = Flash(path, blocks)
+def mount_as_root(file, blocks, is_new):
+    flash = Flash(file, blocks)
     if is_new:
         vfs.VfsLfs2.mkfs(flash, progsize=256)  # as on a Pico
-    vfs.umount("/")
+    if sys.platform != "qemu":
+        vfs.umount("/")
     vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
     os.chdir("/")
     sys.path[:] = ["", "/lib"]

@@ -77,6 +77,7 @@ def _parser() -> argparse.ArgumentParser:
     firmware.add_argument(
         "--board", default="RPI_PICO", help="an rp2 board in that checkout (default: RPI_PICO)"
     )
+    firmware.add_argument("--variant", help="of that board, such as RISCV for RPI_PICO2")
     return parser
 
 

@@ -106,17 +106,19 @@ def _save_beside_others(image: bytes, stem: str) -> Path:
     return path
 
 
-def firmware(micropython: str | None, board: str) -> int:
+def firmware(micropython: str | None, board: str, variant: str | None) -> int:
     """Build an image with the library frozen, and say how to flash it."""
     if micropython is not None:
-        image = images.from_checkout(Path(micropython), board)
+        image = images.from_checkout(Path(micropython), board, variant)
     elif board != "RPI_PICO":
         raise ToolError(f"--board {board} needs a checkout to find it in; add --micropython DIR")
+    elif variant is not None:
+        raise ToolError(f"--variant {variant} needs a checkout; add --micropython DIR and --board")
     elif not debian.is_debian():
         raise ToolError("this system is not Debian, so give the sources with --micropython DIR")
     else:
         image = images.from_debian("pico", "manifest.py").read_bytes()
-    path = _save_beside_others(image, f"fixtrig-{board}")
+    path = _save_beside_others(image, f"fixtrig-{board}-{variant}" if variant else f"fixtrig-{board}")
     print(f"Built {path}, with fixtrig frozen in flash.")
     print("To flash it, hold BOOTSEL as you plug the board in, then copy it to the new drive.")
     if micropython is None:
