@@ -4,7 +4,7 @@ BIN := .venv/bin
 # MicroPython's stubs replace the standard library's, so they stay out of the environment's path.
 STUBS := .venv/stubs
 
-.PHONY: bench test lint generate footprint pictures
+.PHONY: bench test lint generate speed counts footprint pictures
 
 bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
@@ -18,7 +18,18 @@ lint: .venv/has-dev $(STUBS)
 	$(BIN)/mypy lib tools --exclude on_board
 	MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
-generate footprint pictures: .venv/has-dev
+generate: .venv/has-dev
+	$(BIN)/python -m fixtrig_dev.generate
+	$(BIN)/python -m fixtrig_dev.counts pages
+
+speed: .venv/has-dev
+	$(BIN)/python -m fixtrig_dev.counts guard $(ARGS)
+
+counts: .venv/has-dev
+	$(BIN)/python -m fixtrig_dev.counts take $(ARGS)
+	$(BIN)/python -m fixtrig_dev.pictures speed
+
+footprint pictures: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.$@ $(ARGS)
 
 $(BIN)/pip:

@@ -1,12 +1,7 @@
 """A synthesiser's voice: one sine bends the phase of another, under an envelope."""
 
 from fixtrig import TURN, from_steps, polar_y, wrap
-from fixtrig.fast import Int16Array, fast
-
-try:
-    from micropython import const
-except ImportError:  # on CPython
-    const = int
+from fixtrig.fast import Int16Array, const, fast
 
 # The level has 12 bits more than a sample, so that it can glide by less than one at a time.
 EXTRA_BITS = const(12)

@@ -6,13 +6,8 @@ Currents are signed counts of a 12-bit ADC. Voltages are fixed fractions of the 
 from array import array
 
 from fixtrig import ONE, TURN, cos, sin
-from fixtrig.fast import Uint16Array, fast
+from fixtrig.fast import Uint16Array, const, fast
 from fixtrig.fixed import mul
-
-try:
-    from micropython import const
-except ImportError:  # on CPython
-    const = int
 
 COUNTS_PER_TURN = const(4096)
 POLE_PAIRS = const(7)

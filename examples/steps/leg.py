@@ -1,13 +1,8 @@
 """Inverse kinematics of a robot's leg, with three joints. Lengths are in tenths of a mm."""
 
 from fixtrig import acos, atan2, hypot
-from fixtrig.fast import fast
+from fixtrig.fast import const, fast
 from fixtrig.fixed import div
-
-try:
-    from micropython import const
-except ImportError:  # on CPython
-    const = int
 
 COXA = const(300)
 FEMUR = const(800)

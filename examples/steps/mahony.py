@@ -1,13 +1,8 @@
 """Mahony's filter: roll, pitch and yaw from a gyroscope and an accelerometer, at 200 Hz."""
 
 from fixtrig import asin, atan2, hypot
-from fixtrig.fast import fast
+from fixtrig.fast import const, fast
 from fixtrig.fixed import div, mul, mulq
-
-try:
-    from micropython import const
-except ImportError:  # on CPython
-    const = int
 
 # A slow turn moves the quaternion by millionths in a step, which a fixed would round to nothing.
 # So the state and the rates are in Q26, which reaches 16.0.

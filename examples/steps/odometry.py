@@ -1,12 +1,7 @@
 """Where a two-wheeled robot is, from its wheels' encoders."""
 
 from fixtrig import from_steps, polar_x, polar_y, wrap
-from fixtrig.fast import fast
-
-try:
-    from micropython import const
-except ImportError:  # on CPython
-    const = int
+from fixtrig.fast import const, fast
 
 TICK = const(140)  # how far a wheel rolls for each, in micrometres
 TICKS_PER_TURN = const(6732)  # of one wheel more than the other, with the wheels 150 mm apart

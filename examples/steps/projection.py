@@ -3,13 +3,8 @@
 from array import array
 
 from fixtrig import cos, sin
-from fixtrig.fast import Int16Array, Int32Array, Uint8Array, fast
+from fixtrig.fast import Int16Array, Int32Array, Uint8Array, const, fast
 from fixtrig.fixed import mul, muldiv
-
-try:
-    from micropython import const
-except ImportError:  # on CPython
-    const = int
 
 CENTRE_X = const(64)
 CENTRE_Y = const(32)

@@ -1,19 +1,17 @@
 """`make footprint`: the flash and heap that each module takes, for each way of installing."""
 
 import struct
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
-from littlefs import LittleFS
 
+from fixtrig_dev.counts import file as counts_file, pages
 from fixtrig_tools import project
 from fixtrig_tools.device import cross
-from fixtrig_tools.device.board import Board, connect
-from fixtrig_tools.device.emulator import emulated_pico
+from fixtrig_tools.device.board import Board
+from fixtrig_tools.device.session import pico_holding
 from fixtrig_tools.firmware import build
 from fixtrig_tools.firmware.choose import pico_firmware
 
@@ -30,20 +28,9 @@ def weigh(name):
 """
 
 
-@contextmanager
-def pico_with(firmware: Path, files: dict[str, bytes]) -> Iterator[Board]:
+def pico_with(firmware: Path, files: dict[str, bytes]) -> AbstractContextManager[Board]:
     """An emulated Pico with these files already in /lib/fixtrig, to save minutes of copying."""
-    volume = LittleFS(block_size=4096, block_count=352, prog_size=256)  # as the Pico formats it
-    for name, data in files.items():
-        path = PurePosixPath("/lib/fixtrig", name)
-        volume.makedirs(str(path.parent), exist_ok=True)
-        with volume.open(str(path), "wb") as file:
-            file.write(data)
-    with tempfile.TemporaryDirectory() as scratch:
-        flash = Path(scratch, "flash.img")
-        flash.write_bytes(volume.context.buffer)
-        with emulated_pico(firmware, flash.read_bytes()) as pico, connect(pico.port) as board:
-            yield board
+    return pico_holding(firmware, {f"/lib/fixtrig/{name}": data for name, data in files.items()})
 
 
 def weigh_imports(board: Board, *names: str) -> list[tuple[int, list[str]]]:
@@ -86,29 +73,36 @@ def _file_sizes(files: dict[str, bytes]) -> dict[str, int]:
     return {name.rpartition(".")[0]: len(data) for name, data in files.items()}
 
 
-def _cells(firmware: Path, files: dict[str, bytes], sizes: dict[str, int]) -> list[str]:
+def _weights(
+    firmware: Path, files: dict[str, bytes], sizes: dict[str, int]
+) -> list[dict[str, int]]:
     by_module = {
         f"fixtrig/{name}".removesuffix("/__init__").replace("/", "."): size
         for name, size in sizes.items()
     }
     with pico_with(firmware, files) as board:
         weights = weigh_imports(board, *project.PUBLIC_MODULES)
-    return [f"{sum(map(by_module.__getitem__, loaded)):,} | {heap:,}" for heap, loaded in weights]
+    return [
+        {"flash": sum(by_module[module] for module in loaded), "heap": heap}
+        for heap, loaded in weights
+    ]
 
 
 def main() -> None:
-    """Print the table that docs/speed.md holds."""
+    """Measure, and write the counts and the docs' table."""
     frozen = build.from_debian("pico", "manifest.py")
     compiled, source = cross.library_files("armv6m"), cross.library_files(None)
     ways = {
-        "frozen": _cells(frozen, {}, _frozen_sizes(frozen.with_suffix(".elf"))),
-        "`.mpy`": _cells(pico_firmware(), compiled, _file_sizes(compiled)),
-        "source": _cells(pico_firmware(), source, _file_sizes(source)),
+        "frozen": _weights(frozen, {}, _frozen_sizes(frozen.with_suffix(".elf"))),
+        "mpy": _weights(pico_firmware(), compiled, _file_sizes(compiled)),
+        "source": _weights(pico_firmware(), source, _file_sizes(source)),
     }
-    print("| import |", " | ".join(f"{way}: flash | heap" for way in ways), "|")
-    print("| --- |" + " ---: |" * 2 * len(ways))
-    for name, *cells in zip(project.PUBLIC_MODULES, *ways.values(), strict=True):
-        print(f"| `{name}` | {' | '.join(cells)} |")
+    memory = {
+        name: {way: weights[row] for way, weights in ways.items()}
+        for row, name in enumerate(project.PUBLIC_MODULES)
+    }
+    counts_file.write(counts_file.read() | {"memory": memory})
+    pages.rewrite()
 
 
 if __name__ == "__main__":

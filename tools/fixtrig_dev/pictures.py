@@ -1,41 +1,46 @@
 """`make pictures`: remakes everything in docs/pictures."""
 
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from fixtrig import ONE, TURN, atan2, doom, sin
+from fixtrig_dev.counts import file
+from fixtrig_dev.counts.tables import gain
 from fixtrig_tools import project
-from fixtrig_tools.bench import runner
-from fixtrig_tools.device.session import ready_board
 
 _FOLDER = project.CHECKOUT / "docs/pictures"
-_OURS, _DOOM, _SLOWER = "#1f6fb2", "#d9822b", "#b23a48"
-_LIT, _DARK, _ZOOM, _GAP = (140, 215, 255), (8, 12, 20), 3, 4
+_OURS, _DOOM, _PALE = "#1f6fb2", "#d9822b", "#9cc3e4"
+_DRAWING = ("wireframe", "clock_and_gauge", "raycaster", "tuner")  # each writes its name's .bmp
+_ZOOM, _MARGIN, _GAP = 2, 2, 4  # the last two in the screen's pixels
 
 
-def _frame(example: str) -> NDArray[np.uint8]:
-    """What an example leaves in its frame buffer on the emulated Pico, a 0 or 1 to a pixel."""
-    with ready_board() as board:
-        board.run((project.CHECKOUT / f"examples/{example}.py").read_text(encoding="utf-8"))
-        pixels, width = board.value("bytes(pixels), WIDTH")
-    pages = np.frombuffer(pixels, np.uint8).reshape(-1, width)
-    return np.unpackbits(pages, axis=0, bitorder="little")
+def _frame(example: str) -> Image.Image:
+    """The picture that an example writes on the emulated Pico."""
+    with tempfile.TemporaryDirectory() as out:
+        script = project.CHECKOUT / f"examples/{example}.py"
+        command = Path(sys.executable).with_name("fixtrig")
+        subprocess.run([command, "run", script, "--out", out], check=True)
+        with Image.open(Path(out, f"{example}.bmp")) as picture:
+            return ImageOps.expand(picture, _MARGIN).convert("RGBA")
 
 
 def frames() -> None:
-    """The three examples that draw, side by side."""
-    panels = []
-    for example in ("clock_and_gauge", "polygon", "raycaster"):
-        screen = np.pad(_frame(example), _GAP // 2)
-        colours = np.array([(*_DARK, 255), (*_LIT, 255)], np.uint8)[screen]
-        panels += [colours, np.zeros((len(screen), _GAP, 4), np.uint8)]
-    strip = np.hstack(panels[:-1]).repeat(_ZOOM, axis=0).repeat(_ZOOM, axis=1)
-    Image.fromarray(strip).save(_FOLDER / "frames.png", optimize=True)
+    """What the examples draw, side by side."""
+    panels = [_frame(example) for example in _DRAWING]
+    width, height = panels[0].size
+    strip = Image.new("RGBA", (len(panels) * (width + _GAP) - _GAP, height))
+    for place, panel in enumerate(panels):
+        strip.paste(panel, (place * (width + _GAP), 0))
+    zoomed = ImageOps.scale(strip, _ZOOM, Image.Resampling.NEAREST)
+    zoomed.save(_FOLDER / "frames.png", optimize=True)
 
 
 def errors() -> None:
@@ -70,21 +75,20 @@ def errors() -> None:
 
 
 def speed() -> None:
-    """Every row of the bench, as a multiple of the speed of floats."""
-    results = runner.run(runner.select([]))
-    ratios = {row.label: row.ratio for row in results.rows if row.ratio}
-    names = sorted(ratios, key=ratios.__getitem__)
-    lengths = [ratios[name] for name in names]
-    colours = [_SLOWER if ratios[name] < 1 else _OURS for name in names]
-
-    figure = Figure(figsize=(8, 10), layout="constrained")
+    """Each whole program, as a multiple of the speed of floats, from the committed counts."""
+    rows = dict(sorted(file.read()["programs"].items(), key=lambda row: gain(row[1], "built")))
+    places = np.arange(len(rows))
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes = figure.subplots()
-    bars = axes.barh(names, np.array(lengths) - 1, left=1, color=colours)
-    axes.bar_label(bars, [f"{ratio:.3g}" for ratio in lengths], padding=3, fontsize=8)
-    axes.set(xscale="log", xlim=(0.08, 220), ylim=(-1, len(names)))
-    axes.set(xlabel="times as fast as floats", title="On an emulated Raspberry Pi Pico")
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.tick_params(axis="y", labelsize=8, length=0)
+    for way, colour, offset in (("built", _OURS, 0.2), ("as typed", _PALE, -0.2)):
+        gains = [gain(row, way) for row in rows.values()]
+        bars = axes.barh(places + offset, gains, height=0.4, color=colour, label=way)
+        axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
+    axes.set_yticks(places, list(rows))
+    axes.set(xlabel="times as fast as floats", title="Whole programs on an emulated Pico")
+    axes.tick_params(axis="y", length=0)
+    axes.margins(x=0.07, y=0.02)
+    axes.legend(loc="lower right")
     figure.savefig(_FOLDER / "speed.png", dpi=100)
 
 

@@ -8,6 +8,12 @@ from typing import Any
 from fixtrig import TURN
 
 
+def label(name: str, items: int | None = None) -> str:
+    """A call's name as reports show it: a method without its class, and a block with its size."""
+    short = ".".join(part for part in name.split(".") if not part[0].isupper())
+    return f"{short} x{items}" if items else short
+
+
 @dataclass(frozen=True)
 class Kind:
     """A kind of argument."""
@@ -60,6 +66,11 @@ class Scalar:
     encode: Callable[[int], Any] = int
     decode: Callable[[Any], float] = int
 
+    @property
+    def label(self) -> str:
+        """As reports show it."""
+        return self.name
+
     def everyday(self, count: int) -> list[tuple[int, ...]]:
         """Arguments to time, the same on every run."""
         rng = random.Random(self.name)
@@ -86,6 +97,11 @@ class Block:
     fewest: int = 1  # the least `n` that `setup` takes
     linear: bool = True  # whether it takes any larger `n`, at a steady cost for each item
     growth: Sequence[int] = ()  # if not: sizes at which to show how its time grows
+
+    @property
+    def label(self) -> str:
+        """As reports show it."""
+        return label(self.name, self.items)
 
 
 @dataclass(frozen=True)
@@ -125,6 +141,11 @@ class Program:
     def name(self) -> str:
         """As the command line picks it."""
         return f"programs.{self.module}"
+
+    @property
+    def label(self) -> str:
+        """As reports show it."""
+        return self.module
 
     def everyday(self, count: int) -> list[tuple[int, ...]]:
         """Rows of inputs, the same on every run."""

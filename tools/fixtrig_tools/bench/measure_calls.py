@@ -1,16 +1,16 @@
 """Measuring one call of the library, against floats and against the host."""
 
 import itertools
+import json
 import pkgutil
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fixtrig_tools import project
-from fixtrig_tools.bench.cases import Block, Scalar
-from fixtrig_tools.bench.stopwatch import Stopwatch, Time, loads
-from fixtrig_tools.device.board import Board
+from fixtrig_tools.bench.cases import Block, Scalar, label
+from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, loads, ratio
 
 _TIMED_INPUTS = 48
 _JUDGED_INPUTS = 5000  # for the worst error, found on the host
@@ -27,11 +27,6 @@ tau = 2 * pi
 """
 
 
-def short(name: str) -> str:
-    """A method's name without its class."""
-    return ".".join(part for part in name.split(".") if not part[0].isupper())
-
-
 @dataclass(frozen=True)
 class Row:
     """One function's results. The fields from `items` on are for blocks."""
@@ -39,12 +34,12 @@ class Row:
     name: str
     time: Time
     baseline: str
-    float_time: Time | None
-    ratio: float | None
     bytes_allocated: float
     worst_error: float
     error_unit: str
     matches_host: bool
+    float_time: Time | None = None
+    ratio: float | None = None
     items: int | None = None
     further_item: Time | None = None
     further_item_at_10x: Time | None = None
@@ -55,8 +50,7 @@ class Row:
     @property
     def label(self) -> str:
         """The name as reports show it, with the size of a block."""
-        name = short(self.name)
-        return f"{name} x{self.items}" if self.items else name
+        return label(self.name, self.items)
 
 
 def host_function(name: str) -> Callable[..., Any]:
@@ -71,125 +65,107 @@ def import_as_f(name: str) -> str:
     return f"from {module} import {function} as f"
 
 
-class CallBench:
-    """Measures calls on a board that has the library."""
+def _encoded(case: Scalar, rows: Sequence[Sequence[int]]) -> list[tuple[Any, ...]]:
+    return [tuple(map(case.encode, row)) for row in rows]
 
-    def __init__(self, board: Board) -> None:
-        self.board = board
-        stopwatch = Stopwatch(board)
-        self._time, self._measure = stopwatch.time, stopwatch.measure
-        self.has_floats, self.clock_hz = stopwatch.has_floats, stopwatch.clock_hz
-        board.run(project.board_script("buffers") + (_FLOAT_PRELUDE if self.has_floats else ""))
 
-    def _row(self, name: str, us: float, float_us: float | None, **rest: Any) -> Row:
-        return Row(
-            name=name,
-            time=self._time(us),
-            float_time=self._time(float_us) if float_us else None,
-            ratio=round(float_us / us, 2) if float_us and us > 0 else None,
-            **rest,
-        )
+def _letters(case: Scalar) -> str:
+    return "".join(f"{letter}," for letter in "abcd"[: len(case.kinds)])
 
-    def scalar(self, case: Scalar) -> Row:
-        """Check and time a function of integers."""
-        function = host_function(case.name)
 
-        def encoded(rows: Sequence[Sequence[int]]) -> list[tuple[Any, ...]]:
-            return [tuple(map(case.encode, row)) for row in rows]
+def _scalar(stopwatch: Stopwatch, case: Scalar) -> Row:
+    """Check and time a function of integers."""
+    function = host_function(case.name)
+    judged = case.everyday(_JUDGED_INPUTS)
+    results = [function(*row) for row in _encoded(case, judged)]
+    error = max(
+        case.unit.error(case.decode(result), case.exact(*row))
+        for result, row in zip(results, judged, strict=True)
+    )
 
-        judged = case.everyday(_JUDGED_INPUTS)
-        results = [function(*row) for row in encoded(judged)]
-        error = max(
-            case.unit.error(case.decode(result), case.exact(*row))
-            for result, row in zip(results, judged, strict=True)
-        )
+    setup = f"{import_as_f(case.name)}\nrows = {loads(_encoded(case, judged[:_TIMED_INPUTS]))}"
+    letters = _letters(case)
+    us, allocated = stopwatch.measure(letters, f"f({letters})", f"rows * {_REPEATS}", True, setup)
 
-        timed = judged[:_TIMED_INPUTS]
-        edges = list(itertools.product(*(filter(kind.allows, _EXTREMES) for kind in case.kinds)))
-        extremes = encoded(random.Random(0).sample(edges, min(len(edges), _MOST_EXTREMES)))
-        letters = ", ".join("abcd"[: len(case.kinds)])
-        target = f"{letters},"
-        self.board.run(import_as_f(case.name))
-        self.board.run(f"rows = {loads(encoded(timed))}")
-        us, allocated = self._measure(target, f"f({letters})", f"rows * {_REPEATS}", True)
-        on_board = self.board.value(f"[f(*row) for row in rows + {loads(extremes)}]")
-        on_host = results[:_TIMED_INPUTS] + [function(*row) for row in extremes]
+    edges = list(itertools.product(*(filter(kind.allows, _EXTREMES) for kind in case.kinds)))
+    extremes = _encoded(case, random.Random(0).sample(edges, min(len(edges), _MOST_EXTREMES)))
+    on_board = stopwatch.board.value(f"[f({letters}) for {letters} in rows + {loads(extremes)}]")
+    on_host = results[:_TIMED_INPUTS] + [function(*row) for row in extremes]
+    time, unit = stopwatch.time(us), case.unit.name
+    return Row(case.name, time, case.floats, allocated, error, unit, on_board == on_host)
 
-        float_us = None
-        if self.has_floats:
-            units = [kind.float_unit for kind in case.kinds]
-            floats = f"[tuple(v * u if u else v for v, u in zip(row, {units})) for row in rows]"
-            float_us, _ = self._measure(target, case.floats, floats)
-        return self._row(
-            case.name,
-            us,
-            float_us,
-            baseline=case.floats,
-            bytes_allocated=allocated,
-            worst_error=error,
-            error_unit=case.unit.name,
-            matches_host=on_board == on_host,
-        )
 
-    def block(self, case: Block) -> Row:
-        """Check and time a block call, at several sizes and with each kernel."""
-        scope: dict[str, Any] = {"n": case.items}
-        exec(project.board_script("buffers") + case.setup, scope)
-        exact = case.exact(scope)
-        exec(case.call, scope)
-        on_host = list(eval(case.result, scope))
+def _block(stopwatch: Stopwatch, case: Block) -> Row:
+    """Check and time a block call, at several sizes and with each kernel."""
+    board = stopwatch.board
+    scope: dict[str, Any] = {"n": case.items}
+    exec(project.board_script("buffers") + case.setup, scope)
+    exact = case.exact(scope)
+    exec(case.call, scope)
+    on_host = list(eval(case.result, scope))
 
-        def prepare(items: int) -> None:
-            self.board.run(f"n = {items}\n{case.setup}")
+    def matches() -> bool:
+        checked = f"n = {case.items}\n{case.setup}\n{case.call}\nprint(list({case.result}))"
+        return bool(json.loads(board.run(checked, SLOWEST_S)) == on_host)
 
-        def matches() -> bool:
-            prepare(case.items)
-            self.board.run(case.call)
-            return bool(self.board.value(f"list({case.result})") == on_host)
+    def cost(items: int, weigh: bool = False) -> tuple[float, float]:
+        calls = max(1, min(_MOST_BLOCK_CALLS, _TIMED_ITEMS // max(1, items)))
+        setup = f"n = {items}\n{case.setup}"
+        return stopwatch.measure("_", case.call, f"[0] * {calls}", weigh, setup)
 
-        def cost(items: int, weigh: bool = False) -> tuple[float, float]:
-            prepare(items)
-            calls = max(1, min(_MOST_BLOCK_CALLS, _TIMED_ITEMS // max(1, items)))
-            return self._measure("_", case.call, f"[0] * {calls}", weigh)
+    def further(us: float) -> Time:
+        return stopwatch.time((us - cost(case.fewest)[0]) / (case.items - case.fewest))
 
-        def further(us: float) -> Time:
-            return self._time((us - cost(case.fewest)[0]) / (case.items - case.fewest))
+    matches_host = matches()
+    us, allocated = cost(case.items, weigh=True)
+    more: dict[str, Any] = {"items": case.items or None}
+    has_many = case.linear and case.items >= _FEWEST_ITEMS
+    if has_many:
+        growth = cost(10 * case.items)[0] - us
+        more["further_item"] = further(us)
+        more["further_item_at_10x"] = stopwatch.time(growth / (9 * case.items))
+    if case.growth:
+        sizes = {items: us if items == case.items else cost(items)[0] for items in case.growth}
+        more["growth"] = {items: stopwatch.time(us) for items, us in sizes.items()}
+    if case.thumb_module:
+        kernel = f"sys.modules['fixtrig.{case.thumb_module}']._thumb_kernel"
+        board.run(f"thumb_kernel = {kernel}\n{kernel} = None")
+        matches_host &= matches()
+        viper_us, _ = cost(case.items)
+        more["viper_time"] = stopwatch.time(viper_us)
+        more["viper_further_item"] = further(viper_us) if has_many else None
+        board.run(f"{kernel} = thumb_kernel")
+    error = max(abs(got - true) for got, true in zip(on_host, exact, strict=True))
+    time, baseline = stopwatch.time(us), case.floats.strip()
+    return Row(case.name, time, baseline, allocated, error, "", matches_host, **more)
 
-        matches_host = matches()
-        us, allocated = cost(case.items, weigh=True)
-        float_us = None
-        if self.has_floats:
-            self.board.run(case.floats)
-            call = f"floats({case.float_arguments})"
-            calls = 1 if case.items else _MOST_BLOCK_CALLS
-            float_us, _ = self._measure("_", call, f"[0] * {calls}")
 
-        per_item: dict[str, Any] = {}
-        has_many = case.linear and case.items >= _FEWEST_ITEMS
-        if case.items:
-            per_item["items"] = case.items
-        if has_many:
-            growth = cost(10 * case.items)[0] - us
-            per_item["further_item"] = further(us)
-            per_item["further_item_at_10x"] = self._time(growth / (9 * case.items))
-        if case.growth:
-            per_item["growth"] = {items: self._time(cost(items)[0]) for items in case.growth}
-        if case.thumb_module:
-            kernel = f"sys.modules['fixtrig.{case.thumb_module}']._thumb_kernel"
-            self.board.run(f"thumb_kernel = {kernel}\n{kernel} = None")
-            matches_host &= matches()
-            viper_us, _ = cost(case.items)
-            per_item["viper_time"] = self._time(viper_us)
-            per_item["viper_further_item"] = further(viper_us) if has_many else None
-            self.board.run(f"{kernel} = thumb_kernel")
-        return self._row(
-            case.name,
-            us,
-            float_us,
-            baseline=case.floats.strip(),
-            bytes_allocated=allocated,
-            worst_error=max(abs(got - true) for got, true in zip(on_host, exact, strict=True)),
-            error_unit="",
-            matches_host=matches_host,
-            **per_item,
-        )
+def _float_us(stopwatch: Stopwatch, case: Scalar | Block) -> float:
+    """Time the float code for the same job."""
+    if isinstance(case, Block):
+        setup = f"n = {case.items}\n{case.setup}\n{case.floats}"
+        call, calls = f"floats({case.float_arguments})", 1 if case.items else _MOST_BLOCK_CALLS
+        return stopwatch.measure("_", call, f"[0] * {calls}", setup=setup)[0]
+    letters, rows = _letters(case), loads(_encoded(case, case.everyday(_TIMED_INPUTS)))
+    floats = "".join(
+        f"{letter} * {kind.float_unit}," if kind.float_unit else f"{letter},"
+        for letter, kind in zip("abcd", case.kinds, strict=False)
+    )
+    return stopwatch.measure(letters, case.floats, f"[({floats}) for {letters} in {rows}]")[0]
+
+
+def measure(stopwatch: Stopwatch, cases: Sequence[Scalar | Block], floats: bool) -> list[Row]:
+    """Measure the calls of one module and then, with `floats`, their baselines."""
+    stopwatch.afresh()
+    rows = [
+        _scalar(stopwatch, case) if isinstance(case, Scalar) else _block(stopwatch, case)
+        for case in cases
+    ]
+    if not floats:
+        return rows
+    stopwatch.afresh(_FLOAT_PRELUDE)
+    baselines = [_float_us(stopwatch, case) for case in cases]
+    return [
+        replace(row, float_time=stopwatch.time(us), ratio=ratio(us, row.time))
+        for row, us in zip(rows, baselines, strict=True)
+    ]

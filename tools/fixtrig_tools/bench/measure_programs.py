@@ -1,6 +1,7 @@
 """Measuring a whole program three ways: with floats, as typed, and built."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,10 @@ from fixtrig_tools import project
 from fixtrig_tools.bench.cases import Program
 from fixtrig_tools.bench.kinds import RADIAN
 from fixtrig_tools.bench.programs import FLOATS, STEPS, on_host
-from fixtrig_tools.bench.stopwatch import Stopwatch, Time, loads
+from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, as_typed, loads, ratio
 from fixtrig_tools.building.module import build
-from fixtrig_tools.device import cross
-from fixtrig_tools.device.board import Board
 
+WAYS = ("floats", "as_typed", "built")
 _JUDGED_PER_TIMED = 40  # rows of inputs for the worst error, which is found on the host
 
 
@@ -22,19 +22,19 @@ class Way:
     """One way to run a program. `code_bytes` is the size of its .mpy, if it has one."""
 
     time: Time
-    ratio: float | None  # of the floats' time to this
     bytes_allocated: float
     code_bytes: int | None
+    ratio: float | None = None  # of the floats' time to this
 
 
 @dataclass(frozen=True)
 class ProgramRow:
-    """One program's results. A board may have no floats, or firmware that we cannot build for."""
+    """One program's results. A way is None if it was not asked for, or the board lacks it."""
 
     name: str
     title: str
     floats: Way | None
-    as_typed: Way
+    as_typed: Way | None
     built: Way | None
     worst_error: float  # against the floats, in double precision
     error_unit: str
@@ -47,17 +47,13 @@ class ProgramRow:
 
 
 @cache
-def files(program: Program, architecture: str | None) -> dict[str, bytes]:
-    """The modules that a board needs for each way of running a program."""
-    name = program.module
-    step = STEPS / f"{name}.py"
-    sources = {f"floats_{name}": FLOATS / step.name, f"as_typed_{name}": step}
-    if architecture is None:
-        return {f"{module}.py": path.read_bytes() for module, path in sources.items()}
-    return {f"built_{name}.mpy": build(step, architecture)} | {
-        f"{module}.mpy": cross.compile_source(path.read_bytes(), path.name, architecture)
-        for module, path in sources.items()
-    }
+def file(program: Program, way: str, architecture: str | None) -> dict[str, bytes]:
+    """The module that a board needs to run a program in one of the WAYS."""
+    module = f"{way}_{program.module}"
+    path = (FLOATS if way == "floats" else STEPS) / f"{program.module}.py"
+    if way != "built":
+        return as_typed(module, path.read_text(encoding="utf-8"), architecture)
+    return {f"{module}.mpy": build(path, architecture)} if architecture else {}
 
 
 def _in_radians(program: Program, rows: list[tuple[int, ...]]) -> list[tuple[float, ...]]:
@@ -70,7 +66,7 @@ def _in_radians(program: Program, rows: list[tuple[int, ...]]) -> list[tuple[flo
     ]
 
 
-def _trace(program: Program) -> str:
+def tracer(program: Program) -> str:
     """Code that runs a program afresh over `rows`, and lists the outputs of each in `trace`."""
     return f"""{program.setup}
 trace = []
@@ -80,9 +76,10 @@ for {program.arguments} in rows:
 """
 
 
-def _host_trace(program: Program, folder: Path, rows: object) -> list[list[Any]]:
+def host_trace(program: Program, folder: Path, rows: object) -> list[list[Any]]:
+    """The outputs for each row, on CPython, of the module in `folder`."""
     names: dict[str, Any] = {"step": on_host(folder, program.module), "rows": rows}
-    exec(project.board_script("buffers") + _trace(program), names)
+    exec(project.board_script("buffers") + tracer(program), names)
     trace: list[list[Any]] = names["trace"]
     return trace
 
@@ -90,8 +87,8 @@ def _host_trace(program: Program, folder: Path, rows: object) -> list[list[Any]]
 def worst_error(program: Program) -> float:
     """The furthest that any output is from the twin's, on the host."""
     rows = program.everyday(_JUDGED_PER_TIMED * program.timed)
-    ours = _host_trace(program, STEPS, rows)
-    floats = _host_trace(program, FLOATS, _in_radians(program, rows))
+    ours = host_trace(program, STEPS, rows)
+    floats = host_trace(program, FLOATS, _in_radians(program, rows))
     scale = RADIAN if program.unit.per_turn else 1
     return max(
         program.unit.error(got, exact * scale)
@@ -100,41 +97,34 @@ def worst_error(program: Program) -> float:
     )
 
 
-def measure(board: Board, program: Program, architecture: str | None) -> ProgramRow:
-    """Measure a program on a board that has its `files`. This resets the board."""
-    board.reset()
-    stopwatch = Stopwatch(board)
-    if "array" in program.setup or "noise" in program.setup:
-        board.run(project.board_script("buffers"))
+def measure(
+    stopwatch: Stopwatch, program: Program, architecture: str | None, ways: Collection[str]
+) -> ProgramRow:
+    """Measure a program on a board that has its `file` for each of these ways."""
     rows = program.everyday(program.timed)
-    expected = _host_trace(program, STEPS, rows)
+    expected = host_trace(program, STEPS, rows)
     matches = []
 
-    def run(way: str, floats: Way | None) -> Way:
+    def run(way: str) -> Way | None:
+        if way not in ways:
+            return None
         module = f"{way}_{program.module}"
-        if way == "floats":
-            inputs = loads(_in_radians(program, rows))
-            board.run(f"import {module} as step\nrows = {inputs}\n{program.setup}")
-        else:
-            board.run(f"import {module} as step\nrows = {loads(rows)}\n{_trace(program)}")
-            matches.append(board.value("trace") == expected)
+        inputs = loads(_in_radians(program, rows) if way == "floats" else rows)
+        # Once imported, the module is known only as `step`, so the next way's replaces it.
+        load = f"import {module} as step\ndel sys.modules[{module!r}]\nrows = {inputs}\n"
+        stopwatch.board.run(load + tracer(program), SLOWEST_S)
+        if way != "floats":
+            matches.append(stopwatch.board.value("trace") == expected)
         us, allocated = stopwatch.measure(program.arguments, program.call, "rows", weigh=True)
-        mpy = files(program, architecture).get(f"{module}.mpy")
-        ratio = round(floats.time.us / us, 2) if floats else None
-        return Way(stopwatch.time(us), ratio, allocated, len(mpy) if mpy else None)
+        mpy = file(program, way, architecture).get(f"{module}.mpy")
+        return Way(stopwatch.time(us), allocated, len(mpy) if mpy else None)
 
-    # The floats go first: each finds room on the heap sooner while nothing else is loaded.
-    floats = run("floats", None) if stopwatch.has_floats else None
-    as_typed = run("as_typed", floats)
-    built = run("built", floats) if architecture else None
-    error = worst_error(program)
-    return ProgramRow(
-        program.name,
-        program.title,
-        floats,
-        as_typed,
-        built,
-        error,
-        program.unit.name,
-        all(matches),
-    )
+    stopwatch.afresh()
+    ours = [run("built"), run("as_typed")]
+    if "floats" in ways:
+        stopwatch.afresh()  # floats find room on the heap sooner with nothing else loaded
+    if floats := run("floats"):
+        ours = [way and replace(way, ratio=ratio(floats.time.us, way.time)) for way in ours]
+    built, typed = ours
+    error, unit = worst_error(program), program.unit.name
+    return ProgramRow(program.name, program.title, floats, typed, built, error, unit, all(matches))

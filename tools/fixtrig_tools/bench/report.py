@@ -82,10 +82,10 @@ def _programs(rows: list[ProgramRow]) -> Table:
     ways = ("as typed\ncycles", "times\nfaster", "built\ncycles", "times\nfaster")
     table = _table("program", "float\ncycles", *ways, "worst\nerror", "same as\nhost")
     for row in rows:
-        cells = [_cycles(row.floats and row.floats.time)]
+        cells = [_cycles(row.floats.time if row.floats else None)]
         for way in (row.as_typed, row.built):
             cells += [
-                _cycles(way and way.time),
+                _cycles(way.time if way else None),
                 f"{way.ratio:.1f}" if way and way.ratio else _NONE,
             ]
         cells += [_error(row), "yes" if row.matches_host else "NO"]

@@ -1,13 +1,22 @@
 """Choosing what to measure, and measuring it."""
 
-from collections.abc import Sequence
+import io
+import itertools
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
+from queue import SimpleQueue
+from typing import TypeVar
 
-from fixtrig_tools.bench import calls, measure_programs
-from fixtrig_tools.bench.cases import Block, Program, Scalar
-from fixtrig_tools.bench.measure_calls import CallBench, Row, short
-from fixtrig_tools.bench.measure_programs import ProgramRow
+from fixtrig_tools.bench import calls, measure_calls, measure_programs
+from fixtrig_tools.bench.cases import Block, Program, Scalar, label
+from fixtrig_tools.bench.measure_calls import Row
+from fixtrig_tools.bench.measure_programs import WAYS, ProgramRow
 from fixtrig_tools.bench.programs import PROGRAMS
+from fixtrig_tools.bench.stopwatch import Stopwatch, helper
 from fixtrig_tools.console import progress
 from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import Board, BoardError
@@ -15,7 +24,11 @@ from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ToolError
 
 Case = Scalar | Block | Program
+_T = TypeVar("_T")
+_U = TypeVar("_U")
 _EVERYTHING: list[Case] = [*calls.CASES, *PROGRAMS]
+_MOST_EMULATORS = 4
+_SITTINGS_TO_REPAY_AN_EMULATOR = 2
 _ABOUT = "sys.implementation._machine, sys.version, getattr(sys.implementation, '_mpy', 0)"
 
 
@@ -42,44 +55,100 @@ def select(names: Sequence[str]) -> list[Case]:
 
     def picks(name: str, case: Case) -> bool:
         name = name.removeprefix("fixtrig.")
-        spellings = f".{case.name}. .{short(case.name)}."
+        spellings = f".{case.name}. .{label(case.name)}."
         return case.name == name if name in exact else f".{name}." in spellings
 
     for name in names:
         if not any(picks(name, case) for case in _EVERYTHING):
             known = ", ".join(dict.fromkeys(case.name for case in _EVERYTHING))
-            raise ToolError(f"there is no function called {name}; choose from {known}")
+            raise ToolError(
+                f"there is no function called {name}, nor a program; choose from {known}"
+            )
     return [case for case in _EVERYTHING if not names or any(picks(name, case) for name in names)]
 
 
-def _measure(board: Board, cases: Sequence[Case], emulated: bool) -> Results:
-    rows, programs = [], []
+def sitting(case: Case) -> str:
+    """Cases share an interpreter if this is the same: a program's name, or a call's module."""
+    return case.name if isinstance(case, Program) else label(case.name).rpartition(".")[0]
+
+
+def _shared_out(work: Callable[[_T], _U], jobs: Sequence[_T], workers: int) -> Iterator[_U]:
+    """Like map. With one worker there is no thread, so Ctrl-C leaves a real board to tidy up."""
+    if workers == 1:
+        yield from map(work, jobs)
+        return
+    # A Board hides mpremote's printing by swapping sys.stdout, which threads may leave swapped.
+    with redirect_stdout(sys.stdout), ThreadPool(workers) as pool:
+        yield from pool.imap(work, jobs)
+
+
+def _measure(
+    boards: Sequence[Board], sittings: list[list[Case]], emulated: bool, ways: Collection[str]
+) -> Results:
+    """Give each sitting to the next board that is free. The boards are alike."""
+    free: SimpleQueue[Stopwatch] = SimpleQueue()
+    for board in boards:
+        free.put(stopwatch := Stopwatch(board, emulated))
+    machine, version, mpy = stopwatch.board.value(_ABOUT)
+    architecture = cross.matching_architecture(mpy)
+    possible = {"floats": stopwatch.has_floats, "as_typed": True, "built": architecture}
+    ways = [way for way in ways if possible[way]]
+
+    def sit(cases: list[Case]) -> Sequence[Row | ProgramRow]:
+        mine = free.get()
+        try:
+            if isinstance(cases[0], Program):
+                return [measure_programs.measure(mine, cases[0], architecture, ways)]
+            functions = [case for case in cases if not isinstance(case, Program)]
+            return measure_calls.measure(mine, functions, floats="floats" in ways)
+        finally:
+            free.put(mine)
+
     with progress("Checking and timing") as show:
-        bench = CallBench(board)
-        machine, version, mpy = board.value(_ABOUT)
-        architecture = cross.matching_architecture(mpy)
-        for done, case in enumerate(cases):  # programs come last, and may reset the board
-            show(f"{done + 1} of {len(cases)}: {case.name}")
-            if isinstance(case, Program):
-                programs.append(measure_programs.measure(board, case, architecture))
-            else:
-                rows.append(bench.scalar(case) if isinstance(case, Scalar) else bench.block(case))
-    return Results(machine, version.partition("; ")[2], bench.clock_hz, emulated, rows, programs)
+        measured: list[Row | ProgramRow] = []
+        for rows in _shared_out(sit, sittings, len(boards)):
+            measured += rows
+            show(f"{len(measured)} of {sum(map(len, sittings))}: {rows[-1].label}")
+    return Results(
+        machine,
+        version.partition("; ")[2],
+        stopwatch.clock_hz,
+        emulated,
+        [row for row in measured if isinstance(row, Row)],
+        [row for row in measured if isinstance(row, ProgramRow)],
+    )
 
 
-def run(cases: Sequence[Case], port: str | None = None, firmware: str | None = None) -> Results:
-    """Measure what `select` picked, on the board at `port` or else on an emulated Pico."""
+def run(
+    cases: Sequence[Case],
+    port: str | None = None,
+    firmware: str | None = None,
+    ways: Collection[str] = WAYS,
+) -> Results:
+    """Measure what `select` picked, on the board at `port` or else on an emulated Pico.
+
+    Programs run in each of the `ways`. Calls get their baselines if "floats" is among them.
+    """
 
     def files(architecture: str | None) -> dict[str, bytes]:
-        programs = [case for case in cases if isinstance(case, Program)]
-        each = (measure_programs.files(program, architecture) for program in programs)
-        return {name: data for modules in each for name, data in modules.items()}
+        needed = helper(architecture)
+        for program in (case for case in cases if isinstance(case, Program)):
+            for way in ways:
+                needed |= measure_programs.file(program, way, architecture)
+        return needed
 
-    with ready_board(port, firmware, files) as board:
+    sittings = [list(group) for _, group in itertools.groupby(cases, sitting)]
+    worthwhile = len(sittings) // _SITTINGS_TO_REPAY_AN_EMULATOR
+    emulators = 0 if port else min(os.cpu_count() or 1, _MOST_EMULATORS, worthwhile)
+    with ExitStack() as stack:
+        boards = [stack.enter_context(ready_board(port, firmware, files))]
+        with redirect_stderr(io.StringIO()):  # the first has said all that they would
+            for _ in range(emulators - 1):
+                boards.append(stack.enter_context(ready_board(port, firmware, files)))
         try:
-            return _measure(board, cases, emulated=port is None)
+            return _measure(boards, sittings, port is None, ways)
         except BoardError as error:
             raise ToolError(
                 f"{error}; the bench needs firmware with time, machine and json, "
-                "and on a board with little RAM, a few names at a time"
+                "and on a board with little RAM, the names of calls that fit"
             ) from None

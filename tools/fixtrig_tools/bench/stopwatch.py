@@ -5,7 +5,16 @@ import json
 from dataclasses import dataclass
 
 from fixtrig_tools import project
+from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import Board
+
+SLOWEST_S = 600  # for a float FFT on a busy emulator
+_HELPER = "_fixtrig_bench"  # timing.py and buffers.py in one, since an import is slow
+_START = f"""
+import json, sys
+import {_HELPER} as timing
+from {_HELPER} import array, noise, variant
+"""
 
 
 @dataclass(frozen=True)
@@ -16,9 +25,27 @@ class Time:
     cycles: float | None
 
 
+def ratio(float_us: float, ours: Time) -> float | None:
+    """How many times as fast as the floats ours is; None if it was too quick for the clock."""
+    return round(float_us / ours.us, 2) if ours.us > 0 else None
+
+
 def loads(rows: object) -> str:
     """An expression for this data. A board reads JSON several times as fast as it compiles."""
     return f"json.loads({json.dumps(rows, separators=(',', ':'))!r})"
+
+
+def as_typed(module: str, source: str, architecture: str | None) -> dict[str, bytes]:
+    """The file that gives a board this module, with no function of it built as viper."""
+    if architecture is None:
+        return {f"{module}.py": source.encode()}
+    return {f"{module}.mpy": cross.compile_source(source.encode(), f"{module}.py", architecture)}
+
+
+def helper(architecture: str | None) -> dict[str, bytes]:
+    """The file that a Stopwatch's board must be able to import."""
+    source = project.board_script("timing") + project.board_script("buffers")
+    return as_typed(_HELPER, source, architecture)
 
 
 def _names_in(code: str) -> set[str]:
@@ -26,26 +53,34 @@ def _names_in(code: str) -> set[str]:
 
 
 class Stopwatch:
-    """Lasts until the board is reset."""
+    """Times statements on a board that has the `helper`."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, emulated: bool) -> None:
         self.board = board
-        board.run(f"{project.board_script('timing')}\nimport json")
-        hertz, self.has_floats = board.value(
-            "clock_hz(), hasattr(__import__('builtins'), 'float')"
-        )
+        # The emulator has no flash cache to warm, and its counts repeat.
+        self._start = _START + ("timing.bursts = 1\n" if emulated else "")
+        board.run(f"import builtins, sys, {_HELPER}")
+        hertz, self.has_floats = board.value(f"{_HELPER}.clock_hz(), hasattr(builtins, 'float')")
         self.clock_hz: int | None = hertz or None
+
+    def afresh(self, setup: str = "") -> None:
+        """Run `setup` in a new interpreter, so that what was timed before changes no figure.
+
+        It has json, sys and the names of on_board/buffers.py.
+        """
+        self.board.reset()
+        self.board.run(self._start + setup, SLOWEST_S)
 
     def time(self, us: float) -> Time:
         """Microseconds, with the cycles that they are on this board."""
         return Time(round(us, 3), round(us * self.clock_hz / 1e6, 1) if self.clock_hz else None)
 
     def measure(
-        self, target: str, statement: str, inputs: str, weigh: bool = False
+        self, target: str, statement: str, inputs: str, weigh: bool = False, setup: str = ""
     ) -> tuple[float, float]:
         """Microseconds and bytes for one pass of `for target in inputs: statement`."""
         used = sorted(_names_in(statement) - _names_in(target))
-        call = f"measure({target!r}, {statement!r}, {used}, inputs, {weigh})"
-        self.board.run(f"inputs = {inputs}")
-        (us, allocated), count = self.board.value(f"{call}, len(inputs)")
+        loop = f"timing.Loop({target!r}, {statement!r}, {used}, globals())"
+        printed = self.board.run(f"{setup}\ntiming.cost({loop}, {inputs}, {weigh})", SLOWEST_S)
+        count, us, allocated = map(int, printed.split())
         return us / count, round(allocated / count, 1)

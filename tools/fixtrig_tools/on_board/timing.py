@@ -1,24 +1,28 @@
-"""The stopwatch of `fixtrig bench`. It runs on the board."""
+"""The stopwatch of `fixtrig bench` and `fixtrig time`. It runs on the board."""
 
 import gc
 import sys
 import time
 
 import machine
+import micropython
 
 # With interrupts off, one burst is steady, and a second finds the flash cache warm. But only rp2's
 # clock keeps counting then, so other ports take the best of several with interrupts on.
 QUIET = sys.platform == "rp2"
-BURSTS = 2 if QUIET else 5
+bursts = 2 if QUIET else 5
 
 # The names that a statement uses become locals: the fastest way to call anything, ours or math's.
 LOOP = """
-def loop(inputs, read, readings, %s):
-    readings[0] = read()
+def loop(inputs, weigh, read, readings, %s):
+    readings[0] = weigh()
+    readings[1] = read()
     for %s in inputs:
         %s
-    readings[1] = read()
+    readings[2] = read()
+    readings[3] = weigh()
 """
+nothing = int  # reads 0, in place of a clock or a weight
 
 
 def clock_hz() -> int:
@@ -27,38 +31,65 @@ def clock_hz() -> int:
 
 
 class Loop:
-    """A statement that runs once for each of some inputs."""
+    """A statement that runs once for each of some inputs, with its `names` taken from `scope`."""
 
-    def __init__(self, target: str, statement: str, names: list[str]) -> None:
+    def __init__(
+        self, target: str, statement: str, names: list[str], scope: dict[str, object]
+    ) -> None:
         exec(LOOP % (", ".join(names), target, statement), globals())
         self.loop = globals()["loop"]
-        self.values = [globals()[name] for name in names]
+        self.values = [scope[name] for name in names]
+        self.target = target
 
-    def microseconds(self, inputs: list[object]) -> int:
-        times = []
-        readings = [0, 0]
-        for _ in range(BURSTS):
+    def needs_heap(self, inputs: list[object]) -> bool:
+        """Whether it allocates. To weigh a Pico's heap instead takes a million cycles."""
+        try:
+            # The loop locks the heap at each end, once the arguments have been passed.
+            self.loop(inputs, micropython.heap_lock, nothing, [0, 0, 0, 0], *self.values)
+        except MemoryError:
+            return True
+        finally:
+            while micropython.heap_unlock() > 0:
+                pass
+        return False
+
+    def best_burst(self, inputs: list[object], weigh: bool, collect: bool) -> tuple[int, int]:
+        """The least microseconds for all the inputs; and bytes allocated, if `weigh`."""
+        scales = gc.mem_alloc if weigh else nothing
+        readings = [0, 0, 0, 0]
+        times, weights = [], []
+        for _ in range(bursts):
+            if collect:  # so that no collection is timed, which flatters the floats
+                gc.collect()
             state = machine.disable_irq() if QUIET else False
             try:
-                self.loop(inputs, time.ticks_us, readings, *self.values)
+                self.loop(inputs, scales, time.ticks_us, readings, *self.values)
             finally:
                 if QUIET:
                     machine.enable_irq(state)
-            times.append(time.ticks_diff(readings[1], readings[0]))
-        return min(times)
+            times.append(time.ticks_diff(readings[2], readings[1]))
+            weights.append(readings[3] - readings[0])
+        return min(times), min(weights)
 
-    def bytes_allocated(self, inputs: list[object]) -> int:
-        readings = [0, 0]
-        self.loop(inputs, gc.mem_alloc, readings, *self.values)
-        return readings[1] - readings[0]
+    def measure(self, inputs: list[object], weigh: bool) -> tuple[int, int]:
+        """Microseconds for all the inputs, less the empty loop; and bytes, if `weigh`."""
+        if self.target not in empty_loops:
+            empty_loops[self.target] = Loop(self.target, "pass", [], {})
+        empty_us, _ = empty_loops[self.target].best_burst(inputs, False, collect=False)
+        us, allocated = self.best_burst(inputs, weigh, collect=True)
+        return us - empty_us, allocated
+
+
+empty_loops: dict[str, Loop] = {}  # by their targets
 
 
 def measure(
     target: str, statement: str, names: list[str], inputs: list[object], weigh: bool
 ) -> tuple[int, int]:
-    """Microseconds for all the inputs, less the empty loop; and bytes allocated, if `weigh`."""
-    loop = Loop(target, statement, names)
-    empty = Loop(target, "pass", [])
-    gc.collect()  # so that no collection is timed, which flatters the floats
-    allocated = loop.bytes_allocated(inputs) if weigh else 0
-    return loop.microseconds(inputs) - empty.microseconds(inputs), allocated
+    """Loop.measure, for a statement whose names are this module's."""
+    return Loop(target, statement, names, globals()).measure(inputs, weigh)
+
+
+def cost(loop: Loop, inputs: list[object], weigh: bool) -> None:
+    """For the bench: print the number of inputs, and the microseconds and bytes of them all."""
+    print(len(inputs), *loop.measure(inputs, weigh and loop.needs_heap(inputs)))
