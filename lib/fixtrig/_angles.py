@@ -1,15 +1,29 @@
 """Angles in other units, and the arithmetic of the circle."""
 
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, uint
 
+# generated: constants
+_TURN_BITS = const(24)
+_TURN = const(1 << 24)
 _TURN_MASK = const((1 << 24) - 1)
 _HALF_TURN = const(1 << 23)
+_FRACTION_BITS = const(16)
+_HALF = const(1 << 15)
+_MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_LOW_HALF = const(0xFFFF)
+_BYTE = const(8)
+# end of generated
 _TURNS_KEPT = const(64)  # an angle of this many turns is past MAX
 _RADIANS_KEPT = const(26353589)  # the same in radians, as fixed, rounded down
+_WIDE_DIGIT = const(12)  # two digits of this many bits make an angle
 _BAD_PER_TURN = const("per_turn must be 1 or more")
 
 
@@ -28,19 +42,20 @@ def angle_diff(a: int, b: int) -> int:
 @micropython.viper
 def from_degrees(d: int) -> int:
     """The angle nearest to d whole degrees. From 64 turns on, whole turns are dropped."""
-    sign = d >> 31 | 1
+    sign = (d >> _SIGN) | 1
     if uint(d * sign) >= uint(_TURNS_KEPT * 360):
         d %= 360 * sign
     # A degree is 46603 + 17/45 units. 45 is odd, so there are no ties.
-    return (d * 17 + 22) // 45 + d * 46603
+    return (d * 17 + 45 // 2) // 45 + d * (_TURN // 360)
 
 
 @micropython.viper
 def to_degrees(a: int) -> int:
     """The whole degrees nearest to a signed 32-bit angle, with its sign and whole turns."""
-    # a * 45 / 2^21, in two halves of 22 bits each. Taking 1 off a negative product turns
-    # "ties upwards" into "ties away from zero".
-    return (((a & 0xFFFF) * 45 + (a >> 31) >> 16) + (a >> 16) * 45 + 16) >> 5
+    # a * 45 / 2^21, in two halves of 22 bits each, which come to 32nds of a degree. Taking 1 off a
+    # negative product turns "ties upwards" into "ties away from zero".
+    a = (((a & _LOW_HALF) * 45 + (a >> _SIGN)) >> _HALF_WORD) + (a >> _HALF_WORD) * 45
+    return (a + 16) >> 5
 
 
 @micropython.viper
@@ -53,7 +68,7 @@ def from_steps(n: int, per_turn: int) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ValueError(_BAD_PER_TURN)
-    sign = n >> 31 | 1
+    sign = (n >> _SIGN) | 1
     turns = 0
     n *= sign
     if uint(n) >= uint(per_turn):
@@ -61,26 +76,38 @@ def from_steps(n: int, per_turn: int) -> int:
         turns = n // per_turn
         n -= turns * per_turn
         turns += 1
-    # Long division, as in fixed.muldiv, for 24 bits: two digits of 12 if per_turn has at most 18.
-    if per_turn >> 18:
+    if per_turn >> (_MAX_BITS - _WIDE_DIGIT):  # rare
+        # generated: angle, n = long_division(n, 0, per_turn, _TURN_BITS, _BYTE, quotient=angle)
         angle = 0
-        bit = _HALF_TURN
-        while bit:
-            n -= per_turn - n  # 2 * n - per_turn, in an order that cannot overflow
-            if n >> 31:
-                n += per_turn
+        place = _TURN_BITS
+        while place:
+            place -= _BYTE
+            wider = (n << _BYTE) | ((0 >> place) & ((1 << _BYTE) - 1))
+            if uint(per_turn) >> (_SIGN - _BYTE):
+                digit = int(uint(n) >> 1) // (int(uint(per_turn) >> (_BYTE + 1)) + 1)
             else:
-                angle |= bit
-            bit >>= 1
-        angle += (n - per_turn + n >> 31) + 1
+                digit = wider // per_turn
+            n = wider - digit * per_turn
+            angle = (angle << _BYTE) + digit
+        while uint(n) >= uint(per_turn):
+            n -= per_turn
+            angle += 1
+        # end of generated
+        # generated: angle = rounded(angle, n, per_turn)
+        angle = angle - ((per_turn - 1 - n - n) >> _SIGN)
+        # end of generated
     else:
-        n <<= 12
-        angle = n // per_turn
-        angle = ((n - angle * per_turn << 12) + (per_turn >> 1)) // per_turn + (angle << 12)
-    turns += angle >> 24
+        n <<= _WIDE_DIGIT
+        # generated: angle = finer_quotient(n, per_turn, _WIDE_DIGIT, per_turn >> 1)
+        digit = n // per_turn
+        angle = (((n - digit * per_turn) << _WIDE_DIGIT) + (per_turn >> 1)) // per_turn + (
+            digit << _WIDE_DIGIT
+        )
+        # end of generated
+    turns += angle >> _TURN_BITS
     angle &= _TURN_MASK
     if uint(turns) < uint(_TURNS_KEPT):
-        angle += turns << 24
+        angle += turns << _TURN_BITS
     return angle * sign
 
 
@@ -94,17 +121,17 @@ def to_steps(a: int, per_turn: int) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ValueError(_BAD_PER_TURN)
-    sign = a >> 31 | 1
+    sign = (a >> _SIGN) | 1
     a *= sign
-    # A wide multiply, as in fixed.mul, less 24 bits. The high halves have 15 bits each, so the
-    # middle sum fits 32.
-    a_high = uint(a) >> 16
-    a &= 0xFFFF
-    top = a_high * (per_turn >> 16)
-    middle = (uint(a) * (per_turn & 0xFFFF) >> 16) + a * (per_turn >> 16)
-    middle += a_high * (per_turn & 0xFFFF)
-    a = int((middle + 128 >> 8) + (top << 8))
-    if top >> 22 | uint(a) >> 30:
+    # generated: top, middle, low = wide_product(a, per_turn)
+    low = uint(a & _LOW_HALF) * (per_turn & _LOW_HALF)
+    middle = (uint(a) >> _HALF_WORD) * (per_turn & _LOW_HALF) + (low >> _HALF_WORD)
+    middle += (uint(per_turn) >> _HALF_WORD) * (a & _LOW_HALF)
+    top = (uint(a) >> _HALF_WORD) * (uint(per_turn) >> _HALF_WORD)
+    # end of generated
+    # Less 24 bits: all of `low` and a byte of `middle`. The result is in a, for its register.
+    a = int(((middle + (1 << (_BYTE - 1))) >> _BYTE) + (top << _BYTE))
+    if (top >> (_MAX_BITS - _BYTE)) | (uint(a) >> _MAX_BITS):
         a = _MAX
     return a * sign
 
@@ -112,14 +139,14 @@ def to_steps(a: int, per_turn: int) -> int:
 @micropython.viper
 def from_radians(q: int) -> int:
     """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
-    sign = q >> 31 | 1
+    sign = (q >> _SIGN) | 1
     q *= sign
     # q * 128 / pi, by halves: 41 - 16799 / 2^16 for the low one, and 2670177 - 9324 / 2^16 for the
     # high. Their errors are under 0.22 and their fractions sum to under 2^31. The whole part may
     # wrap, but only where all but 24 bits of it are dropped.
-    high = int(uint(q) >> 16)
-    low = q & 0xFFFF
-    angle = (0x8000 - low * 16799 - high * 9324 >> 16) + low * 41 + high * 2670177
+    high = int(uint(q) >> _HALF_WORD)
+    low = q & _LOW_HALF
+    angle = ((_HALF - low * 16799 - high * 9324) >> _FRACTION_BITS) + low * 41 + high * 2670177
     if uint(q) > uint(_RADIANS_KEPT):
         angle &= _TURN_MASK
     return angle * sign
@@ -128,10 +155,10 @@ def from_radians(q: int) -> int:
 @micropython.viper
 def to_radians(a: int) -> int:
     """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
-    sign = a >> 31 | 1
+    sign = (a >> _SIGN) | 1
     a *= sign
     # a * pi / 128, by halves: 3217 / 2^17 for the low one, and 1608 + 32469 / 2^16 for the high.
     # Their errors are under 0.04 and their fractions sum to under 2^31.
-    high = int(uint(a) >> 16)
-    a = (((a & 0xFFFF) * 3217 >> 1) + high * 32469 + 0x8000 >> 16) + high * 1608
-    return a * sign
+    high = int(uint(a) >> _HALF_WORD)
+    a = (((a & _LOW_HALF) * 3217 >> 1) + high * 32469 + _HALF) >> _FRACTION_BITS
+    return (high * 1608 + a) * sign

@@ -1,20 +1,39 @@
 """The way back: from a vector or a ratio to its angle, and from a vector to its length."""
 
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
+# generated: constants
+_ROOT_LINE = const(15900)  # with a slope of 2^-16, the line nearest to the root from 2^29 to 2^31
+_STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
+_STEP_MASK = const((1 << _STEP_BITS) - 1)
+_BULGE_SHIFT = const(4)  # a bulge is in Q18, and the line that it stands on in Q22
+_RISE_SHIFT = const(_STEP_BITS - _BULGE_SHIFT)
+_FINE_BITS = const(8)  # Q30 has this many more places than Q22
+_SPARE_BITS = const(2)  # a table has this many more places than its function's result
+_SIDE_BITS = const(20)  # the most that octant_angle takes
+_SHARE_BITS = const(11)  # what a signed word has left beside those
 _TURN_MASK = const((1 << 24) - 1)
 _HALF_TURN = const(1 << 23)
 _QUARTER_TURN = const(1 << 22)
 _EIGHTH_TURN = const(1 << 21)
+_FRACTION_BITS = const(16)
 _ONE = const(1 << 16)
+_HALF = const(1 << 15)
+_MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
-_Q30_ONE = const(_MAX)  # as near as a viper literal gets
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_LOW_HALF = const(0xFFFF)
+_BYTE = const(8)
+# end of generated
 
 # Slopes from 0 to 1 in 256 steps. A knot holds the bulge, which is the angle less the straight
-# line from 0 to an eighth of a turn, in fours of angle units. The layout is the sine table's.
+# line from 0 to an eighth of a turn, in fours of angle units.
 # generated: arctan
 ARCTAN_BULGE = const(
     b"\x00\x00\x30\x02\x5f\x04\x8e\x06\xbe\x08\xec\x0a\x1b\x0d\x49\x0f\x76\x11\xa3\x13\xcf\x15"
@@ -44,10 +63,7 @@ ARCTAN_BULGE = const(
 )
 # end of generated
 
-# acos(v) is vertical at v = 1, where no table or polynomial can follow it, but its square is
-# smooth. In quarter turns, for 0 <= v <= 1,
-#     acos(v)² = (1 - v) - v * (1 - v) * R(v)
-# which is exact at both ends whatever R is. These are the coefficients of R, in Q16.
+# The coefficients, in Q16, of the polynomial R in the kernel inverse_sine.
 # generated: arcsine
 _R0 = const(17906)
 _R1 = const(-8610)
@@ -63,66 +79,77 @@ def atan2(y: int, x: int) -> int:
 
     x and y share any unit. Axes and diagonals are exact, and (0, 0) gives 0.
     """
-    # Reflect into 0 <= y <= x. The result is then `axis`, plus or minus the angle found there.
+    # generated: x, y, axis, sense = first_octant(x, y)
     axis = 0
     sense = 1
-    if x >> 31:
+    if x >> _SIGN:
         x = -x
         axis = _HALF_TURN
         sense = -1
-    if y >> 31:
+    if y >> _SIGN:
         y = -y
         axis = -axis
         sense = -sense
-    if uint(y) >= uint(x):  # unsigned, as either may be 2^31
-        if y == x:
-            return axis + sense * _EIGHTH_TURN if x else 0
+    if uint(y) > uint(x):
         x, y = y, x
         axis += sense * _QUARTER_TURN
         sense = -sense
-    while uint(x) >> 20:
-        drop = 4 if uint(x) >> 23 else 1
-        x = int(uint(x) >> drop)
-        y = int(uint(y) >> drop)
-    # The slope y / x in Q30, from one division. The reciprocal falls short of 1 / x by its
-    # remainder, which is under 2^20; the top 11 bits of the slope say what share of that is owed.
-    reciprocal = _Q30_ONE // x
-    y *= reciprocal
-    y += (_Q30_ONE - reciprocal * x) * (y >> 19) >> 11
-    # 8 bits choose a knot and 14 say how far it is to the next, as in sin. The sum is in quarters
-    # of an angle unit. Error in units, of the 11.6 allowed: 2 from the knots, 1.7 from the curve,
-    # 0.5 from rounding, and up to 6.4 from the slope when x has 20 bits.
-    knot = ptr8(uint(ptr8(ARCTAN_BULGE)) + (y >> 22 << 1))
-    x = knot[1] << 8 | knot[0]
-    y = ((((knot[3] << 8 | knot[2]) - x) * (y >> 8 & 0x3FFF) >> 10) + (x << 4) + (y >> 7) + 2) >> 2
-    return _HALF_TURN - (_HALF_TURN - axis - y * sense & _TURN_MASK)
+    # end of generated
+    if x ^ y:
+        # generated: x, y = narrowed(x, y)
+        while uint(x) >> _SIDE_BITS:
+            drop = 4 if uint(x) >> (_SIDE_BITS + 3) else 1
+            x = int(uint(x) >> drop)
+            y = int(uint(y) >> drop)
+        # end of generated
+        # generated: axis = octant_angle(x, y, uint(ptr8(ARCTAN_BULGE))) * sense + axis
+        reciprocal = _MAX // x
+        y *= reciprocal
+        y += (_MAX - reciprocal * x) * (y >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+        knot = ptr8((y >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
+        x = (knot[1] << _BYTE) | knot[0]
+        x = (
+            (((knot[3] << _BYTE) | knot[2]) - x) * ((y >> _FINE_BITS) & _STEP_MASK) >> _RISE_SHIFT
+        ) + (x << _BULGE_SHIFT)
+        axis = (
+            ((y >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
+        ) * sense + axis
+        # end of generated
+    elif x:
+        axis += sense * _EIGHTH_TURN
+    return _HALF_TURN - ((_HALF_TURN - axis) & _TURN_MASK)
 
 
 @micropython.viper
 def atan(t: int) -> int:
     """The angle whose tangent is the fixed t: the same as atan2(t, ONE)."""
-    # A copy of atan2, less what ONE makes needless: a call would double the time, and would put a
-    # t past MAX on the heap.
-    x = _ONE
+    x = _ONE  # named first, so that it gets the one free register
     axis = 0
-    sense = t >> 31 | 1
+    sense = (t >> _SIGN) | 1
     t *= sense
-    if uint(t) >= uint(x):
+    if uint(t) >> _FRACTION_BITS:
         if t == x:
             return sense * _EIGHTH_TURN
         x, t = t, x
         axis = sense * _QUARTER_TURN
         sense = -sense
-    while uint(x) >> 20:
-        x = int(uint(x) >> 1)
-        t >>= 1
-    reciprocal = _Q30_ONE // x
+        # generated: x, t = narrowed(x, t)
+        while uint(x) >> _SIDE_BITS:
+            drop = 4 if uint(x) >> (_SIDE_BITS + 3) else 1
+            x = int(uint(x) >> drop)
+            t = int(uint(t) >> drop)
+        # end of generated
+    # generated: return octant_angle(x, t, uint(ptr8(ARCTAN_BULGE))) * sense + axis
+    reciprocal = _MAX // x
     t *= reciprocal
-    t += (_Q30_ONE - reciprocal * x) * (t >> 19) >> 11
-    knot = ptr8(uint(ptr8(ARCTAN_BULGE)) + (t >> 22 << 1))
-    x = knot[1] << 8 | knot[0]
-    t = ((((knot[3] << 8 | knot[2]) - x) * (t >> 8 & 0x3FFF) >> 10) + (x << 4) + (t >> 7) + 2) >> 2
-    return t * sense + axis
+    t += (_MAX - reciprocal * x) * (t >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+    knot = ptr8((t >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
+    x = (knot[1] << _BYTE) | knot[0]
+    x = (
+        (((knot[3] << _BYTE) | knot[2]) - x) * ((t >> _FINE_BITS) & _STEP_MASK) >> _RISE_SHIFT
+    ) + (x << _BULGE_SHIFT)
+    return (((t >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS) * sense + axis
+    # end of generated
 
 
 @micropython.viper
@@ -131,82 +158,102 @@ def asin(v: int) -> int:
 
     It is exact at 0 and ±ONE, and takes anything beyond ±ONE as ±ONE.
     """
-    root = 0  # named first, so that it gets the one free register
-    sense = v >> 31 | 1
+    # generated: return inverse_sine(v)
+    root = 0
+    sense = (v >> _SIGN) | 1
     v *= sense
-    if uint(v) >> 16:
-        return sense * _QUARTER_TURN
-    # Each partial sum is under 2^15, and v is under 2^16.
-    r = (_R4 * v + 0x8000 >> 16) + _R3
-    r = (r * v + 0x8000 >> 16) + _R2
-    r = (r * v + 0x8000 >> 16) + _R1
-    r = (r * v + 0x8000 >> 16) + _R0
-    arch = (_ONE - v) * v  # Q32, at most 2^30
-    v = (_ONE - v << 14) - ((arch >> 16) * r + ((arch & 0xFFFF) * r >> 16) >> 2)
-    # v is now the square in Q30, from 2^13 to 2^30, and we want its root in Q22. This is a copy of
-    # fixed.sqrt, to save the call, less the last correction.
-    drop = 1
-    while not v >> 29:
-        v <<= 2
-        drop += 1
-    root = (v >> 16) + 15900
-    root = (v // root + root) >> 1
-    root = ((v - root * root << 7) // root + (root << 8)) >> drop
+    if not uint(v) >> _FRACTION_BITS:
+        r = ((_R4 * v + _HALF) >> _FRACTION_BITS) + _R3
+        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R2
+        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R1
+        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R0
+        arch = (_ONE - v) * v
+        arch = (arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)
+        v = ((_ONE - v) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
+        drop = 1
+        while not v >> 29:
+            v <<= 2
+            drop += 1
+        root = (v >> 16) + _ROOT_LINE
+        root = (v // root + root) >> 1
+        root = (((v - root * root) << 7) // root + (root << 8)) >> drop
     return (_QUARTER_TURN - root) * sense
+    # end of generated
 
 
 @micropython.viper
 def acos(v: int) -> int:
     """The angle whose cosine is the fixed v, from 0 to HALF_TURN: QUARTER_TURN - asin(v)."""
-    # Clamped here as well, because passing on a v past MAX would put it on the heap.
-    if v + _ONE >> 17:
-        v = (v >> 31 | 1) << 16
-    return _QUARTER_TURN - int(asin(v))
+    # generated: return _QUARTER_TURN - inverse_sine(v)
+    root = 0
+    sense = (v >> _SIGN) | 1
+    v *= sense
+    if not uint(v) >> _FRACTION_BITS:
+        r = ((_R4 * v + _HALF) >> _FRACTION_BITS) + _R3
+        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R2
+        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R1
+        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R0
+        arch = (_ONE - v) * v
+        arch = (arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)
+        v = ((_ONE - v) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
+        drop = 1
+        while not v >> 29:
+            v <<= 2
+            drop += 1
+        root = (v >> 16) + _ROOT_LINE
+        root = (v // root + root) >> 1
+        root = (((v - root * root) << 7) // root + (root << 8)) >> drop
+    return _QUARTER_TURN - (_QUARTER_TURN - root) * sense
+    # end of generated
 
 
 @micropython.viper
 def hypot(x: int, y: int) -> int:
     """The length of (x, y) in their unit: nearest if both fit 16 bits, else within 1, to MAX."""
-    x *= x >> 31 | 1
-    y *= y >> 31 | 1
+    x *= (x >> _SIGN) | 1
+    y *= (y >> _SIGN) | 1
     if uint(x) < uint(y):
         x, y = y, x
     root = x
-    if y and not uint(x) >> 30:
-        # Set aside all but the top 16 bits.
+    if y and not uint(x) >> _MAX_BITS:
+        # Set aside all but the top 16 bits: by fours while there are so many, then singly.
         x_rest = x
         y_rest = y
         spare = 0
-        while x >> 16:
+        while x >> (_HALF_WORD + 3):
+            x >>= 4
+            spare += 4
+        while x >> _HALF_WORD:
             x >>= 1
             spare += 1
         y >>= spare
-
-        # The integer root, as in fixed.sqrt, from a guess that is within 3%. The squares may wrap,
-        # but what they leave is under 2^30.
+        # generated: root, excess = nearest_length(x, y)
         root = (y >> 1) - (x >> 3)
-        if root >> 31:
+        if root >> _SIGN:
             root = 0
         root += x
         excess = x * x + y * y - root * root
-        while (root - excess | excess + root - 1) >> 31:
+        while ((root - excess) | (excess + root - 1)) >> _SIGN:
             step = (excess + root - 1) // (root << 1)
             excess -= ((root << 1) + step) * step
             root += step
+        # end of generated
 
         # Bring back the spare bits. The true length is (root << spare) + step, where
         #     step * root + step² / 2^(spare + 1) = owed
         # and owed is under 1.92 * (root << spare). The test keeps that within 31 bits.
         if spare:
             length = root << spare
-            if not length - (2 << spare) >> 30:
+            if not (length - (2 << spare)) >> _MAX_BITS:
                 x_rest -= x << spare
                 y_rest -= y << spare
-                owed = x_rest * x_rest + y_rest * y_rest >> spare + 1
-                owed += x * x_rest + y * y_rest + (excess << spare - 1)
+                owed = (x_rest * x_rest + y_rest * y_rest) >> (spare + 1)
+                owed += x * x_rest + y * y_rest + (excess << (spare - 1))
                 step = owed // root
-                length += (owed - (step * step >> spare + 1) + (root >> 1)) // root
+                length += (owed - (step * step >> (spare + 1)) + (root >> 1)) // root
             root = length
-    if uint(root) >> 30:
+    # generated: root = saturated(root)
+    if uint(root) >> _MAX_BITS:
         root = _MAX
+    # end of generated
     return root

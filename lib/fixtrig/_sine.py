@@ -1,19 +1,37 @@
-"""Everything that reads the sine table."""
+"""The sine table, and the functions of single angles that read it."""
+
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
 
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
+# generated: constants
+_QUADRANT_BITS = const(22)
+_STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
+_STEP_MASK = const((1 << _STEP_BITS) - 1)
+_BULGE_SHIFT = const(4)  # a bulge is in Q18, and the line that it stands on in Q22
+_RISE_SHIFT = const(_STEP_BITS - _BULGE_SHIFT)
+_FINE_BITS = const(8)  # Q30 has this many more places than Q22
+_SPARE_BITS = const(2)  # a table has this many more places than its function's result
+_ROUND_Q22 = const(1 << (_BULGE_SHIFT + _SPARE_BITS - 1))
 _TURN_MASK = const((1 << 24) - 1)
 _HALF_TURN = const(1 << 23)
 _QUARTER_TURN = const(1 << 22)
+_FRACTION_BITS = const(16)
+_HALF = const(1 << 15)
+_MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_LOW_HALF = const(0xFFFF)
+_BYTE = const(8)
+# end of generated
 _NEAR_POLE = const(163)  # nearer to a pole than this, the tangent is past MAX
 
 # The first quadrant in 256 steps. A knot holds the bulge, which is the sine less the straight line
 # from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than a fixed.
-# Knots are little-endian and read a byte at a time: frozen bytes may sit at an odd address.
 # generated: sine
 SINE_BULGE = const(
     b"\x00\x00\x48\x02\x91\x04\xd9\x06\x21\x09\x69\x0b\xb1\x0d\xf8\x0f\x3f\x12\x85\x14\xcb\x16"
@@ -48,71 +66,82 @@ SINE_BULGE = const(
 def sin(a: int) -> int:
     """The sine of an angle, as fixed: under 0.8 LSB out, and exact at quarter turns."""
     knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
-    sign = 1 - (a >> 22 & 2)
-    if a & _QUARTER_TURN:
-        a = -a
-    a &= _HALF_TURN - 1
-    # Now 0 <= a <= 2^22: 8 bits choose a knot, and 14 say how far it is to the next. Read as Q22,
-    # a is also the straight line. Knots differ by under 2^11, so the product has 25 bits.
-    # Error in LSB: 0.125 from the knots, 0.155 from the curve between them, 0.5 from rounding.
-    knot = ptr8((a >> 14 << 1) + uint(knot))
-    bulge = knot[1] << 8 | knot[0]
-    return (
-        ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
-    ) * sign
+    # generated: return sine(a, uint(knot))
+    sign = 1 - ((a >> _QUADRANT_BITS) & 2)
+    a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
+    knot = ptr8((a >> _STEP_BITS << 1) + uint(knot))
+    bulge = (knot[1] << _BYTE) | knot[0]
+    a = (
+        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+        + a
+        + _ROUND_Q22
+    ) >> _BULGE_SHIFT
+    return ((a + bulge) >> _SPARE_BITS) * sign
+    # end of generated
 
 
 @micropython.viper
 def cos(a: int) -> int:
     """The cosine of an angle, as fixed: the same as sin(a + QUARTER_TURN)."""
-    knot = ptr8(SINE_BULGE)
-    sign = 1 - ((a >> 22) + 1 & 2)
-    a = (a & _HALF_TURN - 1) - _QUARTER_TURN
-    if a >> 31:
-        a = -a
-    # The rest is a copy of sin: to call it would double the time.
-    knot = ptr8((a >> 14 << 1) + uint(knot))
-    bulge = knot[1] << 8 | knot[0]
-    return (
-        ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
-    ) * sign
+    knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
+    a += _QUARTER_TURN
+    # generated: return sine(a, uint(knot))
+    sign = 1 - ((a >> _QUADRANT_BITS) & 2)
+    a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
+    knot = ptr8((a >> _STEP_BITS << 1) + uint(knot))
+    bulge = (knot[1] << _BYTE) | knot[0]
+    a = (
+        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+        + a
+        + _ROUND_Q22
+    ) >> _BULGE_SHIFT
+    return ((a + bulge) >> _SPARE_BITS) * sign
+    # end of generated
 
 
 @micropython.viper
 def polar_y(r: int, a: int) -> int:
     """mul(r, sin(a)) in one call: the y of the point at radius r and angle a, in r's unit."""
-    sign = 1 - ((a >> 22 ^ r >> 30) & 2)
-    r *= r >> 31 | 1
-    # A copy of sin, to save the call.
-    if a & _QUARTER_TURN:
-        a = -a
-    a &= _HALF_TURN - 1
-    knot = ptr8(uint(ptr8(SINE_BULGE)) + (a >> 14 << 1))
-    bulge = knot[1] << 8 | knot[0]
-    a = ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
-    # A wide multiply, as in fixed.mul. The sine is at most 2^16, so only r needs splitting.
-    r = int((uint(r & 0xFFFF) * a + 0x8000 >> 16) + (uint(r) >> 16) * a)
-    if uint(r) >> 30:
+    # generated: return times_sine(r, a, uint(ptr8(SINE_BULGE)))
+    sign = 1 - (((a >> _QUADRANT_BITS) ^ (r >> (_SIGN - 1))) & 2)
+    r *= (r >> _SIGN) | 1
+    a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
+    knot = ptr8((a >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
+    bulge = (knot[1] << _BYTE) | knot[0]
+    a = (
+        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+        + a
+        + _ROUND_Q22
+    ) >> _BULGE_SHIFT
+    a = (a + bulge) >> _SPARE_BITS
+    r = int(((uint(r & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r) >> _HALF_WORD) * a)
+    if uint(r) >> _MAX_BITS:
         r = _MAX
     return r * sign
+    # end of generated
 
 
 @micropython.viper
 def polar_x(r: int, a: int) -> int:
     """mul(r, cos(a)) in one call: the x of the point at radius r and angle a, in r's unit."""
-    # A copy of polar_y, with cos's fold, to save the call.
-    sign = 1 - (((a >> 22) + 1 ^ r >> 30) & 2)
-    r *= r >> 31 | 1
-    a = (a & _HALF_TURN - 1) - _QUARTER_TURN
-    if a >> 31:
-        a = -a
-    knot = ptr8(uint(ptr8(SINE_BULGE)) + (a >> 14 << 1))
-    bulge = knot[1] << 8 | knot[0]
-    a = ((((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + a + 32 >> 4) + bulge >> 2
-    r = int((uint(r & 0xFFFF) * a + 0x8000 >> 16) + (uint(r) >> 16) * a)
-    if uint(r) >> 30:
+    a += _QUARTER_TURN
+    # generated: return times_sine(r, a, uint(ptr8(SINE_BULGE)))
+    sign = 1 - (((a >> _QUADRANT_BITS) ^ (r >> (_SIGN - 1))) & 2)
+    r *= (r >> _SIGN) | 1
+    a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
+    knot = ptr8((a >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
+    bulge = (knot[1] << _BYTE) | knot[0]
+    a = (
+        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+        + a
+        + _ROUND_Q22
+    ) >> _BULGE_SHIFT
+    a = (a + bulge) >> _SPARE_BITS
+    r = int(((uint(r & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r) >> _HALF_WORD) * a)
+    if uint(r) >> _MAX_BITS:
         r = _MAX
     return r * sign
+    # end of generated
 
 
 @micropython.viper
@@ -121,28 +150,39 @@ def tan(a: int) -> int:
 
     It is ±MAX where it does not fit: MAX at QUARTER_TURN, and -MAX at -QUARTER_TURN.
     """
-    knot = ptr8(SINE_BULGE)
+    knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
+    table = uint(knot)
+    # The tangent is negative in the odd quadrants, but takes the sine's sign at the poles.
     sign = 1
-    if a & _QUARTER_TURN:
-        # The tangent is negative in these quadrants, but takes the sine's sign at the poles.
-        if a & _TURN_MASK ^ _QUARTER_TURN:
-            sign = -1
-        a = -a
-    a &= _HALF_TURN - 1
-    if a + (_NEAR_POLE - 1) >> 22:
-        a = _MAX
-    else:
-        # Two copies of sin's lookup, left unrounded: the sine in Q30 and the cosine in Q22.
-        table = uint(knot)
-        knot = ptr8(table + (a >> 14 << 1))
-        bulge = knot[1] << 8 | knot[0]
-        sine = (((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 2) + (a << 8) + (bulge << 12)
-        a = _QUARTER_TURN - a
-        knot = ptr8(table + (a >> 14 << 1))
-        bulge = knot[1] << 8 | knot[0]
-        a = (((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) + 512 >> 10) + a + (bulge << 4)
-        # Long division, as in fixed.muldiv: a Q8 quotient, then 8 more bits from a remainder
-        # under 2^22. This far from the pole the cosine is 256 or more, so the result fits MAX.
-        whole = sine // a
-        a = (whole << 8) + (((sine - whole * a) << 8) + (a >> 1)) // a
-    return a * sign
+    if a & _QUARTER_TURN and (a & _TURN_MASK) != _QUARTER_TURN:
+        sign = -1
+    # generated: a = folded(a)
+    a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
+    # end of generated
+    if (a + (_NEAR_POLE - 1)) >> _QUADRANT_BITS:
+        return sign * _MAX
+    # generated: sine = fine_sine(a, table)
+    knot = ptr8((a >> _STEP_BITS << 1) + table)
+    bulge = (knot[1] << _BYTE) | knot[0]
+    sine = ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _SPARE_BITS) + (
+        ((bulge << _BULGE_SHIFT) + a) << _FINE_BITS
+    )
+    # end of generated
+    a = _QUARTER_TURN - a
+    # generated: cosine = (fine_sine(a, table) + (1 << (_FINE_BITS - 1))) >> _FINE_BITS
+    knot = ptr8((a >> _STEP_BITS << 1) + table)
+    bulge = (knot[1] << _BYTE) | knot[0]
+    cosine = (
+        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _SPARE_BITS)
+        + (((bulge << _BULGE_SHIFT) + a) << _FINE_BITS)
+        + (1 << (_FINE_BITS - 1))
+    ) >> _FINE_BITS
+    # end of generated
+    # Q30 over Q22 has 8 places, and a remainder under 2^22 leaves room for 8 more. This far from
+    # the pole the cosine is 256 or more, so the result fits MAX.
+    # generated: return finer_quotient(sine, cosine, _FINE_BITS, cosine >> 1) * sign
+    digit = sine // cosine
+    return (
+        (((sine - digit * cosine) << _FINE_BITS) + (cosine >> 1)) // cosine + (digit << _FINE_BITS)
+    ) * sign
+    # end of generated

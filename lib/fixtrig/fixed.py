@@ -17,6 +17,7 @@ if sys.implementation.name != "micropython":
 __all__ = ("div", "from_int", "lerp", "mul", "muldiv", "mulq", "sqrt", "to_int")
 
 # generated: constants
+_DIGIT_BITS = const(10)  # three of them make a result
 _ROOT_LINE = const(15900)  # with a slope of 2^-16, the line nearest to the root from 2^29 to 2^31
 _FRACTION_BITS = const(16)
 _HALF = const(1 << 15)
@@ -28,7 +29,6 @@ _LOW_HALF = const(0xFFFF)
 # end of generated
 _WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)
 _MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
-_DIGIT_BITS = const(10)  # three of them make a result
 
 
 @micropython.viper
@@ -179,9 +179,9 @@ def div(a: int, b: int) -> int:
 
         raise builtins.ZeroDivisionError("divide by zero")
     if uint(a | b) >> _MAX_BITS:  # rare
+        # generated: quotient, a = wide_ratio(a, b)
         tail = (a << _FRACTION_BITS) & _MAX
-        a = int(uint(a) >> _WHOLE_BITS)
-        # generated: quotient, a = long_division(a, tail, b, _MAX_BITS, _DIGIT_BITS)
+        a = int(uint(a) >> (_MAX_BITS - _FRACTION_BITS))
         quotient = 0
         place = _MAX_BITS
         while place:

@@ -1,78 +1,119 @@
 """The parts of DOOM's maths that need no table."""
 
-# The original wraps at 32 bits. So does a board, but not CPython or the unix port. With `sign` as
-# bit 31, `x & sign + sign - 1` is the unsigned low word on all three, and
-# `(x + sign & sign + sign - 1) - sign` the signed one. Bit 31 is made by a shift at run time,
-# because a literal of 2^30 or more is no viper int.
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
 
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, uint
 
+# generated: constants
+_DIGIT_BITS = const(10)  # three of them make a result
 _TURN_MASK = const((1 << 24) - 1)
+_FRACTION_BITS = const(16)
+_MAX_BITS = const(30)
+_MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_LOW_HALF = const(0xFFFF)
+_SHORT_BIAS = const(0x8000)  # (item ^ _SHORT_BIAS) - _SHORT_BIAS is a ptr16's item with its sign
+_BYTE = const(8)
+# end of generated
+_WHOLE_BITS = const(14)  # of a quotient that does not saturate
 
 
 @micropython.viper
 def from_angle(a: int) -> uint:
     """A 24-bit fixtrig angle as a 32-bit one."""
-    return uint(a & _TURN_MASK) << 8
+    return uint(a & _TURN_MASK) << _BYTE
 
 
 @micropython.viper
 def to_angle(angle: int) -> int:
     """A 32-bit angle as a 24-bit fixtrig one, rounded down."""
-    return angle >> 8 & _TURN_MASK
+    return (angle >> _BYTE) & _TURN_MASK
 
 
 @micropython.viper
 def fixed_mul(a: int, b: int) -> int:
     """The product of two fixed values, rounded down, and wrapped to 32 bits."""
-    # A wide multiply, as in fixed.mul, but with signed high halves: they round down, as DOOM does.
-    a_high = (a >> 16 & 0xFFFF ^ 0x8000) - 0x8000
-    b_high = (b >> 16 & 0xFFFF ^ 0x8000) - 0x8000
-    a &= 0xFFFF
-    b &= 0xFFFF
-    a = int(uint(a) * b >> 16) + ((a_high << 16) + a) * b_high + a_high * b
-    sign = int(1) << 31
-    return (a + sign & sign + sign - 1) - sign
+    # Unlike the kernel wide_product, this has signed high halves: they round down, as DOOM does.
+    # The low halves, and then the result, stay in a and b for their registers.
+    a_high = (((a >> _HALF_WORD) & _LOW_HALF) ^ _SHORT_BIAS) - _SHORT_BIAS
+    b_high = (((b >> _HALF_WORD) & _LOW_HALF) ^ _SHORT_BIAS) - _SHORT_BIAS
+    a &= _LOW_HALF
+    b &= _LOW_HALF
+    a = int(uint(a) * b >> _FRACTION_BITS) + ((a_high << _HALF_WORD) + a) * b_high + a_high * b
+    sign = int(1) << _SIGN
+    # generated: return signed_word(a, sign)
+    return ((a + sign) & (sign + sign - 1)) - sign
+    # end of generated
 
 
 @micropython.viper
 def fixed_div(a: int, b: int) -> int:
     """The ratio a / b as fixed, rounded towards zero; from about ±16384.0, a 32-bit extreme."""
-    negative = (a ^ b) >> 31 & 1
-    sign = int(1) << 31
-    a = (0 - a if a & sign else a) & sign + sign - 1
-    b = (0 - b if b & sign else b) & sign + sign - 1
-    if uint(a) >> 14 >= uint(b):
+    negative = ((a ^ b) >> _SIGN) & 1
+    sign = int(1) << _SIGN
+    # generated: a = word_size(a, sign)
+    a = (0 - a if a & sign else a) & (sign + sign - 1)
+    # end of generated
+    # generated: b = word_size(b, sign)
+    b = (0 - b if b & sign else b) & (sign + sign - 1)
+    # end of generated
+    if uint(a) >> _WHOLE_BITS >= uint(b):
         return 0 - sign if negative else sign - 1
-    # Long division, as in fixed.muldiv. The quotient is under 2^30.
-    if uint(a >> 8 | b) >> 23 == uint(0):
-        quotient = a // b
-        a = a - quotient * b << 8
-        digit = a // b
-        quotient = (a - digit * b << 8) // b + (digit << 8) + (quotient << 16)
-    else:
-        tail = a & 0x3FFF
-        a = int(uint(a) >> 14)
+    if uint(a | b) >> _MAX_BITS:  # rare
+        # generated: quotient, a = wide_ratio(a, b)
+        tail = (a << _FRACTION_BITS) & _MAX
+        a = int(uint(a) >> (_MAX_BITS - _FRACTION_BITS))
         quotient = 0
-        place = 30
+        place = _MAX_BITS
         while place:
-            place -= 1
-            a = a << 1 | tail << 16 >> place & 1
-            quotient <<= 1
-            if uint(a) >= uint(b):
-                a -= b
-                quotient += 1
+            place -= _DIGIT_BITS
+            wider = (a << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
+            if uint(b) >> (_SIGN - _DIGIT_BITS):
+                digit = int(uint(a) >> 1) // (int(uint(b) >> (_DIGIT_BITS + 1)) + 1)
+            else:
+                digit = wider // b
+            a = wider - digit * b
+            quotient = (quotient << _DIGIT_BITS) + digit
+        while uint(a) >= uint(b):
+            a -= b
+            quotient += 1
+        # end of generated
+    else:
+        # generated: quotient = fixed_ratio(a, b, 0)
+        if b >> 15:
+            top = (b >> 8) + 1
+            quotient = a // top
+            a = (a << 8) - quotient * b
+            quotient <<= 8
+            if (a + (b >> 9)) >> 23:
+                top = a // top
+                quotient += top
+                a = (a << 8) - top * b
+            else:
+                a <<= 8
+        else:
+            quotient = a // b << _FRACTION_BITS
+            a = (a << _FRACTION_BITS) - quotient * b
+        quotient = (a + 0) // b + quotient
+        # end of generated
     return 0 - quotient if negative else quotient
 
 
 @micropython.viper
 def approx_distance(x: int, y: int) -> int:
     """A quick length of (x, y), up to 12% long: the two sizes, less half of the smaller."""
-    sign = int(1) << 31
-    x = (0 - x if x & sign else x) & sign + sign - 1
-    y = (0 - y if y & sign else y) & sign + sign - 1
+    sign = int(1) << _SIGN
+    # generated: x = word_size(x, sign)
+    x = (0 - x if x & sign else x) & (sign + sign - 1)
+    # end of generated
+    # generated: y = word_size(y, sign)
+    y = (0 - y if y & sign else y) & (sign + sign - 1)
+    # end of generated
     x += y - int(uint(x if uint(x) < uint(y) else y) >> 1)
-    return (x + sign & sign + sign - 1) - sign
+    # generated: return signed_word(x, sign)
+    return ((x + sign) & (sign + sign - 1)) - sign
+    # end of generated

@@ -1,6 +1,6 @@
 """DOOM's tantoangle table, and the directions and distances found with it."""
 
-# _arithmetic.py explains the masks that make every platform wrap at 32 bits.
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
 
 import sys
 
@@ -9,11 +9,18 @@ from fixtrig.doom._sine import finecosine
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
-_SLOPERANGE = const(2048)
+# generated: constants
+_SLOPEBITS = const(11)
+_SLOPERANGE = const(1 << _SLOPEBITS)
 _ANGLETOFINESHIFT = const(19)
-_FINEMASK = const(8191)
 _BELOW_ANG90 = const((1 << 30) - 1)
 _KEPT_OF_NUM = const((1 << 29) - 1)  # the bits that survive num * 8
+_FRACTION_BITS = const(16)
+_MAX_BITS = const(30)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_BYTE = const(8)
+# end of generated
+_WHOLE_BITS = const(14)  # of a quotient that does not saturate
 
 # Four bytes to each slope from 0 to 1.
 # generated: doom_arctan
@@ -398,34 +405,36 @@ ANGLES = const(
 @micropython.viper
 def tantoangle(i: int) -> int:
     """The 32-bit angle whose tangent is i / 2048; IndexError outside 0..2048."""
-    if i < 0 or i > _SLOPERANGE:
+    entry = ptr8(ANGLES)  # named first, so that it gets the one free register
+    if uint(i) > uint(_SLOPERANGE):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("tantoangle takes 0 to 2048, as slope_div gives")
-    entry = ptr8(uint(ptr8(ANGLES)) + (i << 2))
-    return ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
+    # generated: return slope_angle(i, uint(entry))
+    entry = ptr8((i << 2) + uint(entry))
+    return (((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0]
+    # end of generated
 
 
 @micropython.viper
 def slope_div(num: int, den: int) -> int:
     """The slope num / den, both unsigned, from 0 to 2048; always 2048 if den is under 512."""
+    den = (den >> _BYTE) & ((1 << (32 - _BYTE)) - 1)
+    # generated: return doom_slope(num, den)
     num &= _KEPT_OF_NUM
-    den = den >> 8 & 0xFFFFFF
-    if den < 2 or num >> 8 >= den:
+    if den < 2 or num >> _BYTE >= den:
         return _SLOPERANGE
-    # num * 8 may take 32 bits, and viper divides only 31. So divide num * 4, and find the last bit
-    # from the remainder.
     num <<= 2
     slope = num // den
-    return slope + slope + int(num - slope * den << 1 >= den)
+    return slope + slope + int((num - slope * den) << 1 >= den)
+    # end of generated
 
 
 @micropython.viper
 def point_to_angle(x: int, y: int) -> uint:
     """The 32-bit angle of the vector (x, y); 0 for the zero vector."""
-    # Reflect into the first octant. DOOM reflects an angle back as ANG90 - 1 - t, ANG180 - 1 - t
-    # or -1 - t. Each of those only flips low bits, so one mask gathers all three.
-    sign = int(1) << 31
+    # generated: return doom_angle(x, y, uint(ptr8(ANGLES)))
+    sign = int(1) << _SIGN
     word = sign + sign - 1
     mirror = 0
     if x & sign:
@@ -437,32 +446,33 @@ def point_to_angle(x: int, y: int) -> uint:
     x &= word
     y &= word
     if uint(y) >= uint(x):
-        if y == 0:
-            return uint(0)
         x, y = y, x
         mirror ^= _BELOW_ANG90
-    # Copies of slope_div and tantoangle, to save the calls.
-    y &= _KEPT_OF_NUM
-    x = int(uint(x) >> 8)
-    if x < 2 or y >> 8 >= x:
-        y = _SLOPERANGE
-    else:
-        slope = (y << 2) // x
-        y = slope + slope + int((y << 2) - slope * x << 1 >= x)
-    entry = ptr8(uint(ptr8(ANGLES)) + (y << 2))
-    y = ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
-    if mirror == word:  # the last octant alone is -t, and not -1 - t
-        y -= 1
-    return uint((y ^ mirror) & word)
+    if x:
+        x = int(uint(x) >> _BYTE)
+        y &= _KEPT_OF_NUM
+        if x < 2 or y >> _BYTE >= x:
+            y = _SLOPERANGE
+        else:
+            y <<= 2
+            slope = y // x
+            y = slope + slope + int((y - slope * x) << 1 >= x)
+        entry = ptr8((y << 2) + uint(ptr8(ANGLES)))
+        y = (((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0]
+        if mirror == word:
+            y -= 1
+        y = (y ^ mirror) & word
+    return uint(y)
+    # end of generated
 
 
 @micropython.viper
 def point_to_angle2(x1: int, y1: int, x2: int, y2: int) -> uint:
     """The 32-bit angle from a viewer at (x1, y1) to (x2, y2). The differences wrap."""
-    # A copy of point_to_angle: to pass it a difference beyond ±2^30 would allocate.
-    x1 = x2 - x1
+    x1 = x2 - x1  # the vector takes the viewer's registers
     y1 = y2 - y1
-    sign = int(1) << 31
+    # generated: return doom_angle(x1, y1, uint(ptr8(ANGLES)))
+    sign = int(1) << _SIGN
     word = sign + sign - 1
     mirror = 0
     if x1 & sign:
@@ -474,29 +484,31 @@ def point_to_angle2(x1: int, y1: int, x2: int, y2: int) -> uint:
     x1 &= word
     y1 &= word
     if uint(y1) >= uint(x1):
-        if y1 == 0:
-            return uint(0)
         x1, y1 = y1, x1
         mirror ^= _BELOW_ANG90
-    y1 &= _KEPT_OF_NUM
-    x1 = int(uint(x1) >> 8)
-    if x1 < 2 or y1 >> 8 >= x1:
-        y1 = _SLOPERANGE
-    else:
-        slope = (y1 << 2) // x1
-        y1 = slope + slope + int((y1 << 2) - slope * x1 << 1 >= x1)
-    entry = ptr8(uint(ptr8(ANGLES)) + (y1 << 2))
-    y1 = ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
-    if mirror == word:
-        y1 -= 1
-    return uint((y1 ^ mirror) & word)
+    if x1:
+        x1 = int(uint(x1) >> _BYTE)
+        y1 &= _KEPT_OF_NUM
+        if x1 < 2 or y1 >> _BYTE >= x1:
+            y1 = _SLOPERANGE
+        else:
+            y1 <<= 2
+            slope = y1 // x1
+            y1 = slope + slope + int((y1 - slope * x1) << 1 >= x1)
+        entry = ptr8((y1 << 2) + uint(ptr8(ANGLES)))
+        y1 = (((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0]
+        if mirror == word:
+            y1 -= 1
+        y1 = (y1 ^ mirror) & word
+    return uint(y1)
+    # end of generated
 
 
 @micropython.viper
 def point_to_fine(x: int, y: int) -> int:
     """The top 13 bits of point_to_angle(x, y): an index for finesine that never allocates."""
-    # A copy of point_to_angle, whose result from 90° on would be on the heap.
-    sign = int(1) << 31
+    # generated: return int(doom_angle(x, y, uint(ptr8(ANGLES))) >> _ANGLETOFINESHIFT)
+    sign = int(1) << _SIGN
     word = sign + sign - 1
     mirror = 0
     if x & sign:
@@ -508,51 +520,84 @@ def point_to_fine(x: int, y: int) -> int:
     x &= word
     y &= word
     if uint(y) >= uint(x):
-        if y == 0:
-            return 0
         x, y = y, x
         mirror ^= _BELOW_ANG90
-    y &= _KEPT_OF_NUM
-    x = int(uint(x) >> 8)
-    if x < 2 or y >> 8 >= x:
-        y = _SLOPERANGE
-    else:
-        slope = (y << 2) // x
-        y = slope + slope + int((y << 2) - slope * x << 1 >= x)
-    entry = ptr8(uint(ptr8(ANGLES)) + (y << 2))
-    y = ((entry[3] << 8 | entry[2]) << 8 | entry[1]) << 8 | entry[0]
-    if mirror == word:
-        y -= 1
-    return (y ^ mirror) >> _ANGLETOFINESHIFT & _FINEMASK
+    if x:
+        x = int(uint(x) >> _BYTE)
+        y &= _KEPT_OF_NUM
+        if x < 2 or y >> _BYTE >= x:
+            y = _SLOPERANGE
+        else:
+            y <<= 2
+            slope = y // x
+            y = slope + slope + int((y - slope * x) << 1 >= x)
+        entry = ptr8((y << 2) + uint(ptr8(ANGLES)))
+        y = (((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0]
+        if mirror == word:
+            y -= 1
+        y = (y ^ mirror) & word
+    return int(uint(y) >> _ANGLETOFINESHIFT)
+    # end of generated
 
 
 @micropython.viper
 def point_to_dist(x: int, y: int) -> int:
     """The length of (x, y), as its longer side over a cosine; 0 for the zero vector."""
-    sign = int(1) << 31
-    x = (0 - x if x & sign else x) & sign + sign - 1
-    y = (0 - y if y & sign else y) & sign + sign - 1
-    if uint(x | y) >> 30:
+    sign = int(1) << _SIGN
+    # generated: x = word_size(x, sign)
+    x = (0 - x if x & sign else x) & (sign + sign - 1)
+    # end of generated
+    # generated: y = word_size(y, sign)
+    y = (0 - y if y & sign else y) & (sign + sign - 1)
+    # end of generated
+    if uint(x | y) >> _MAX_BITS:
         return sign - 1  # as the last division would give
     if y > x:
         x, y = y, x
     if x == 0:
         return 0
-    # Both of DOOM's calls of fixed_div are inlined, to save them. Of the first it keeps the top 12
-    # bits, which come by subtraction; the second divides by 16 bits, so two digits of 8 will do.
-    slope = 0
-    bit = _SLOPERANGE
-    while bit:
-        if y >= x:
-            y -= x
-            slope |= bit
-        y <<= 1
-        bit >>= 1
-    entry = ptr8(uint(ptr8(ANGLES)) + (slope << 2))
-    y = int(finecosine((entry[3] << 8 | entry[2]) >> _ANGLETOFINESHIFT - 16))
-    if x >> 14 >= y:
+    # generated: slope = fixed_ratio(y, x, 0) >> (_FRACTION_BITS - _SLOPEBITS)
+    if x >> 15:
+        top = (x >> 8) + 1
+        quotient = y // top
+        y = (y << 8) - quotient * x
+        quotient <<= 8
+        if (y + (x >> 9)) >> 23:
+            top = y // top
+            quotient += top
+            y = (y << 8) - top * x
+        else:
+            y <<= 8
+    else:
+        quotient = y // x << _FRACTION_BITS
+        y = (y << _FRACTION_BITS) - quotient * x
+    slope = ((y + 0) // x + quotient) >> (_FRACTION_BITS - _SLOPEBITS)
+    # end of generated
+    # generated: cosine = int(finecosine(slope_angle(slope, uint(ptr8(ANGLES))) >> _ANGLETOFINESHIFT))
+    entry = ptr8((slope << 2) + uint(ptr8(ANGLES)))
+    cosine = int(
+        finecosine(
+            ((((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0])
+            >> _ANGLETOFINESHIFT
+        )
+    )
+    # end of generated
+    if x >> _WHOLE_BITS >= cosine:
         return sign - 1
-    whole = x // y
-    x = x - whole * y << 8
-    digit = x // y
-    return (x - digit * y << 8) // y + (digit << 8) + (whole << 16)
+    # generated: return fixed_ratio(x, cosine, 0)
+    if cosine >> 15:
+        top = (cosine >> 8) + 1
+        quotient = x // top
+        x = (x << 8) - quotient * cosine
+        quotient <<= 8
+        if (x + (cosine >> 9)) >> 23:
+            top = x // top
+            quotient += top
+            x = (x << 8) - top * cosine
+        else:
+            x <<= 8
+    else:
+        quotient = x // cosine << _FRACTION_BITS
+        x = (x << _FRACTION_BITS) - quotient * cosine
+    return (x + 0) // cosine + quotient
+    # end of generated

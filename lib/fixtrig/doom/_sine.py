@@ -1,14 +1,20 @@
 """DOOM's finesine table, folded from five quadrants onto one."""
 
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+
 import sys
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
-_QUADRANT = const(2048)
-_HALF_TURN = const(4096)
-_FINEANGLES = const(8192)
+# generated: constants
 _ANGLETOFINESHIFT = const(19)
+_FINE_QUADRANT_BITS = const(11)
+_FINE_QUADRANT = const(1 << _FINE_QUADRANT_BITS)
+_FINE_HALF_TURN = const(2 * _FINE_QUADRANT)
+_FINEANGLES = const(4 * _FINE_QUADRANT)
+_BYTE = const(8)
+# end of generated
 
 # Three bytes to each fine angle of the first quadrant: a 16-bit size, then a bit for each of the
 # five quadrants, which adds 1 there. Those bits keep the 31 entries that do not fold exactly.
@@ -301,58 +307,77 @@ SINES = const(
 @micropython.viper
 def finesine(i: int) -> int:
     """The sine of fine angle i, as fixed; IndexError outside 0..10239."""
-    entry = ptr8(SINES)  # named first, so that it gets the one free register
-    if i < 0 or i >= _FINEANGLES + _QUADRANT:
+    entry = ptr8(SINES)  # named first, here and below, so that it gets the one free register
+    if uint(i) >= uint(_FINEANGLES + _FINE_QUADRANT):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("finesine takes 0 to 10239; mask the index with FINEMASK")
-    entry = ptr8(uint(entry) + ((_HALF_TURN - 1 - i if i & _QUADRANT else i) & _QUADRANT - 1) * 3)
-    size = (entry[1] << 8 | entry[0]) + (entry[2] >> (i >> 11) & 1)
-    return 0 - size if i & _HALF_TURN else size
+    # generated: return doom_finesine(i, uint(entry))
+    if i & _FINE_QUADRANT:
+        i ^= _FINE_QUADRANT - 1
+    entry = ptr8((i & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
+    size = (entry[1] << _BYTE) | entry[0]
+    if entry[2]:
+        size += (entry[2] >> (i >> _FINE_QUADRANT_BITS)) & 1
+    if i & _FINE_HALF_TURN:
+        return 0 - size
+    return size
+    # end of generated
 
 
 @micropython.viper
 def finecosine(i: int) -> int:
     """finesine(i + 2048): the cosine of fine angle i, as fixed; IndexError outside 0..8191."""
-    # A copy of finesine, to save the call.
     entry = ptr8(SINES)
-    if i < 0 or i >= _FINEANGLES:
-        import builtins
+    if uint(i) >= uint(_FINEANGLES):
+        import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("finecosine takes 0 to 8191; mask the index with FINEMASK")
-    i += _QUADRANT
-    entry = ptr8(uint(entry) + ((_HALF_TURN - 1 - i if i & _QUADRANT else i) & _QUADRANT - 1) * 3)
-    size = (entry[1] << 8 | entry[0]) + (entry[2] >> (i >> 11) & 1)
-    return 0 - size if i & _HALF_TURN else size
+    i += _FINE_QUADRANT
+    # generated: return doom_finesine(i, uint(entry))
+    if i & _FINE_QUADRANT:
+        i ^= _FINE_QUADRANT - 1
+    entry = ptr8((i & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
+    size = (entry[1] << _BYTE) | entry[0]
+    if entry[2]:
+        size += (entry[2] >> (i >> _FINE_QUADRANT_BITS)) & 1
+    if i & _FINE_HALF_TURN:
+        return 0 - size
+    return size
+    # end of generated
 
 
 @micropython.viper
 def sin(angle: int) -> int:
     """finesine at the top 13 bits of a 32-bit angle."""
-    # A copy of finesine, to save the call, that looks at the quadrants' bits only if any is set.
     entry = ptr8(SINES)
-    angle >>= _ANGLETOFINESHIFT
-    if angle & _QUADRANT:
-        angle ^= _QUADRANT - 1
-    entry = ptr8((angle & _QUADRANT - 1) * 3 + uint(entry))
+    angle = (angle >> _ANGLETOFINESHIFT) & (_FINEANGLES - 1)
+    # generated: return doom_finesine(angle, uint(entry))
+    if angle & _FINE_QUADRANT:
+        angle ^= _FINE_QUADRANT - 1
+    entry = ptr8((angle & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
+    size = (entry[1] << _BYTE) | entry[0]
     if entry[2]:
-        size = (entry[1] << 8 | entry[0]) + (entry[2] >> (angle >> 11 & 3) & 1)
-        return 0 - size if angle & _HALF_TURN else size
-    if angle & _HALF_TURN:
-        return entry[1] * -256 - entry[0]
-    return entry[1] << 8 | entry[0]
+        size += (entry[2] >> (angle >> _FINE_QUADRANT_BITS)) & 1
+    if angle & _FINE_HALF_TURN:
+        return 0 - size
+    return size
+    # end of generated
 
 
 @micropython.viper
 def cos(angle: int) -> int:
     """finecosine at the top 13 bits of a 32-bit angle."""
-    # A copy of finecosine, to save the call.
     entry = ptr8(SINES)
-    quadrant = (angle >> 30 & 3) + 1
-    if quadrant & 1:
-        angle ^= -1
-    entry = ptr8((angle >> _ANGLETOFINESHIFT & _QUADRANT - 1) * 3 + uint(entry))
-    angle = (entry[2] >> quadrant & 1) + entry[0] + (entry[1] << 8)
-    if quadrant & 2:
-        angle = -angle
-    return angle
+    angle = ((angle >> _ANGLETOFINESHIFT) & (_FINEANGLES - 1)) + _FINE_QUADRANT
+    # generated: return doom_finesine(angle, uint(entry))
+    if angle & _FINE_QUADRANT:
+        angle ^= _FINE_QUADRANT - 1
+    entry = ptr8((angle & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
+    size = (entry[1] << _BYTE) | entry[0]
+    if entry[2]:
+        size += (entry[2] >> (angle >> _FINE_QUADRANT_BITS)) & 1
+    if angle & _FINE_HALF_TURN:
+        return 0 - size
+    return size
+    # end of generated

@@ -5,6 +5,9 @@ import sys
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
+# generated: constants
+_BYTE = const(8)
+# end of generated
 _MIDDLE = const(2048)
 
 # The upper half, three bytes to an entry. The last few entries need a fourth, kept apart.
@@ -300,14 +303,14 @@ STEEP_TOPS = const(b"\x01\x01\x02\x03\x0a")
 def finetangent(i: int) -> int:
     """The tangent, as fixed, from -90° at index 0 to 90° at 4095; IndexError outside those."""
     entry = ptr8(TANGENTS)  # named first, so that it gets the one free register
-    if i >> 12:
+    if uint(i) >= uint(2 * _MIDDLE):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("finetangent takes 0 to 4095; mask the index with 4095")
     negative = i < _MIDDLE
     i = _MIDDLE - 1 - i if negative else i - _MIDDLE
     entry = ptr8(uint(entry) + i * 3)
-    size = (entry[2] << 8 | entry[1]) << 8 | entry[0]
+    size = (((entry[2] << _BYTE) | entry[1]) << _BYTE) | entry[0]
     if i >= _FIRST_STEEP:
-        size |= ptr8(STEEP_TOPS)[i - _FIRST_STEEP] << 24
+        size |= ptr8(STEEP_TOPS)[i - _FIRST_STEEP] << (3 * _BYTE)
     return 0 - size if negative else size

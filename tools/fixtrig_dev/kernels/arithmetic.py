@@ -15,6 +15,7 @@ from fixtrig_dev.kernels.units import (
     _SIGN,
 )
 
+_DIGIT_BITS = 10  # three of them make a result
 _ROOT_LINE = 15900  # with a slope of 2^-16, the line nearest to the root from 2^29 to 2^31
 
 
@@ -59,14 +60,17 @@ def shifted_product(a: int, b: int, q: int) -> int:
     return a
 
 
+def short_product(a: int, b: int) -> uint:
+    """a * b / ONE, rounded, for an `a` from 0 to 65535 and a b from 0 to ONE."""
+    return (uint(a) * b + _HALF) >> _FRACTION_BITS
+
+
 def times_fraction(a: int, fraction: int) -> uint:
     """a * fraction / ONE, rounded, for a magnitude up to 2^31 and a fraction from 0 to ONE.
 
     Only `a` needs splitting, as its low half times ONE fits a uint.
     """
-    return ((uint(a & _LOW_HALF) * fraction + _HALF) >> _FRACTION_BITS) + (
-        uint(a) >> _HALF_WORD
-    ) * fraction
+    return short_product(a & _LOW_HALF, fraction) + (uint(a) >> _HALF_WORD) * fraction
 
 
 def fixed_product(a: int, b: int) -> int:
@@ -124,6 +128,20 @@ def long_division(rest: int, tail: int, divisor: int, places: int, width: int) -
 def rounded(quotient: int, rest: int, divisor: int) -> int:
     """A floor, raised by 1 if its remainder is half of the divisor or more."""
     return quotient - ((divisor - 1 - rest - rest) >> _SIGN)
+
+
+def finer_quotient(a: int, b: int, places: int, bias: int) -> int:
+    """(a * 2^places + bias) // b in two digits, where b * 2^places + bias fits 31 bits."""
+    digit = a // b
+    return (((a - digit * b) << places) + bias) // b + (digit << places)
+
+
+def wide_ratio(a: int, b: int) -> tuple[int, int]:
+    """The floor and remainder of a * ONE / b, for magnitudes up to 2^31 and a under b * 2^14."""
+    tail = (a << _FRACTION_BITS) & _MAX
+    a = int(uint(a) >> (_MAX_BITS - _FRACTION_BITS))
+    quotient, a = long_division(a, tail, b, _MAX_BITS, _DIGIT_BITS)
+    return quotient, a
 
 
 def fixed_ratio(a: int, b: int, bias: int) -> int:
