@@ -18,7 +18,6 @@ from tests_device.command import fixtrig
 from tests_device.support import script
 from tests_device.targets import IMPORT_ALL
 
-
 CALLS = "(fixtrig.__file__, fixtrig.hypot(3, 4), bool(fixtrig.wave._thumb_kernel))"
 RESULTS = "/lib/fixtrig/__init__.py", 5, True
 FAST_MODULE = """

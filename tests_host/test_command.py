@@ -100,7 +100,7 @@ def test_an_unknown_function(refusal):
 
 def test_names_pick_functions_and_modules():
     def picked(*names):
-        return [case.name for case in runner.select(names)]
+        return list(dict.fromkeys(case.name for case in runner.select(names)))
 
     assert picked("sin", "fixtrig.atan2") == ["sin", "atan2"]
     assert picked("mul", "fill") == ["fixed.mul", "wave.Oscillator.fill"]

@@ -44,14 +44,14 @@ def public_calls():
 
 
 def test_every_public_call_is_in_the_bench_and_so_in_the_board_tests():
-    assert set(public_calls()) <= {case.name for case in CASES}
+    assert set(public_calls()) - {"fast.fast", "fast.const"} <= {case.name for case in CASES}
 
 
 def test_every_public_call_is_in_the_manual():
     for name in public_calls():
-        module = name.partition(".")[0]
-        page = read(f"docs/{module}.md" if module in ("doom", "spectrum") else "docs/api.md")
-        assert re.search(rf"`[\w.]*\b{name.rpartition('.')[2]}\(", page), name
+        module, call = name.partition(".")[0], name.rpartition(".")[2]
+        page = module if module in ("doom", "fast", "spectrum") else "api"
+        assert re.search(rf"`[\w.]*\b{call}\(|`@{call}`", read(f"docs/{page}.md")), name
 
 
 def test_tables_are_compact():
@@ -90,7 +90,7 @@ assert vars(builtins) == names and "micropython" not in sys.modules
 def test_it_compiles(architecture):
     files = cross.library_files(architecture)
     left_out = {name for name in MODULES if f"{name}.mpy" not in files}
-    thumb = {"_fft_thumb", "_rotate_thumb", "_wave_thumb"}
+    thumb = {"_fft_thumb", "_frames_thumb", "_rotate_thumb", "_wave_thumb"}
     assert left_out == (set() if "arm" in architecture else thumb)
     assert all(data.startswith(b"M") for data in files.values())
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies
 
-from fixtrig import QUARTER_TURN, TURN
+from fixtrig import MAX, QUARTER_TURN, TURN
 from fixtrig.wave import Oscillator
 from tests_host.exact import nearest, worst
 
@@ -57,6 +57,18 @@ def test_no_click_where_calls_meet_or_pitch_changes():
         got += mixed
         steps += [nearest(hz << 32, 44100)] * (37 + 1 + 11)
     assert np.abs(got - true_wave(steps, 32767)).max() <= 1
+
+
+@given(
+    share=strategies.fractions(-0.5, 0.5),
+    rate=strategies.sampled_from([1, 3, 8000, 44100, MAX - 1, MAX, MAX + 1, 1 << 40]),
+    per=strategies.sampled_from([1, 2, 1000, MAX // 44100, MAX // 44100 + 1, MAX, 10**12]),
+)
+def test_the_step_is_the_nearest_at_any_size(share, rate, per):
+    hz, tone = int(share * rate * per), Oscillator(0, rate)
+    tone.tune(hz, per)
+    samples(tone, 256)  # which brings the step's low byte up into the phase
+    assert tone.phase == nearest(hz << 32, per * rate) % TURN
 
 
 def test_an_offset_makes_samples_unsigned():

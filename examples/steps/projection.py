@@ -9,7 +9,7 @@ from fixtrig.fixed import mul, muldiv
 CENTRE_X = const(64)
 CENTRE_Y = const(32)
 FOCAL_LENGTH = const(64)  # in pixels
-NEAR = const(256)  # in the model's units. At FOCAL_LENGTH or more, nothing overflows on the screen.
+NEAR = const(256)  # in the model's units. From FOCAL_LENGTH up, nothing overflows on the screen.
 
 
 class Wireframe:

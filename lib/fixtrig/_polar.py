@@ -1,48 +1,118 @@
-"""The kernels of points.from_polar and to_polar, which have checked the buffers and the count."""
+"""The work of points.from_polar and to_polar."""
+
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
 
 import sys
 
+from fixtrig._buffers import OVERLAP, count_items
 from fixtrig._inverse import ARCTAN_BULGE
 from fixtrig._sine import SINE_BULGE
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, ptr16, uint
 
+# generated: constants
+_QUADRANT_BITS = const(22)
+_STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
+_STEP_MASK = const((1 << _STEP_BITS) - 1)
+_BULGE_SHIFT = const(4)  # a bulge is in Q18, and the line that it stands on in Q22
+_RISE_SHIFT = const(_STEP_BITS - _BULGE_SHIFT)
+_FINE_BITS = const(8)  # Q30 has this many more places than Q22
+_SPARE_BITS = const(2)  # a table has this many more places than its function's result
+_ROUND_Q22 = const(1 << (_BULGE_SHIFT + _SPARE_BITS - 1))
+_SHARE_BITS = const(11)  # what a signed word has left beside those
+_TURN_BITS = const(24)
 _TURN = const(1 << 24)
+_TURN_MASK = const((1 << 24) - 1)
 _HALF_TURN = const(1 << 23)
 _QUARTER_TURN = const(1 << 22)
-_Q30_ONE = const((1 << 30) - 1)  # as near as a viper literal gets
-_BAD_PER_TURN = const("per_turn must be from 1 to 65536")
+_FRACTION_BITS = const(16)
+_HALF = const(1 << 15)
+_MAX_BITS = const(30)
+_MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_SHORT_MAX = const(0x7FFF)
+_SHORT_BIAS = const(0x8000)  # (item ^ _SHORT_BIAS) - _SHORT_BIAS is a ptr16's item with its sign
+_BYTE = const(8)
+# end of generated
+_PART_BITS = const(15)  # the places of a step's fraction of an angle unit
+_HALF_ANGLE_BITS = const(_TURN_BITS // 2)
 
 
 @micropython.viper
-def from_polar(count: int, per_turn: int, xy: object, radii: object, angles: object) -> int:
-    """Convert `count` radii and angles to points."""
+def _check(count: int, source_items: int, room: int, per_turn: int) -> int:
+    # generated: refuse_misfit(count, source_items, room)
+    if source_items & 1:
+        raise ValueError("the source ends in half a pair; give it an even length")
+    if uint(count) > uint(source_items >> 1):
+        raise ValueError("count must be from 0 to the number of points in the source")
+    if count > room:
+        raise ValueError("the destination is too short; make it longer, or pass a count")
+    # end of generated
     if per_turn < 1 or per_turn > 65536:
-        raise ValueError(_BAD_PER_TURN)
+        raise ValueError("per_turn must be from 1 to 65536")
+    return 0
+
+
+@micropython.viper
+def from_polar(
+    a: int, count: int, per_turn: int, xy: object, radii: object, angles: object
+) -> int:
+    """Check the buffers, then convert `count` radii and angles, or all of them if `a` is not 0.
+
+    That flag then lends its register to the sine.
+    """
+    pairs = int(count_items(radii))
+    if int(count_items(angles)) < pairs:
+        raise ValueError("there are fewer angles than radii; give each radius its angle")
+    if a:
+        count = pairs
+    _check(count, pairs << 1, int(count_items(xy)) >> 1, per_turn)
+    if count == 0:
+        return 0
     out = ptr16(xy)
     lengths = ptr16(radii)
     steps = ptr16(angles)
+    # generated: refuse_overlap(out, count << 1, lengths, count)
+    gap = int(uint(out) - uint(lengths))
+    if gap >> 1 < count and (0 - gap) >> 1 < count << 1:
+        raise ValueError(OVERLAP)
+    # end of generated
+    # generated: refuse_overlap(out, count << 1, steps, count)
+    gap = int(uint(out) - uint(steps))
+    if gap >> 1 < count and (0 - gap) >> 1 < count << 1:
+        raise ValueError(OVERLAP)
+    # end of generated
+
     table = uint(ptr8(SINE_BULGE))
     # A step is `whole` + `part` / 2^15 angle units, which puts no angle out by more than 2.
     whole = _TURN // per_turn
-    part = ((_TURN - whole * per_turn << 15) + (per_turn >> 1)) // per_turn
+    part = (((_TURN - whole * per_turn) << _PART_BITS) + (per_turn >> 1)) // per_turn
     at = 0
     while at < count << 1:
         radius = lengths[at >> 1]
         angle = steps[at >> 1]
-        angle = (angle * part + 0x4000 >> 15) + angle * whole + _QUARTER_TURN
+        angle = ((angle * part + (1 << (_PART_BITS - 1))) >> _PART_BITS) + angle * whole
+        angle += _QUARTER_TURN
         while True:  # the cosine for x, then the sine for y
-            # A copy of polar_y, to save the call. The product fits a uint.
-            a = (0 - angle if angle & _QUARTER_TURN else angle) & _HALF_TURN - 1
-            knot = ptr8(table + (a >> 14 << 1))
-            bulge = knot[1] << 8 | knot[0]
-            a += (((knot[3] << 8 | knot[2]) - bulge) * (a & 0x3FFF) >> 10) + (bulge << 4) + 32
-            a = int(uint(a >> 6) * radius + 0x8000 >> 16)
-            if angle & _HALF_TURN:
-                out[at] = -0x8000 if a >> 15 else 0 - a
-            else:
-                out[at] = 0x7FFF if a >> 15 else a
+            a = angle
+            # generated: a = short_times_sine(radius, a, table)
+            sign = 1 - ((a >> _QUADRANT_BITS) & 2)
+            a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
+            knot = ptr8((a >> _STEP_BITS << 1) + table)
+            bulge = (knot[1] << _BYTE) | knot[0]
+            a = (
+                ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+                + a
+                + _ROUND_Q22
+            ) >> _BULGE_SHIFT
+            a = (a + bulge) >> _SPARE_BITS
+            a = int((uint(radius) * a + _HALF) >> _FRACTION_BITS) * sign
+            # end of generated
+            if (a + _SHORT_BIAS) >> _HALF_WORD:
+                a = -_SHORT_BIAS if a < 0 else _SHORT_MAX
+            out[at] = a
             at += 1
             if at & 1 == 0:
                 break
@@ -51,54 +121,89 @@ def from_polar(count: int, per_turn: int, xy: object, radii: object, angles: obj
 
 
 @micropython.viper
-def to_polar(count: int, per_turn: int, radii: object, angles: object, xy: object) -> int:
-    """Convert `count` points to radii and angles."""
-    if per_turn < 1 or per_turn > 65536:
-        raise ValueError(_BAD_PER_TURN)
+def to_polar(x: int, y: int, per_turn: int, radii: object, angles: object, xy: object) -> int:
+    """Check the buffers, then convert `y` points, or all of them if `x` is not 0.
+
+    Those two then lend their registers to each point.
+    """
+    items = int(count_items(xy))
+    count = items >> 1 if x else y
+    _check(count, items, min(count_items(radii), count_items(angles)), per_turn)
+    if count == 0:
+        return 0
     lengths = ptr16(radii)
     steps = ptr16(angles)
     points = ptr16(xy)
+    # generated: refuse_overlap(lengths, count, points, count << 1)
+    gap = int(uint(lengths) - uint(points))
+    if gap >> 1 < count << 1 and (0 - gap) >> 1 < count:
+        raise ValueError(OVERLAP)
+    # end of generated
+    # generated: refuse_overlap(steps, count, points, count << 1)
+    gap = int(uint(steps) - uint(points))
+    if gap >> 1 < count << 1 and (0 - gap) >> 1 < count:
+        raise ValueError(OVERLAP)
+    # end of generated
+    # generated: refuse_overlap(lengths, count, steps, count)
+    gap = int(uint(lengths) - uint(steps))
+    if gap >> 1 < count and (0 - gap) >> 1 < count:
+        raise ValueError(OVERLAP)
+    # end of generated
+
     table = uint(ptr8(ARCTAN_BULGE))
     at = 0
     while at < count:
-        # Copies of atan2 and hypot, to save the calls, less their work for more than 16 bits.
-        x = points[at << 1]
-        y = points[(at << 1) + 1]
+        x = (points[at << 1] ^ _SHORT_BIAS) - _SHORT_BIAS
+        y = (points[(at << 1) + 1] ^ _SHORT_BIAS) - _SHORT_BIAS
+        # generated: x, y, axis, sense = first_octant(x, y)
         axis = 0
         sense = 1
-        if x >> 15:
-            x = 0x10000 - x
+        if x >> _SIGN:
+            x = -x
             axis = _HALF_TURN
             sense = -1
-        if y >> 15:
-            y = 0x10000 - y
-            axis = _TURN - axis
+        if y >> _SIGN:
+            y = -y
+            axis = -axis
             sense = -sense
-        if y > x:
+        if uint(y) > uint(x):
             x, y = y, x
             axis += sense * _QUARTER_TURN
             sense = -sense
-
+        # end of generated
         root = x
         if y:
-            reciprocal = _Q30_ONE // x
-            slope = y * reciprocal
-            slope += (_Q30_ONE - reciprocal * x) * (slope >> 19) >> 11
-            knot = ptr8(table + (slope >> 22 << 1))
-            bulge = knot[1] << 8 | knot[0]
-            rise = ((knot[3] << 8 | knot[2]) - bulge) * (slope >> 8 & 0x3FFF) >> 10
-            axis += (rise + (bulge << 4) + (slope >> 7) + 2 >> 2) * sense
-
-            if y >> 1 > x >> 3:
-                root += (y >> 1) - (x >> 3)
+            # generated: root, excess = nearest_length(x, y)
+            root = (y >> 1) - (x >> 3)
+            if root >> _SIGN:
+                root = 0
+            root += x
             excess = x * x + y * y - root * root
-            while excess > root or excess + root <= 0:
-                step = (excess + root - 1) // (root + root)
-                excess -= (root + root + step) * step
+            while ((root - excess) | (excess + root - 1)) >> _SIGN:
+                step = (excess + root - 1) // (root << 1)
+                excess -= ((root << 1) + step) * step
                 root += step
+            # end of generated
+            # generated: axis += octant_angle(x, y, table) * sense
+            reciprocal = _MAX // x
+            y *= reciprocal
+            y += (_MAX - reciprocal * x) * (y >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+            knot = ptr8((y >> (_STEP_BITS + _FINE_BITS) << 1) + table)
+            x = (knot[1] << _BYTE) | knot[0]
+            x = (
+                (((knot[3] << _BYTE) | knot[2]) - x) * ((y >> _FINE_BITS) & _STEP_MASK)
+                >> _RISE_SHIFT
+            ) + (x << _BULGE_SHIFT)
+            axis += (
+                ((y >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
+            ) * sense
+            # end of generated
         lengths[at] = root
         # axis * per_turn / 2^24, by halves of 12 bits. A whole turn is step 0.
-        axis = ((axis & 0xFFF) * per_turn >> 12) + (axis >> 12) * per_turn + 0x800 >> 12
-        steps[at] = axis if axis < per_turn else 0
+        x = axis & _TURN_MASK
+        y = (x & ((1 << _HALF_ANGLE_BITS) - 1)) * per_turn >> _HALF_ANGLE_BITS
+        x = (x >> _HALF_ANGLE_BITS) * per_turn + y
+        x = (x + (1 << (_HALF_ANGLE_BITS - 1))) >> _HALF_ANGLE_BITS
+        steps[at] = x if x < per_turn else 0
         at += 1
     return 0

@@ -15,11 +15,10 @@ _CMP_R0_R12 = const(0x4560)
 
 
 @micropython.asm_thumb
-def rotate(r0, r1, r2, r3):
-    """rotate(dst, dx << 16 | cosine, dy << 16 | sine, count << 6 | apart << 5 | shift).
+def rotate(r0, r1):
+    """rotate(FRAMES, frame), whose words are dst, src, shift, cosine, sine, dx, dy and count.
 
-    count and shift are at least 1. There is no fifth argument and no shared scratch, so if the
-    source is `apart` from dst, its address comes in dst's first point, which is dead anyway.
+    count and shift are at least 1.
 
     In the loop:
         r0  dst's address   r3  cosine   r6, r7  scratch   r10  dy
@@ -30,24 +29,19 @@ def rotate(r0, r1, r2, r3):
     mov(r5, r9)
     mov(r6, r10)
     push({r4, r5, r6})  # the caller's r8, r9 and r10
-    asr(r4, r2, 16)
-    mov(r10, r4)
-    data(2, _SXTH | 2 << 3 | 2)
-    mov(r8, r2)
-    asr(r4, r1, 16)
-    mov(r9, r4)
-    mov(r7, r3)
-    data(2, _SXTH | 1 << 3 | 3)
-    lsl(r2, r7, 27)
-    lsr(r2, r2, 27)
-    mov(r1, r0)
-    lsr(r7, r7, 6)  # r7 = count, and `apart` goes to the carry
-    bcc(IN_PLACE)
-    ldrh(r1, [r0, 2])  # by halves, as a memoryview need not be word-aligned
-    lsl(r1, r1, 16)
-    ldrh(r4, [r0, 0])
-    orr(r1, r4)
-    label(IN_PLACE)
+    lsl(r1, r1, 2)
+    add(r7, r0, r1)
+    ldr(r0, [r7, 0])
+    ldr(r1, [r7, 4])
+    ldr(r2, [r7, 8])
+    ldr(r3, [r7, 12])
+    ldr(r4, [r7, 16])
+    ldr(r5, [r7, 20])
+    ldr(r6, [r7, 24])
+    ldr(r7, [r7, 28])
+    mov(r8, r4)
+    mov(r9, r5)
+    mov(r10, r6)
     lsl(r7, r7, 2)
     add(r7, r7, r0)
     mov(r12, r7)

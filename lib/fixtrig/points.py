@@ -2,12 +2,12 @@
 
 Points are signed, interleaved x, y pairs, as framebuf.poly takes them. A buffer is an array('h'),
 an array('H') or a memoryview of one. `count` is in points, by default all of the source, and the
-rest of a longer destination is left alone. Results saturate, and nothing allocates.
+rest of a longer destination is left alone. A destination may overlap no other buffer. Results
+saturate, and nothing allocates.
 """
 
 import sys
 
-from fixtrig._buffers import count_items
 from fixtrig._polar import from_polar as _from_polar, to_polar as _to_polar
 from fixtrig._rotate import rotate as _rotate
 
@@ -19,18 +19,6 @@ if sys.implementation.name != "micropython":
 __all__ = ("from_polar", "rotate", "to_polar")
 
 _ONE = const(1 << 16)
-
-
-@micropython.viper
-def _checked(count: int, source_items: int, room: int) -> int:
-    """A count of points, once it is known to fit a source of pairs and a destination."""
-    if source_items & 1:
-        raise ValueError("the source ends in half a pair; give it an even length")
-    if count < 0 or count > source_items >> 1:
-        raise ValueError("count must be from 0 to the number of points in the source")
-    if count > room:
-        raise ValueError("the destination is too short; make it longer, or pass a count")
-    return count
 
 
 @micropython.native
@@ -47,10 +35,10 @@ def rotate(
 
     Results are within 1 while the scaled radius is under 4096, and in proportion beyond.
     """
-    items = count_items(src)
-    room = (items if dst is src else count_items(dst)) >> 1
-    count = _checked(items >> 1 if count is None else count, items, room)
-    _rotate(dst, src, count, angle, scale, dx, dy)
+    if count is None:
+        _rotate(dst, src, angle, scale, dx, dy, 1, 0)
+    else:
+        _rotate(dst, src, angle, scale, dx, dy, 0, count)
 
 
 @micropython.native
@@ -65,11 +53,7 @@ def from_polar(
 
     Results are within 1, or 2 for radii past 32767.
     """
-    points = count_items(radii)
-    if count_items(angles) < points:
-        raise ValueError("there are fewer angles than radii; give each radius its angle")
-    count = _checked(points if count is None else count, 2 * points, count_items(xy) >> 1)
-    _from_polar(count, per_turn, xy, radii, angles)
+    _from_polar(count is None, 0 if count is None else count, per_turn, xy, radii, angles)
 
 
 @micropython.native
@@ -81,7 +65,4 @@ def to_polar(
     count: int | None = None,
 ) -> None:
     """Fill radii and angles from xy. Both are unsigned and within 1; angles are under per_turn."""
-    items = count_items(xy)
-    room = min(count_items(radii), count_items(angles))
-    count = _checked(items >> 1 if count is None else count, items, room)
-    _to_polar(count, per_turn, radii, angles, xy)
+    _to_polar(count is None, 0 if count is None else count, per_turn, radii, angles, xy)

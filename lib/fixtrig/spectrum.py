@@ -1,9 +1,8 @@
 """A real FFT of a whole buffer of 16-bit samples in one call."""
 
 import sys
-from builtins import bytearray, len, type  # a global is found far sooner than a builtin
 
-from fixtrig._buffers import count_items
+from fixtrig._buffers import OVERLAP, count_items, count_samples
 from fixtrig._sine import sin
 
 if sys.implementation.name != "micropython":
@@ -85,17 +84,15 @@ def _splitting_twiddles(circle: object, size: int) -> object:
 @micropython.viper
 def _check(out: object, items: int, samples: object, size: int) -> int:
     """Raise unless there are `size` samples, and room apart from them for `items`."""
-    if type(samples) is bytearray:
-        if int(len(samples)) != size << 1:
-            raise ValueError("a bytearray of samples must have exactly 2 * size bytes")
-    elif int(count_items(samples)) != size:
+    if int(count_samples(samples)) != size:
         raise ValueError("there must be exactly size samples; for a part, pass a memoryview")
-    room = int(count_items(out))
-    if room < items:
+    if int(count_items(out)) < items:
         raise ValueError("out is too short; transform fills size + 2, magnitudes size // 2 + 1")
+    # generated: refuse_overlap(ptr8(out), items, ptr8(samples), size)
     gap = int(uint(ptr8(out)) - uint(ptr8(samples)))
-    if gap < size << 1 and 0 - gap < room << 1:
-        raise ValueError("out overlaps the samples; give it a buffer of its own")
+    if gap >> 1 < size and (0 - gap) >> 1 < items:
+        raise ValueError(OVERLAP)
+    # end of generated
     return 0
 
 

@@ -1,10 +1,11 @@
 """A sine oscillator that fills a whole buffer of 16-bit samples in one call."""
 
+# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+
 import sys
 from array import array
-from builtins import bytearray, isinstance, len, type  # a global is found far sooner
 
-from fixtrig._buffers import count_items
+from fixtrig._buffers import TOOLS, count_samples
 from fixtrig._sine import SINE_BULGE
 
 if sys.implementation.name != "micropython":
@@ -23,31 +24,53 @@ _PHASE = const(0)
 _STEP = const(1)
 _AMPLITUDE = const(2)
 _OFFSET = const(3)
+_SAMPLE_RATE = const(4)
+_LARGEST_PER = const(5)  # for which per * sample_rate is within MAX
 
 _FILL = const(0)
 _MIX = const(1)
-_QUADRANT_MASK = const((1 << 20) - 1)
+_FIRST = const(0)  # these two are tested with `is`, which leaves a float for _render to refuse
+_MONO = const(1)
+_CHANNEL_BITS = const(15)  # the Thumb kernel takes the channel and their number in one argument
+_PHASE_BITS = const(32)
+# generated: constants
+_STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
+_STEP_MASK = const((1 << _STEP_BITS) - 1)
+_BULGE_SHIFT = const(4)  # a bulge is in Q18, and the line that it stands on in Q22
+_FINE_BITS = const(8)  # Q30 has this many more places than Q22
+_SPARE_BITS = const(2)  # a table has this many more places than its function's result
+_PHASE_SHIFT = const(10)  # of a 32-bit phase, a sample looks at the top 22 bits
+_PHASE_MASK = const((1 << 20) - 1)  # those within a quadrant
+_SAMPLE_PLACES = const(17)  # of the sine, so that it times an amplitude fits a uint
+_TURN_BITS = const(24)
 _TURN_MASK = const((1 << 24) - 1)
+_MAX_BITS = const(30)
+_MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_HALF_WORD = const(16)
+_LOW_HALF = const(0xFFFF)
+_SHORT_MAX = const(0x7FFF)
+_SHORT_BIAS = const(0x8000)  # (item ^ _SHORT_BIAS) - _SHORT_BIAS is a ptr16's item with its sign
+_BYTE = const(8)
+# end of generated
 
 
 @micropython.viper
-def _render(at: int, channels: int, mixing: int, buf: object, state: object) -> int:
-    """Write or add samples at buf[at], buf[at + channels] and so on. Viper must return an int."""
-    if type(buf) is bytearray:
-        length = int(len(buf))
-        if length & 1:
-            raise ValueError("the bytearray ends in half a sample; give it an even length")
-        length >>= 1
-    else:
-        length = int(count_items(buf))
+def _render(x: int, at: int, channels: int, mixing: int, buf: object, state: object) -> int:
+    """Write or add samples at buf[at], buf[at + channels] and so on, short of buf[x].
+
+    The buffer has been checked. Viper must return an int.
+    """
+    length = x  # which frees its register for the sample
     if at < 0 or at >= channels:
         raise ValueError("channel must be from 0 to channels - 1")
     if channels > 1 and length % channels:
         raise ValueError("the buffer ends in a part frame; make its length a multiple of channels")
     if length == 0:
         return 0
-    if _thumb_kernel and channels >> 15 == 0:
-        return int(_thumb_kernel(buf, state, length << 1 | mixing, at << 15 | channels))
+    if _thumb_kernel and channels >> _CHANNEL_BITS == 0:
+        _thumb_kernel(buf, state, (length << 1) | mixing, (at << _CHANNEL_BITS) | channels)
+        return 0
 
     samples = ptr16(buf)
     words = ptr32(state)
@@ -55,26 +78,30 @@ def _render(at: int, channels: int, mixing: int, buf: object, state: object) -> 
     step = words[_STEP]
     amplitude = words[_AMPLITUDE]
     offset = words[_OFFSET]
-    to_unsigned = 0 if offset else 0x8000
+    to_unsigned = 0 if offset else _SHORT_BIAS
     table = uint(ptr8(SINE_BULGE))
     while at < length:
-        # The lookup in sin, inlined, on 20 bits of the quadrant and in Q30. Cut to Q17, it times
-        # the amplitude fits a uint. Error in sample units: 0.14 from the table, 0.05 from the
-        # phase, 0.25 from the cut and 0.5 from rounding.
-        x = ((phase >> 10) ^ 0 - (phase >> 30 & 1)) & _QUADRANT_MASK
-        knot = ptr8(table + (x >> 12 << 1))
-        bulge = knot[1] << 8 | knot[0]
-        x = ((knot[3] << 8 | knot[2]) - bulge) * ((x & 0xFFF) + 1) + (x + 1 << 10) + (bulge << 12)
-        x = int(uint(x >> 13) * amplitude + 0x10000 >> 17)
-        if phase >> 31 & 1:
+        # generated: x = wave_sample(phase, amplitude, table)
+        x = ((phase >> _PHASE_SHIFT) ^ (0 - ((phase >> (_SIGN - 1)) & 1))) & _PHASE_MASK
+        x = (x + 1) << (_PHASE_SHIFT - _BYTE)
+        knot = ptr8((x >> _STEP_BITS << 1) + table)
+        bulge = (knot[1] << _BYTE) | knot[0]
+        x = (
+            ((((knot[3] << _BYTE) | knot[2]) - bulge) * (x & _STEP_MASK) >> _SPARE_BITS)
+            + (((bulge << _BULGE_SHIFT) + x) << _FINE_BITS)
+        ) >> (_MAX_BITS - _SAMPLE_PLACES)
+        x = int((uint(x) * amplitude + (1 << (_SAMPLE_PLACES - 1))) >> _SAMPLE_PLACES)
+        if (phase >> _SIGN) & 1:
             x = -x
+        # end of generated
+        # 1.26 and 1.27 would shift a bare index in its register, hence each "+ 0".
         if mixing:
-            x += samples[at] ^ to_unsigned
-            if x >> 16:
-                x = 0 if x < 0 else 0xFFFF
-            samples[at] = x ^ to_unsigned
+            x += samples[at + 0] ^ to_unsigned
+            if x >> _HALF_WORD:
+                x = 0 if x < 0 else _LOW_HALF
+            samples[at + 0] = x ^ to_unsigned
         else:
-            samples[at] = x + offset
+            samples[at + 0] = x + offset
         phase += step
         at += channels
     words[_PHASE] = phase
@@ -82,19 +109,53 @@ def _render(at: int, channels: int, mixing: int, buf: object, state: object) -> 
 
 
 @micropython.viper
+def _set_step(rest: int, divisor: int, state: object) -> int:
+    """Tune to `rest` / `divisor` hertz, both within ±MAX, or else give 0 and do nothing."""
+    words = ptr32(state)
+    if divisor > words[_LARGEST_PER]:
+        return 0
+    divisor *= words[_SAMPLE_RATE]
+    sign = (rest >> _SIGN) | 1
+    rest *= sign
+    if rest > divisor >> 1:
+        return 0
+    # generated: quotient, rest = long_division(rest, 0, divisor, _PHASE_BITS, _BYTE)
+    quotient = 0
+    place = _PHASE_BITS
+    while place:
+        place -= _BYTE
+        wider = (rest << _BYTE) | ((0 >> place) & ((1 << _BYTE) - 1))
+        if uint(divisor) >> (_SIGN - _BYTE):
+            digit = int(uint(rest) >> 1) // (int(uint(divisor) >> (_BYTE + 1)) + 1)
+        else:
+            digit = wider // divisor
+        rest = wider - digit * divisor
+        quotient = (quotient << _BYTE) + digit
+    while uint(rest) >= uint(divisor):
+        rest -= divisor
+        quotient += 1
+    # end of generated
+    # generated: words[_STEP] = rounded(quotient, rest, divisor) * sign
+    words[_STEP] = (quotient - ((divisor - 1 - rest - rest) >> _SIGN)) * sign
+    # end of generated
+    return 1
+
+
+@micropython.viper
 def _angle_of_phase(state: object) -> int:
-    return ptr32(state)[_PHASE] >> 8 & _TURN_MASK
+    return (ptr32(state)[_PHASE] >> (_PHASE_BITS - _TURN_BITS)) & _TURN_MASK
 
 
 @micropython.viper
 def _set_phase(state: object, angle: int) -> int:
-    ptr32(state)[_PHASE] = angle << 8
+    ptr32(state)[_PHASE] = angle << (_PHASE_BITS - _TURN_BITS)
     return 0
 
 
-def _require_int(value: int, name: str) -> None:
-    if not isinstance(value, int):
+def _whole(value: int, name: str) -> int:
+    if not isinstance(value, (int, bool)):  # to a board, a bool is no `int`
         raise TypeError(name + " must be an int; only a pitch can be a fraction, as hz / per")
+    return int(value)
 
 
 class Oscillator:
@@ -109,30 +170,40 @@ class Oscillator:
     def __init__(
         self, hz: int, sample_rate: int, amplitude: int = 32767, offset: int = 0, per: int = 1
     ) -> None:
-        _require_int(sample_rate, "sample_rate")
-        _require_int(offset, "offset")
+        sample_rate = _whole(sample_rate, "sample_rate")
+        offset = _whole(offset, "offset")
         if sample_rate < 1:
             raise ValueError("sample_rate must be 1 or more")
         if not 0 <= offset <= 0xFFFF:
             raise ValueError("offset must be from 0 to 65535")
         self._sample_rate = sample_rate
-        self._state = array("I", (0, 0, 0, offset))
-        self.amplitude = amplitude
+        self._loudest = min(offset, _LOW_HALF - offset) if offset else _SHORT_MAX
+        self._state = array("I", (0, 0, 0, offset, min(sample_rate, _MAX), _MAX // sample_rate))
+        self._kit = TOOLS + (_thumb_kernel, self._state)  # noqa: RUF005 - all in one lookup
+        self.amplitude = _whole(amplitude, "amplitude")
         self.tune(hz, per)
 
+    @micropython.native
     def tune(self, hz: int, per: int = 1) -> None:
         """Change to hz / per hertz, with no jump in phase. A negative hz runs backwards.
 
-        ValueError past half the sample rate. Unlike the other methods, this allocates.
+        ValueError past half the sample rate. It allocates only if per * sample_rate is past MAX.
         """
-        _require_int(hz, "hz")
-        _require_int(per, "per")
+        try:
+            if -_MAX <= hz <= _MAX and 0 < per <= _MAX and _set_step(hz, per, self._state):
+                return
+        except TypeError:
+            pass
+        self._tune_slowly(_whole(hz, "hz"), _whole(per, "per"))
+
+    def _tune_slowly(self, hz: int, per: int) -> None:
+        """The same for integers of any size. It also says what is wrong with them."""
         if per < 1:
             raise ValueError("per must be 1 or more")
         divisor = per * self._sample_rate
         if 2 * abs(hz) > divisor:
             raise ValueError("hz / per is past half the sample rate; lower it, or raise the rate")
-        step = ((abs(hz) << 33) + divisor) // (2 * divisor)
+        step = ((abs(hz) << (_PHASE_BITS + 1)) + divisor) // (2 * divisor)
         self._state[_STEP] = (-step if hz < 0 else step) & 0xFFFFFFFF
 
     @property
@@ -141,14 +212,13 @@ class Oscillator:
         return self._state[_AMPLITUDE]
 
     @amplitude.setter
+    @micropython.native
     def amplitude(self, amplitude: int) -> None:
-        _require_int(amplitude, "amplitude")
-        if not 0 <= amplitude <= 0x7FFF:
-            raise ValueError("amplitude must be from 0 to 32767")
-        offset = self._state[_OFFSET]
-        if offset and not amplitude <= offset <= 0xFFFF - amplitude:
+        if not 0 <= amplitude <= self._loudest:
+            if not 0 <= _whole(amplitude, "amplitude") <= _SHORT_MAX:
+                raise ValueError("amplitude must be from 0 to 32767")
             raise ValueError("offset +/- amplitude leaves 0..65535; lower the amplitude")
-        self._state[_AMPLITUDE] = amplitude
+        self._state[_AMPLITUDE] = amplitude  # this refuses a float
 
     @property
     def phase(self) -> int:
@@ -164,27 +234,61 @@ class Oscillator:
         self, buf: "array[int] | memoryview | bytearray", channel: int = 0, channels: int = 1
     ) -> None:
         """Overwrite one channel of interleaved frames. A bytearray holds little-endian samples."""
-        _render(channel, channels, _FILL, buf, self._state)
+        type_of, length_of, plain_array, past_the_end, no_items, kernel, state = self._kit
+        # generated: length = item_count(buf, count_samples)
+        if type_of(buf) is not plain_array:
+            length = count_samples(buf)
+        else:
+            try:
+                buf[past_the_end] = no_items
+            except ValueError:
+                count_samples(buf)
+            length = length_of(buf)
+        # end of generated
+        if channel is _FIRST and channels is _MONO and length and kernel:
+            kernel(buf, state, length << 1, _MONO)
+        else:
+            _render(length, channel, channels, _FILL, buf, state)
 
     @micropython.native
     def mix(
         self, buf: "array[int] | memoryview | bytearray", channel: int = 0, channels: int = 1
     ) -> None:
         """Add the wave, without its offset, to one channel. Sums saturate."""
-        _render(channel, channels, _MIX, buf, self._state)
+        type_of, length_of, plain_array, past_the_end, no_items, kernel, state = self._kit
+        # generated: length = item_count(buf, count_samples)
+        if type_of(buf) is not plain_array:
+            length = count_samples(buf)
+        else:
+            try:
+                buf[past_the_end] = no_items
+            except ValueError:
+                count_samples(buf)
+            length = length_of(buf)
+        # end of generated
+        if channel is _FIRST and channels is _MONO and length and kernel:
+            kernel(buf, state, (length << 1) | _MIX, _MONO)
+        else:
+            _render(length, channel, channels, _MIX, buf, state)
 
     @micropython.viper
     def next(self) -> int:
         """One sample, for a timer handler."""
-        # A copy of the loop in _render, to save the call and the buffer.
+        x = 0  # named first, so that it gets the one free register
         words = ptr32(self._state)
         phase = words[_PHASE]
         words[_PHASE] = phase + words[_STEP]
-        x = ((phase >> 10) ^ 0 - (phase >> 30 & 1)) & _QUADRANT_MASK
-        knot = ptr8(uint(ptr8(SINE_BULGE)) + (x >> 12 << 1))
-        bulge = knot[1] << 8 | knot[0]
-        x = ((knot[3] << 8 | knot[2]) - bulge) * ((x & 0xFFF) + 1) + (x + 1 << 10) + (bulge << 12)
-        x = int(uint(x >> 13) * words[_AMPLITUDE] + 0x10000 >> 17)
-        if phase >> 31 & 1:
+        # generated: x = wave_sample(phase, words[_AMPLITUDE], uint(ptr8(SINE_BULGE)))
+        x = ((phase >> _PHASE_SHIFT) ^ (0 - ((phase >> (_SIGN - 1)) & 1))) & _PHASE_MASK
+        x = (x + 1) << (_PHASE_SHIFT - _BYTE)
+        knot = ptr8((x >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
+        bulge = (knot[1] << _BYTE) | knot[0]
+        x = (
+            ((((knot[3] << _BYTE) | knot[2]) - bulge) * (x & _STEP_MASK) >> _SPARE_BITS)
+            + (((bulge << _BULGE_SHIFT) + x) << _FINE_BITS)
+        ) >> (_MAX_BITS - _SAMPLE_PLACES)
+        x = int((uint(x) * words[_AMPLITUDE] + (1 << (_SAMPLE_PLACES - 1))) >> _SAMPLE_PLACES)
+        if (phase >> _SIGN) & 1:
             x = -x
+        # end of generated
         return x + words[_OFFSET]

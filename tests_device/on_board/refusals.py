@@ -58,7 +58,8 @@ for bad in BAD_BUFFERS:
 
 refuses(TypeError, rotate, bytearray(32), a, 0)
 
-odd = memoryview(c)[:7]
+view = memoryview(c)
+odd = view[:7]
 for call in (
     (Oscillator, 4001, 8000),
     (Oscillator, -4001, 8000),
@@ -82,6 +83,13 @@ for call in (
     (rotate, c, a, 1, 1, 0, 0, 5),
     (rotate, c, a, 1, 1, 0, 0, -1),
     (rotate, c, a, 1, 1, 0, 0, 0x7FFFFFFF),
+    (rotate, view[0:4], view[1:5], 1),
+    (rotate, view[3:7], view[0:4], 1),
+    (from_polar, c, view[1:2], b),
+    (from_polar, view[:4], a[:2], view[3:5]),
+    (to_polar, a, a, c),
+    (to_polar, view[3:5], b, view[:4]),
+    (to_polar, a, view[:2], view[1:5]),
     (from_polar, odd, a, b),
     (from_polar, c, a, odd),
     (from_polar, c, a, b, 0),
@@ -113,5 +121,35 @@ for good, first_int in (
             if not (is_count and bad is None):
                 refuses(TypeError, *(good[:at] + (bad,) + good[at + 1 :]))
 
+
+class OnlyIndex:
+    def __index__(self):
+        return 1
+
+
+for call in (
+    (Oscillator, OnlyIndex(), 8000),
+    (tone.tune, OnlyIndex()),
+    (setattr, tone, "amplitude", OnlyIndex()),
+    (tone.fill, a, 0, OnlyIndex()),
+    (rotate, c, a, OnlyIndex()),
+):
+    refuses(TypeError, *call)
+
 if state() != UNTOUCHED:
     faults.append("something was written")
+
+# What only looks wrong is accepted: bools, and buffers that touch, or overlap past `count`.
+quiet = Oscillator(True, 4, True, False, True)
+if [quiet.next() for _ in range(4)] != [0, 1, 0, -1]:
+    faults.append("bools to Oscillator")
+quiet.amplitude = False
+quiet.tune(False, True)
+if repr((quiet.amplitude, quiet.next())) != "(0, 0)":
+    faults.append("bools to its methods")
+rotate(view[:2], view[2:4], 0)
+rotate(view[4:], view[6:], 0, count=1)
+rotate(view[8:], view[8:], 0)
+from_polar(view[8:10], view[10:11], view[10:11], 10)
+if list(c[:10]) != [2, 3, 2, 3, 6, 7, 6, 7, 10, 0]:
+    faults.append("buffers side by side")

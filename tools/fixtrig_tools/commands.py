@@ -118,7 +118,9 @@ def firmware(micropython: str | None, board: str, variant: str | None) -> int:
         raise ToolError("this system is not Debian, so give the sources with --micropython DIR")
     else:
         image = images.from_debian("pico", "manifest.py").read_bytes()
-    path = _save_beside_others(image, f"fixtrig-{board}-{variant}" if variant else f"fixtrig-{board}")
+    path = _save_beside_others(
+        image, f"fixtrig-{board}-{variant}" if variant else f"fixtrig-{board}"
+    )
     print(f"Built {path}, with fixtrig frozen in flash.")
     print("To flash it, hold BOOTSEL as you plug the board in, then copy it to the new drive.")
     if micropython is None:

@@ -11,7 +11,7 @@ package by dropping the whole of it into their port's modules/ folder.
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any as Any, TypeVar, cast
 
 from fixtrig._host.arguments import INT_MAX, INT_MIN, as_word
 from fixtrig._host.pointers import (

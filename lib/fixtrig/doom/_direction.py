@@ -573,15 +573,11 @@ def point_to_dist(x: int, y: int) -> int:
         y = (y << _FRACTION_BITS) - quotient * x
     slope = ((y + 0) // x + quotient) >> (_FRACTION_BITS - _SLOPEBITS)
     # end of generated
-    # generated: cosine = int(finecosine(slope_angle(slope, uint(ptr8(ANGLES))) >> _ANGLETOFINESHIFT))
+    # generated: angle = slope_angle(slope, uint(ptr8(ANGLES)))
     entry = ptr8((slope << 2) + uint(ptr8(ANGLES)))
-    cosine = int(
-        finecosine(
-            ((((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0])
-            >> _ANGLETOFINESHIFT
-        )
-    )
+    angle = (((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0]
     # end of generated
+    cosine = int(finecosine(angle >> _ANGLETOFINESHIFT))
     if x >> _WHOLE_BITS >= cosine:
         return sign - 1
     # generated: return fixed_ratio(x, cosine, 0)

@@ -1,60 +1,34 @@
-"""The checks that come before any buffer is touched, since viper's pointers check nothing.
+"""Checks of buffers, for the calls that are too short to afford another call."""
 
-They use the names that `fixtrig._buffers.TOOLS` unpacks to: one global is found much sooner than
-seven.
-"""
-
-from array import array
+from collections.abc import Callable
 from typing import Any
 
-from fixtrig._buffers import NOT_A_BUFFER, OVERLAP
-from fixtrig._host import ptr16, uint
+from fixtrig._buffers import OVERLAP, TOOLS
+from fixtrig._host import Pointer, uint
 
-# What TOOLS holds beside builtins, for the linters.
-probing: bool = False
-past_the_end: Any = None
-no_items: Any = None
+# A function that has a copy of item_count first unpacks these.
+type_of, length_of, plain_array, past_the_end, no_items = TOOLS
 
 
-def item_count(buf: Any, kind: object) -> int:
-    """The length of a writable buffer of 16-bit items whose type is `kind`, or else TypeError.
-
-    A board cannot be asked for an item size. But the assignment writes nothing, allocates nothing,
-    and raises unless the buffer is writable and its items are the size of no_items'.
-    """
-    if kind is not array and kind is not memoryview:
-        raise TypeError(NOT_A_BUFFER)
+def item_count(buf: Any, count: Callable[[Any], int]) -> Any:
+    """count(buf), but without the call for an array. `_buffers.count_items` has the method."""
+    if type_of(buf) is not plain_array:
+        return count(buf)
     try:
-        if probing:
-            buf[past_the_end] = no_items
-    except (TypeError, ValueError):
-        raise TypeError(NOT_A_BUFFER)  # noqa: B904
-    return int(len(buf))
+        buf[past_the_end] = no_items
+    except ValueError:
+        count(buf)
+    return length_of(buf)
 
 
-def sample_count(buf: Any) -> int:
-    """item_count, but a bytearray will do too, as little-endian samples."""
-    kind = type(buf)
-    if kind is not bytearray:
-        return item_count(buf, kind)
-    size = int(len(buf))
-    if size & 1:
-        raise ValueError("the bytearray ends in half a sample; give it an even length")
-    return size >> 1
-
-
-def bytes_apart(first: object, second: object) -> int:
-    """How far the start of one checked buffer is past that of another."""
-    return int(uint(ptr16(first)) - uint(ptr16(second)))
-
-
-def refuse_overlap(distance: int, first_items: int, second_items: int) -> None:
-    """ValueError if so many 16-bit items, of two buffers that are bytes_apart, share any byte."""
-    if distance < second_items << 1 and 0 - distance < first_items << 1:
+def refuse_overlap(first: Pointer, first_items: int, second: Pointer, second_items: int) -> None:
+    """ValueError if so many 16-bit items, from each of two pointers, share a byte."""
+    gap = int(uint(first) - uint(second))
+    if gap >> 1 < second_items and (0 - gap) >> 1 < first_items:
         raise ValueError(OVERLAP)
 
 
-def checked_points(count: int, source_items: int, room: int) -> None:
+def refuse_misfit(count: int, source_items: int, room: int) -> None:
     """ValueError unless `count` points fit a source of pairs, and a destination's room."""
     if source_items & 1:
         raise ValueError("the source ends in half a pair; give it an even length")

@@ -8,9 +8,9 @@ launch = __import__("_fixtrig_launch")
 timing = __import__("_fixtrig_timing")
 
 # Interrupts stay on, unlike the bench's own: without them a statement that prints, or that waits
-# for a timer or a pin, would hang the board past any Ctrl-C. The best of the bursts has the fewest.
+# for a timer or a pin, would hang the board past any Ctrl-C. The best burst has the fewest.
 timing.QUIET = False
-timing.BURSTS = 3
+timing.bursts = 3
 
 BURST_US = 4000  # a slow statement is repeated less
 MOST_RUNS = 125  # the clock ticks in microseconds, so this tells single cycles apart
@@ -44,7 +44,7 @@ def cost(statement: str, renamed: str, names: dict[str, str]) -> tuple[int, int,
     if us < BURST_US:
         us, allocated = timing.measure("_", body, known, [0], True)
         gc.collect()
-        room = gc.mem_free() // (timing.BURSTS + 2)  # so that no collection falls in a burst
+        room = gc.mem_free() // (timing.bursts + 2)  # so that no collection falls in a burst
         runs = max(1, min(MOST_RUNS, BURST_US // max(us, 1), room // max(allocated, 1)))
     us, allocated = timing.measure("_", body, known, [0] * runs, not fills_heap)
     return runs, us, None if fills_heap else max(allocated, 0)

@@ -123,6 +123,8 @@ def _draw(rng: Random) -> dict[str, Any]:
         "channels": channels,
         "hz": rng.choice(pitches),
         "amplitude": amplitude,
+        "per": rng.choice([1, 2, 100, 24347, rng.randint(1, 24347)]),  # times 44100, within MAX
+        "share": rng.randint(-1000, 1000),
         "offset": rng.choice([0, 0, amplitude, 65535 - amplitude]),
         "phase": rng.choice([0, word(rng), rng.randrange(TURN)]),
     }
@@ -136,6 +138,7 @@ from fixtrig.wave import Oscillator
 tone = Oscillator(hz, 44100, amplitude, offset)
 filled, mixed = guarded('h', frames * channels), guarded('h', frames * channels)
 raw = bytearray(bytes(mixed))
+new_hz = per * 22050 * abs(share) // 1000 * (-1 if share < 0 else 1)
 """,
         calls="""
 tone.phase = phase
@@ -143,6 +146,7 @@ tone.fill(filled, channel, channels)
 sample = tone.next()
 tone.mix(mixed, channel=channel, channels=channels)
 tone.amplitude = tone.amplitude >> 1
+tone.tune(new_hz, per)
 tone.mix(raw, channel, channels)
 phase = tone.phase
 """,
