@@ -12,6 +12,7 @@ from pathlib import Path
 metadata(description="Integer-only trigonometry", version="0.1.0", license="MIT")
 
 NATIVE_IN_PYTHON = re.compile(rb"^ *@micropython\.(?:viper|native|asm_thumb)\b", re.MULTILINE)
+HALF_ALIGNED_IN_C = re.compile(rb"\[(\d+)\]([^=\n]* __attribute__ \(\(aligned )\(2\)")
 ALIGNED_IN_C = re.compile(rb"\bfun_data_fixtrig\w*\[\d+\][^=]*aligned ?\((?:4|8|16)\)")
 # MicroPython 1.25 compiles a Pico 2's frozen code for ARM even when it builds for RISC-V.
 ARM_ONLY = b"""
@@ -52,11 +53,14 @@ def align_native_code(frozen_c: Path, functions: int, is_arm: bool) -> None:
 
     MicroPython asks for an even address. But its ARMv6-M code, and our Thumb kernels, assume a
     multiple of four, and on RV32 the assembler ignores so small a request and uses odd ones.
+    Each is padded to whole words too, since RV32's linker cannot align what follows an odd length.
     """
     text = frozen_c.read_bytes() if frozen_c.exists() else b""
     if b"fixtrig" not in text:
         return  # the script failed before it wrote the file, and has said why
-    mended = text.replace(b"__attribute__ ((aligned (2)))", b"__attribute__ ((aligned (4)))")
+    mended = HALF_ALIGNED_IN_C.sub(
+        lambda array: b"[%d]%s(4)" % ((int(array[1]) + 3) // 4 * 4, array[2]), text
+    )
     if is_arm and ARM_ONLY not in mended:
         mended += ARM_ONLY
     aligned = len(ALIGNED_IN_C.findall(mended))

@@ -1,7 +1,6 @@
 """The block calls on every board. The host runs the viper kernels, and ARM the Thumb ones."""
 
 import re
-from textwrap import indent
 
 import pytest
 
@@ -17,15 +16,15 @@ INTERRUPTIONS = 5
 
 def load(case):
     """The source of `make(n, variant)`, which gives a call and a checksum of its results."""
+    source = f"{case.setup}\ndef call():\n    {case.call}\nsum = lambda: crc32({case.result})"
     return f"""
 from binascii import crc32
 def make(n, which):
     global variant
     variant = which
-{indent(case.setup, "    ")}
-    def call():
-        {case.call}
-    return call, lambda: crc32({case.result})
+    names = dict(globals(), n=n)  # a call through a closure of many names would allocate
+    exec({source!r}, names)
+    return names["call"], names["sum"]
 """
 
 

@@ -83,10 +83,10 @@ def block_calls():
 def test_same_bits_as_the_host(chip, release):
     for thumb in [True, False] if cross.has_thumb(qemu.CHIPS[chip].architecture) else [False]:
         with qemu.loaded(chip, release, thumb) as board:
-            assert set(blocks.thumb_kernels_in_use(board)) == {thumb}
-            block_calls().check(board)
             if not thumb:  # once will do, as they have no Thumb kernels
                 scalar_calls().check(board)
+            assert set(blocks.thumb_kernels_in_use(board)) == {thumb}
+            block_calls().check(board)
 
 
 @pytest.mark.parametrize("release", RELEASES)

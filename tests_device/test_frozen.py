@@ -18,7 +18,7 @@ from tests_device.targets import IMPORT_ALL
 
 PICO_FLASH = range(0x1000_0000, 0x1020_0000)
 STOCK_DRIVERS = ["dht", "ds18x20", "neopixel", "onewire"]
-TABLES = ["ANGLES", "ARCTAN_BULGE", "SINES", "SINE_BULGE", "STEEP_TOPS", "TANGENTS"]
+TABLES = "ANGLES ARCTAN_BULGE EXP2_SAG LOG2_BULGE SINES SINE_BULGE STEEP_TOPS TANGENTS"
 FIND_TABLES = f"""
 {IMPORT_ALL}, sys, uctypes
 tables = {{
@@ -32,7 +32,7 @@ tables = {{
 def table_addresses(board):
     board.run(FIND_TABLES)
     addresses = board.value("{key: uctypes.addressof(value) for key, value in tables.items()}")
-    assert sorted(addresses) == TABLES
+    assert sorted(addresses) == TABLES.split()
     return addresses.values()
 
 

@@ -63,6 +63,8 @@ def test_every_native_function_is_on_a_word_boundary(tree, architectures):
     native = re.findall(r"^.*fun_data_fixtrig.*section\(.*$", text, re.MULTILINE)
     assert len(native) > 30
     assert all("aligned (4)" in line for line in native)
+    sizes = [int(size) for line in native for size in re.findall(r"\[(\d+)\]", line)]
+    assert architectures == ["xtensawin"] or not any(size % 4 for size in sizes)
     is_arm = cross.has_thumb(architectures[-1])
     assert ("_thumb.py" in text, "#ifdef __riscv\n#error" in text) == (is_arm, is_arm)
     assert not any(f"fixtrig/{name}/" in text for name in project.HOST_ONLY)

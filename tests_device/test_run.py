@@ -145,7 +145,7 @@ def test_bench_through_a_serial_port():
     assert "Pico" in report["board"]
     assert "MicroPython" in report["firmware"]
     assert (report["clock_hz"], report["emulated"]) == (125_000_000, False)
-    atan2, from_str, fill = report["rows"]
+    atan2, from_str, fill, _ = report["rows"]
     for row in report["rows"]:
         assert row["matches_host"]
         assert row["time"]["cycles"] == pytest.approx(row["time"]["us"] * 125, rel=0.001)

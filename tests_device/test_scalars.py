@@ -128,6 +128,7 @@ for name, arity in {arities}.items():
 def test_errors_are_the_hosts(target):
     calls = """
         fixed.div(1,0) fixed.muldiv(1,1,0) fixed.sqrt(-1) from_steps(1,0) to_steps(1,-1)
+        fixed.mulq(1,1,31) powers.log(0) powers.log2(-1) powers.log10(0) powers.pow(-1,1)
         text.from_str('1,5') text.from_str(b'16384') text.from_str('1°') text.from_str(1)
         text.to_str(1,-1) doom.finesine(10240) doom.finesine(-1) doom.finecosine(8192)
         doom.finetangent(4096) doom.finetangent(-1) doom.tantoangle(2049) doom.tantoangle(-1)
@@ -147,6 +148,7 @@ def error(call):
     assert target.value(errors) == host.value(errors)
 
 
+@pytest.mark.filterwarnings("ignore:.*past 32 bits:RuntimeWarning")
 @pytest.mark.parametrize("where", ["cpython", *FAST_BOARDS])
 def test_arguments_past_32_bits_neither_crash_nor_hang(target):
     rng = random.Random(0)

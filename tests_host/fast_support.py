@@ -7,9 +7,8 @@ import types
 from fixtrig._compiler.translate import translate
 
 _numbers = itertools.count()
-IMPORTS = """\
-from fixtrig import *; from fixtrig.fixed import *; from fixtrig.fast import *
-"""
+# On one line, so that what follows it starts on line 2.
+IMPORTS = "from fixtrig import *; from fixtrig.fixed import *; from fixtrig.fast import *\n"
 
 
 def checked(source):

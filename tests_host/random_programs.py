@@ -58,6 +58,7 @@ NUMBERS = ["x", "y", "z", "a", "b"]  # always ints, though not always known to b
 LIBRARY = """
     sin(A) cos(A) tan(A) fixtrig.wrap(A) angle_diff(A,A) polar_x(N,A) polar_y(N,A) bearing(N,N)
     atan(N) asin(N) acos(N) hypot(N,N) from_degrees(N) to_degrees(N) from_steps(N,N) to_steps(N,N)
+    from_steps(N,K) mulq(x,x,Q)
     from_radians(N) to_radians(N) mul(N,N) mul(N,N) mul(N,sin(A)) mul(K,N) div(N,N) div(N,K)
     muldiv(N,N,N) lerp(N,N,N) mulq(N,N,Q) mulq(N,K,Q) mulq(N,N,N&31) fixed.sqrt(N) fixed.to_int(N)
     fixed.from_int(N) doom.fixed_mul(N,N) doom.fixed_div(N,N) exp(N) exp2(N) log2(N) pow(N,N)
@@ -159,6 +160,8 @@ class Writer:
             *[f"{buffer}[I] = {STORED[buffer].format('( N )')}"] * 2,
             f"{buffer}[I] ^= N & 63",
             "s32[0], s32[1] = s32[1], s32[0]",
+            f"at = I ; x, y, z = {buffer}[at], {buffer}[at + 2], {buffer}[at - 1]",
+            f"at = I ; {buffer}[at + 1] = {name} & 99; {buffer}[at] = 7; z = {buffer}[at + 1]",
             "m = V",
             "o.q = V",
             "o.p ^= N",
@@ -181,6 +184,8 @@ class Writer:
             [f"for {name} in range( N % 4):"],
             [f"for {name} in range( N % 5, N % 7 - 3, N % 5 - 3):"],
             [f"for {name} in range(0x7FFFFFF0, 0x7FFFFFFF, 9):"],
+            [f"for {name} in range(-0x7FFFFFF0, -0x7FFFFFFF, -9):"],
+            [f"for {name} in range(0, len({buffer}), 2):", f"{other} = ( N & 255) + (c & 7)"],
             [f"for {name} in range(len({buffer})):", f"{other} = {buffer}[{name}]"],
             [f"for {name} in {self.pick('u8', 'u16', 's32')}:"],
             [f"for {name}, m in o.rows:"],
@@ -199,7 +204,9 @@ class Writer:
     def function(self, name, depth, blocks):
         """Its parameters are shuffled, as the first two get registers; and the order of them."""
         order = self.rng.sample(range(len(PARAMETERS)), len(PARAMETERS))
-        start = self.pick("x, y, z = a, b, 3", "x = o.p; y = b >> 9; z = a & 255")
+        start = self.pick(
+            "x, y, z = a, b, 3", "x = o.p; y = b >> 9; z = a & 255", "x, y = o.pair; z = GAIN"
+        )
         body = ["global counter", start, "m = c"]
         body += [line for _ in range(blocks) for line in self.block(depth, False)]
         body.append(self.pick("return x, y, z, a, b, m", self.fill("return N", 2), "o.q = x, m"))

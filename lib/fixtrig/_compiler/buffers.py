@@ -4,13 +4,14 @@ An index within the length takes the pointer. Any other goes to the object, whic
 one or raises. Whatever might resize a buffer makes its length 0 until it is fetched again.
 """
 
+from fixtrig import MAX
 from fixtrig._compiler import ir
 from fixtrig._compiler.ir import PREFIX, Assume, Do, Expr, Op, Set, Var
 from fixtrig._compiler.kinds import BufferType
 from fixtrig._compiler.library import INT_MAX
 from fixtrig._compiler.values import Buffer, Converter
 
-_LENGTH = "{} = int(%slen({}))" % PREFIX
+_CHECK = PREFIX + "check"
 
 
 def new(kind: BufferType, name: str, holder: Var) -> Buffer:
@@ -18,37 +19,48 @@ def new(kind: BufferType, name: str, holder: Var) -> Buffer:
     return Buffer(kind, holder, Var(name + "_address"), Var(name + "_length"), Var())
 
 
-def _fetch(code: Converter, buffer: Buffer, length: Do) -> None:
-    code.add(length, Assume(buffer.length, (0, INT_MAX)), Set(buffer.fresh, 1))
-    code.add(Do("{} = int(ptr8({}))", [buffer.address], [buffer.object], ir.NOTHING))
-
-
 def check(code: Converter, buffer: Buffer, stored_to: bool) -> None:
     """Raise TypeError unless the object is a buffer of the right item size; else fetch it."""
     bits = buffer.kind.bits
-    text = "{} = int(%slength({}, %slike%d))" % (PREFIX, PREFIX, bits)
-    checked = Do(text, [buffer.length], [buffer.object], ir.RAISES)
-    if bits > 8:
-        _fetch(code, buffer, checked)
-        return
-    # The types that need no further test are the usual ones, and asking costs a third as much.
-    kind, plain = Var(is_object=True), Var()
-    code.add(Do("{} = %stype({})" % PREFIX, [kind], [buffer.object], ir.NOTHING))
-    test = (
-        "{} = int(bool({} %s))" % ("is %sbytearray" if stored_to else "in %sbyte_types") % PREFIX
-    )
-    code.add(Do(test, [plain], [kind], ir.NOTHING))
-    choice = code.branch(plain)
-    with code.into(choice.then):
-        _fetch(code, buffer, Do(_LENGTH, [buffer.length], [buffer.object], ir.NOTHING))
-    with code.into(choice.otherwise):
-        _fetch(code, buffer, checked)
+    checked = Do("%s({}, %skit%d)" % (_CHECK, PREFIX, bits), [], [buffer.object], ir.RAISES)
+    block = code.block
+    if bits == 8:
+        # The types that need no further test are the usual ones, and asking costs half as much.
+        kind, is_plain = Var(is_object=True), Var()
+        code.add(Do("{} = %stype({})" % PREFIX, [kind], [buffer.object], ir.NOTHING))
+        for name in ["bytearray"] + ["bytes"] * (not stored_to):
+            text = "{} = int(bool({} is %s%s))" % (PREFIX, name)
+            choice = ir.If(is_plain, [], [])
+            block += [Do(text, [is_plain], [kind], ir.NOTHING), choice]
+            block = choice.otherwise
+    block.append(checked)
+    code.add(Set(buffer.fresh, 0))
+    refresh(code, buffer)
+
+
+def fuse(block: ir.Block) -> ir.Block:
+    """The block with one call in place of two, where a buffer's length follows its check."""
+    done: ir.Block = []
+    for statement in block:
+        last = done[-1] if done else None
+        if (
+            isinstance(last, Do)
+            and last.text.startswith(_CHECK)
+            and statement == Do(ir.LENGTH, ir.writes(statement), last.inputs, ir.NOTHING)
+        ):
+            text = "{} = int(%s)" % last.text.replace(_CHECK, _CHECK + "ed_length")
+            done[-1] = last._replace(text=text, outputs=ir.writes(statement))
+        else:
+            done.append(ir.with_blocks(statement, list(map(fuse, ir.blocks(statement)))))
+    return done
 
 
 def refresh(code: Converter, buffer: Buffer) -> None:
     """Fetch the pointer and the length again, if they are in doubt."""
     with code.into(code.branch(buffer.fresh).otherwise):
-        _fetch(code, buffer, Do(_LENGTH, [buffer.length], [buffer.object], ir.NOTHING))
+        code.add(Do(ir.LENGTH, [buffer.length], [buffer.object], ir.NOTHING))
+        code.add(Assume(buffer.length, (0, INT_MAX if code.wide else MAX)), Set(buffer.fresh, 1))
+        code.add(Do("{} = int(ptr8({}))", [buffer.address], [buffer.object], ir.NOTHING))
 
 
 def length(code: Converter, buffer: Buffer) -> Expr:
@@ -57,15 +69,20 @@ def length(code: Converter, buffer: Buffer) -> Expr:
     return code.hold(buffer.length)
 
 
-def load(code: Converter, buffer: Buffer, index: Expr, wide: bool) -> Expr:
-    """An item, with the sign that the annotation says. `wide` is for words of up to 64 bits."""
+def _index(bits: int, index: Expr) -> Expr:
+    """An index that viper will shift, marked as one."""
+    return Op("index", index, 0) if bits > 8 else index
+
+
+def load(code: Converter, buffer: Buffer, index: Expr) -> Expr:
+    """An item, with the sign that the annotation says."""
     bits, item, index = buffer.kind.bits, Var(), code.hold(index)
-    choice = code.branch(Op("u<", index, buffer.length))
+    choice = code.branch(Op("u<", index, buffer.length), is_access=True)
     choice.then.append(
         Do(
             "{} = ptr%d({})[{}]" % bits,
             [item],
-            [buffer.address, Op("index", index, 0)],
+            [buffer.address, _index(bits, index)],
             ir.NOTHING,
         )
     )
@@ -73,17 +90,21 @@ def load(code: Converter, buffer: Buffer, index: Expr, wide: bool) -> Expr:
     top_bit = 1 << (bits - 1)
     signed = Op("-", Op("^", item, top_bit), top_bit)
     if bits == 32:
-        choice.then.extend([Set(item, signed)] if wide else [])
+        choice.then.extend([Set(item, signed)] if code.wide else [])
         return item
     choice.otherwise.append(Set(item, Op("&", item, 2 * top_bit - 1)))
     code.add(Assume(item, (0, 2 * top_bit - 1)))
+    if not code.wide:
+        signed = Op(">>", Op("<<", item, 32 - bits), 32 - bits)  # this has smaller numbers to load
     return signed if buffer.kind.signed else item
 
 
 def store(code: Converter, buffer: Buffer, index: Expr, value: Expr) -> None:
     """Write an item."""
     value, index = code.hold(value), code.hold(index)
-    choice = code.branch(Op("u<", index, buffer.length))
+    choice = code.branch(Op("u<", index, buffer.length), is_access=True)
     text = "ptr%d({})[{}] = {}" % buffer.kind.bits
-    choice.then.append(Do(text, [], [buffer.address, Op("index", index, 0), value], ir.RAISES))
+    choice.then.append(
+        Do(text, [], [buffer.address, _index(buffer.kind.bits, index), value], ir.RAISES)
+    )
     choice.otherwise.append(Do("{}[{}] = {}", [], [buffer.object, index, value], ir.RAISES))

@@ -15,8 +15,8 @@ from fixtrig._compiler.values import Buffer, Converter, Value, variable, word_va
 class Expressions:
     """Lowers the expressions of one function, or of one expansion of a helper."""
 
-    def __init__(self, function: Function, code: Converter, wide: bool) -> None:
-        self.function, self.code, self.wide = function, code, wide
+    def __init__(self, function: Function, code: Converter) -> None:
+        self.function, self.code = function, code
         self.variables = {name: variable(name) for name in sorted(function.locals)}
         self.buffers: dict[str, Buffer] = {
             name: buffers.new(kind, name, self.variables[name].object)
@@ -213,7 +213,7 @@ class Expressions:
     def _Subscript(self, node: ast.Subscript) -> Value:
         if name := self.function.buffer_indexed(node):
             (index,) = self.words(node.slice)
-            return word_value(buffers.load(self.code, self.buffers[name], index, self.wide))
+            return word_value(buffers.load(self.code, self.buffers[name], index))
         base: list[Value | Expr] = [self.object(node.value)]
         text, inputs = self.subscript(node.slice)
         return self.code.result("{}[%s]" % text, base + inputs, ir.RUNS_METHODS)
@@ -250,6 +250,6 @@ class Expressions:
     def _length(self, node: ast.expr) -> Expr:
         if name := self.function.buffer_named(node):
             return buffers.length(self.code, self.buffers[name])
-        length, text = Var(), "{} = int(%slen({}))" % PREFIX
-        self.code.add_do(Do(text, [length], [self.object(node)], ir.RUNS_METHODS))
+        length = Var()
+        self.code.add_do(Do(ir.LENGTH, [length], [self.object(node)], ir.RUNS_METHODS))
         return length

@@ -1,18 +1,23 @@
-"""Short forms of the wide multiply, for a constant `q`, and the choice among them.
+"""Short forms of the wide multiply and of from_steps, for constant units, and the choice of one.
 
 The library's `mul` takes any operands, on magnitudes. These are read as its source is, and give
-the same bits from signed operands. Each adds `half` and then -1 for a negative product, so that
+the same bits from signed operands. A product adds `half` and then -1 if it is negative, so that
 the floor sends ties away from zero. A result that might saturate is left to the library.
 """
 
 from collections.abc import Callable, Sequence
 
-from fixtrig import MAX
+from fixtrig import MAX, TURN
 from fixtrig._compiler.ir import Expr
 from fixtrig._compiler.library import INT_MAX, Range, size
 from fixtrig._host import uint
 
 _WIDEST_SMALL_FACTOR = 19  # bits; a wider one would send everyday products to the library
+# What these forms leave to the library is expanded too. A call, even one that is never made, costs
+# a function 160 cycles if it names no other global.
+WITHOUT_CALLS = ("fixtrig.from_steps",)
+
+Form = tuple[Callable[..., int], list[Expr]] | None
 
 
 def _product_fits(a: int, b: int, q: int) -> int:
@@ -32,35 +37,58 @@ def _small_factor(a: int, b: int, q: int, split: int, limit: int) -> int:
 def _q16(a: int, b: int) -> int:
     a_high = a >> 16
     b_high = b >> 16
+    a_low = a & 0xFFFF
+    b_low = b & 0xFFFF
     # With its last bit set, a high half is at least half of the size of its value.
     if ((a_high | 1) * (b_high | 1) + (1 << 12) - 1) >> 13:  # rare
         raise OverflowError
-    a_low = a & 0xFFFF
-    low = uint((b & 0xFFFF) * a_low + ((a ^ b) >> 31) + 0x8000) >> 16
+    low = uint(b_low * a_low + ((a ^ b) >> 31) + 0x8000) >> 16
     return int(low) + a_low * b_high + a_high * b
 
 
 def _fine(a: int, b: int, q: int) -> int:
-    # The high halves' product is within 2^16 of the whole product over 2^32. Each other partial
-    # product leaves room in 31 bits for what is carried into it.
-    a_high = a >> 16
-    b_high = b >> 16
+    # The low halves are signed, so that the high ones are nearest. While the product of those
+    # passes the test, they sum to under 1.25 * 2^15, and all the rest fits 31 bits.
+    a_high = ((a >> 15) + 1) >> 1
+    a_low = a - (a_high << 16)
+    b_high = ((b >> 15) + 1) >> 1
+    b_low = b - (b_high << 16)
     top = a_high * b_high
-    room = (1 << (q - 2)) - (1 << 16) - 2
-    if uint(top + room) > uint(2 * room):  # rare
+    if q <= 28:  # half of MAX is then at least 2.0, and is quicker to test for
+        beyond = ((top >> (q - 3)) + 1) >> 1
+    else:
+        room = (1 << (q - 2)) - (1 << 15)
+        beyond = int(uint(top + room) > uint(2 * room))
+    if beyond:  # rare
         raise OverflowError
-    a_low = a & 0xFFFF
-    b_low = b & 0xFFFF
-    carry = int(uint(a_low * b_low + ((a ^ b) >> 31) + 0x10000) >> 16)  # 1 too many
-    middle = a_high * b_low + carry + ((1 << (q - 17)) - 1)
-    rest = (middle & ((1 << (q - 16)) - 1)) + a_low * b_high
-    return (rest >> (q - 16)) + (middle >> (q - 16)) + (top << (32 - q))
+    carry = (a_low * b_low + ((a ^ b) >> 31)) >> 16
+    cross = a_high * b_low  # it has a name so that a square works it out once
+    middle = cross + carry + b_high * a_low
+    return ((middle + (1 << (q - 17))) >> (q - 16)) + (top << (32 - q))
 
 
-def choose(
-    path: str, arguments: Sequence[Expr], ranges: Sequence[Range]
-) -> tuple[Callable[..., int], list[Expr]] | None:
+def _steps(n: int, per_turn: int, limit: int) -> int:
+    # Under the limit there are fewer than 64 turns, and n times what a step leaves fits 31 bits.
+    sign = (n >> 31) | 1
+    n *= sign
+    if uint(n) >> limit:  # rare
+        raise OverflowError
+    whole = TURN // per_turn
+    return ((n * (TURN - whole * per_turn) + (per_turn >> 1)) // per_turn + n * whole) * sign
+
+
+def _for_steps(n: Expr, per_turn: Expr) -> Form:
+    if not isinstance(per_turn, int) or not 1 <= per_turn <= TURN:
+        return None
+    most = min(63 * per_turn, (INT_MAX - per_turn) // max(1, TURN % per_turn))
+    limit = most.bit_length() - 1
+    return (_steps, [n, per_turn, limit]) if 1 << limit >= per_turn else None
+
+
+def choose(path: str, arguments: Sequence[Expr], ranges: Sequence[Range]) -> Form:
     """The shortest form for a call whose arguments are in these ranges, and its arguments."""
+    if path == "fixtrig.from_steps":
+        return _for_steps(*arguments)
     if path not in ("fixtrig.fixed.mul", "fixtrig.fixed.mulq"):
         return None
     q = arguments[2] if arguments[2:] else 16
@@ -69,7 +97,7 @@ def choose(
     larger = int(size(ranges[1]) > size(ranges[0]))
     a, b = arguments[larger], arguments[1 - larger]
     a_size, b_size = size(ranges[larger]), size(ranges[1 - larger])
-    general = (_q16, [a, b]) if q == 16 else (_fine, [a, b, q]) if q >= 20 else None
+    general = (_q16, [a, b]) if q == 16 else (_fine, [a, b, q]) if q >= 18 else None
     if isinstance(a, int) and a:
         a, b, a_size, b_size = b, a, b_size, a_size
     while isinstance(b, int) and b % 2 == 0 and q > 1:

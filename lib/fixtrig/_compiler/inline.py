@@ -87,10 +87,12 @@ class _Expansion:
         self.locals = {_RESULT: call.var}
         self.unsigned: set[str] = set()
         self.globals: dict[str, Any] = {}
+        self.rare_in_place = False
 
-    def write(self) -> None:
+    def write(self, may_be_short: bool = True) -> None:
         var, path, given, ranges = self.call
-        short = forms.choose(path, given, ranges)
+        short = forms.choose(path, given, ranges) if may_be_short else None
+        self.rare_in_place = bool(short) and path in forms.WITHOUT_CALLS
         function, arguments = short or (library.public(path).__wrapped__, given)
         self.globals = function.__globals__
         names, body = _source(function)
@@ -107,7 +109,7 @@ class _Expansion:
                 with code.into([]) as body:
                     code.branch(self.condition(node.test)).otherwise.append(ir.BREAK)
                     self.block(node.body)
-                code.add(ir.Loop(body))
+                code.add(ir.Loop(body, None, ir.FEW_ROUNDS if hasattr(node, "lineno") else 1))
             elif isinstance(node, (ast.Break, ast.Continue)):
                 code.add(ir.BREAK if isinstance(node, ast.Break) else ir.CONTINUE)
             elif isinstance(node, ast.AugAssign):
@@ -125,6 +127,9 @@ class _Expansion:
                 write(part)
 
     def _assign(self, target: Any, node: Any) -> None:
+        if getattr(node, "id", "") == _RARE and self.rare_in_place:
+            _Expansion(self.code, self.call, self.imports, self.addresses).write(False)
+            return
         if getattr(node, "id", "") == _RARE:
             places = ", ".join(["{}"] * len(self.call.arguments))
             text = "{} = int(%s(%s))" % (self.imports.function(self.call.path), places)

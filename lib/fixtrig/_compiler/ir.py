@@ -4,7 +4,7 @@ An expression has no effects, so it may be dropped or repeated. All that touches
 buffer is a `Do`: one line of viper, which the passes keep in order and do not look into.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -32,10 +32,18 @@ class Op(NamedTuple):
     right: "Expr"
 
 
+COMMUTATIVE = ("+", "*", "&", "|", "^", "==")
 Expr = int | str | Var | Op  # a str is the text of an object: a literal, or one of our globals
 
 # What a `Do` may do besides set its outputs. Each includes those before it.
 NOTHING, RAISES, RUNS_METHODS, CALLS = range(4)
+
+
+# The lines that the passes do know.
+UNBOX = "{} = int({})"
+LENGTH = "{} = int(%slen({}))" % PREFIX  # of a checked buffer, if its effect is NOTHING
+# Guesses at how often a loop comes round.
+FEW_ROUNDS, MANY_ROUNDS = 2, 32
 
 
 class Set(NamedTuple):
@@ -76,12 +84,14 @@ class Jump(NamedTuple):
 
 
 class If(NamedTuple):
-    """A choice. `live_after` has the locals that are read later; liveness.py fills it in."""
+    """A choice. liveness.py fills in the locals that are read after it, and from within it on."""
 
     condition: Expr
     then: "Block"
     otherwise: "Block"
+    is_access: bool = False  # to an item, by the pointer if `index u< length` and else the object
     live_after: frozenset[Var] = frozenset()
+    live_within: frozenset[Var] = frozenset()
 
 
 class Loop(NamedTuple):
@@ -89,6 +99,7 @@ class Loop(NamedTuple):
 
     body: "Block"
     each: tuple[Var, Expr] | None = None
+    rounds: int = 1
     live_at_top: frozenset[Var] = frozenset()
     live_after: frozenset[Var] = frozenset()
 
@@ -121,6 +132,13 @@ def blocks(statement: Statement) -> list[Block]:
     return [statement.body] if isinstance(statement, Loop) else []
 
 
+def with_blocks(statement: Statement, new: list[Block]) -> Statement:
+    """A statement with other blocks within it."""
+    if isinstance(statement, If):
+        return statement._replace(then=new[0], otherwise=new[1])
+    return statement._replace(body=new[0]) if isinstance(statement, Loop) else statement
+
+
 def walk(block: Block) -> Iterator[Statement]:
     """Every statement, at any depth."""
     for statement in block:
@@ -142,6 +160,15 @@ def reads(statement: Statement) -> Sequence[Expr]:
     return [statement.value] if isinstance(statement, Set) else ()
 
 
+def with_reads(statement: Statement, change: Callable[[Expr], Expr]) -> Statement:
+    """A statement with a change to each of the words that it works out itself."""
+    if isinstance(statement, (Do, Jump)):
+        return statement._replace(inputs=tuple(map(change, statement.inputs)))
+    if isinstance(statement, If):
+        return statement._replace(condition=change(statement.condition))
+    return Set(statement.var, change(statement.value)) if isinstance(statement, Set) else statement
+
+
 def writes(statement: Statement) -> Sequence[Var]:
     """The locals that a statement itself sets."""
     if isinstance(statement, (Set, Call)):
@@ -149,6 +176,11 @@ def writes(statement: Statement) -> Sequence[Var]:
     if isinstance(statement, Loop):
         return statement.each[:1] if statement.each else ()
     return statement.outputs if isinstance(statement, Do) else ()
+
+
+def written_in(block: Block) -> set[Var]:
+    """The locals that are set anywhere in a block."""
+    return {var for statement in walk(block) for var in writes(statement)}
 
 
 class Writer:
@@ -174,8 +206,8 @@ class Writer:
         yield block
         self.block = outer
 
-    def branch(self, condition: Expr) -> If:
+    def branch(self, condition: Expr, is_access: bool = False) -> If:
         """Add an `If` whose blocks are yet to be filled."""
-        choice = If(condition, [], [])
+        choice = If(condition, [], [], is_access)
         self.add(choice)
         return choice

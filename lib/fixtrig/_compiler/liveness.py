@@ -12,7 +12,8 @@ Visitor = Callable[[ir.Statement, Live, int], None]
 def prune(block: ir.Block, visit: Visitor | None = None) -> tuple[ir.Block, Live]:
     """The block without what is never used, and the locals that it may read before it sets them.
 
-    `visit` is given each statement that stays, with what is live after it and its depth in loops.
+    `visit` is given each statement that stays, with what is live after it, and a guess at how
+    often it runs.
     """
     pruner = _Pruner()
     pruned = pruner.block(block, frozenset())
@@ -36,6 +37,7 @@ class _Pruner:
     def __init__(self) -> None:
         self.visit: Visitor | None = None
         self._targets: list[dict[str, Live]] = []  # what `break` and `continue` lead to
+        self._weight = 1
         self._tops: dict[int, Live] = {}  # kept, or the time would grow as a power of the depth
 
     def block(self, block: ir.Block, live: Live) -> tuple[ir.Block, Live]:
@@ -45,7 +47,10 @@ class _Pruner:
             if isinstance(statement, If):
                 then, one = self.block(statement.then, after)
                 otherwise, other = self.block(statement.otherwise, after)
-                statement, live = If(statement.condition, then, otherwise, after), one | other
+                live = one | other
+                statement = If(
+                    statement.condition, then, otherwise, statement.is_access, after, live
+                )
             elif isinstance(statement, Loop):
                 statement = self._loop(statement, after)
                 live = after = statement.live_at_top
@@ -59,17 +64,19 @@ class _Pruner:
                     live = live.difference(ir.writes(statement))
                 live = live.union(ir.variables(*ir.reads(statement)))
                 if self.visit:
-                    self.visit(statement, after, len(self._targets))
+                    self.visit(statement, after, self._weight)
         return kept[::-1], live
 
     def _loop(self, loop: Loop, after: Live) -> Loop:
         top = self._tops.get(id(loop), frozenset()) | (after if loop.each else frozenset())
         while True:
             self._targets.append({"break": after, "continue": top})
+            self._weight *= loop.rounds
             body, live = self.block(loop.body, top)
+            self._weight //= loop.rounds
             self._targets.pop()
             live = live.difference(ir.writes(loop))
             if live <= top:
                 self._tops[id(loop)] = top
-                return Loop(body, loop.each, top, after)
+                return Loop(body, loop.each, loop.rounds, top, after)
             top |= live

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from fixtrig._compiler import ir, library
-from fixtrig._compiler.ir import Assume, Call, Do, Expr, If, Jump, Loop, Op, Set, Var
+from fixtrig._compiler.ir import COMMUTATIVE, Assume, Call, Do, Expr, If, Jump, Loop, Op, Set, Var
 from fixtrig._compiler.library import INT_MAX, INT_MIN, Range
 from fixtrig._compiler.ranges import EITHER, Words, hull, within
 
 _NEUTRAL = {"+": 0, "-": 0, "*": 1, "//": 1, "&": -1, "|": 0, "^": 0, "<<": 0, ">>": 0, "u>>": 0}
-COMMUTATIVE = ("+", "*", "&", "|", "^", "==")
 _PATIENCE = 4  # rounds of a loop, after which ranges that still grow are given up
 
 
@@ -96,6 +95,8 @@ class _Simplifier:
         if isinstance(left, Var) and isinstance(right, Var):
             if value.op == "<" or (value.op == "u<" and within(lefts, 0, INT_MAX)):
                 values = (1, 1) if self._stamps(left, right, state) in state.less else values
+            if value.op in ("^", "-") and left is right:
+                values = (0, 0)
             if value.op == "*" and left is right and lefts != self.words.any:
                 values = (
                     (max(0, values[0]), values[1]) if within(values, INT_MIN, INT_MAX) else values
@@ -227,9 +228,14 @@ class _Simplifier:
                 if statement in (ir.BREAK, ir.CONTINUE):
                     self._exits[-1][statement == ir.CONTINUE].append(state)
                 state = None
+            elif isinstance(statement, Set) and self._is_unset(statement.value, state):
+                state.known.pop(statement.var, None)  # as is the word of a value that has none yet
             else:
                 done.append(self._plain(statement, state))
         return done, state
+
+    def _is_unset(self, value: Expr, state: _State) -> bool:
+        return isinstance(value, Var) and not value.is_object and value not in state.known
 
     def _inputs(self, statement: Do | Jump, state: _State) -> tuple[Expr, ...]:
         return tuple(self.expression(value, state)[0] for value in statement.inputs)
@@ -281,7 +287,11 @@ class _Simplifier:
         otherwise, other = self.block(
             choice.otherwise, self._branch(condition, False, state, choice.live_after)
         )
-        done.append(If(condition, then, otherwise))
+        inner = otherwise[0] if len(otherwise) == 1 else None
+        if isinstance(inner, If) and then and inner.then == then:  # two ways to one rare call
+            done.append(If(Op("or", condition, inner.condition), then, inner.otherwise))
+        else:
+            done.append(If(condition, then, otherwise, choice.is_access))
         return _meet([one, other], choice.live_after)
 
     def _branch(self, condition: Expr, holds: bool, state: _State, live: frozenset[Var]) -> _State:
@@ -309,7 +319,7 @@ class _Simplifier:
 
     def _loop(self, loop: Loop, state: _State, done: ir.Block) -> _State | None:
         each = loop.each and (loop.each[0], self.expression(loop.each[1], state)[0])
-        written = {var for statement in ir.walk([loop]) for var in ir.writes(statement)}
+        written = ir.written_in([loop])
         changed = self._changed.setdefault(id(loop), {})
         kept = {var: known for var, known in state.known.items() if var not in written}
         carried, arriving, rounds = written & loop.live_at_top, state, -1
@@ -346,5 +356,5 @@ class _Simplifier:
         if not each and len(exits.breaks) == 1 and again is None and body[-1:] == [ir.BREAK]:
             done += body[:-1]  # it never comes round
         else:
-            done.append(Loop(body, each))
+            done.append(Loop(body, each, loop.rounds))
         return _meet(exits.breaks, loop.live_after)

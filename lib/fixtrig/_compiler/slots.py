@@ -12,14 +12,17 @@ from fixtrig._compiler.ir import Set, Var
 from fixtrig._compiler.liveness import Live, prune
 
 REGISTERS = 2
-_LOOP_WEIGHT = 8  # how much more a use counts for each loop that it is in
 
 
 class Slots(NamedTuple):
-    """The number of each local's slot, and the first local in each slot, which has its type."""
+    """The number of each local's slot, and the first local in each slot, which has its type.
+
+    `quick_uses` is a guess at how many loads and stores a call is spared by the registers.
+    """
 
     numbers: dict[Var, int]
     holders: list[Var]
+    quick_uses: int
 
 
 def allocate(block: ir.Block, arrivals: list[Var]) -> Slots:
@@ -29,8 +32,7 @@ def allocate(block: ir.Block, arrivals: list[Var]) -> Slots:
     uses: dict[Var, int] = defaultdict(int)
     span: dict[Var, int] = defaultdict(lambda: 1)
 
-    def visit(statement: ir.Statement, live: Live, depth: int) -> None:
-        weight = _LOOP_WEIGHT**depth
+    def visit(statement: ir.Statement, live: Live, weight: int) -> None:
         written, read = list(ir.writes(statement)), list(ir.variables(*ir.reads(statement)))
         source = statement.value if isinstance(statement, Set) else None
         # A line that names its output twice may set it before it has read its inputs.
@@ -43,8 +45,9 @@ def allocate(block: ir.Block, arrivals: list[Var]) -> Slots:
             if isinstance(source, Var):
                 copies[var].append(source)
                 copies[source].append(var)
+        text = getattr(statement, "text", "ptr")  # any other line calls, and that is what costs
         for var in written + read:
-            uses[var] += weight
+            uses[var] += weight if "ptr" in text else 0
         for var in live:
             span[var] += weight
 
@@ -61,7 +64,7 @@ def allocate(block: ir.Block, arrivals: list[Var]) -> Slots:
                 return
 
     others = [var for var in uses if var not in numbers]
-    for var in sorted(others, key=lambda var: -(uses[var] ** 2) / span[var]):
+    for var in sorted(others, key=lambda var: -(uses[var] ** 2 << 16) // span[var]):
         place(
             var,
             [numbers[v] for v in copies[var] if numbers.get(v, REGISTERS) < REGISTERS]
@@ -75,4 +78,4 @@ def allocate(block: ir.Block, arrivals: list[Var]) -> Slots:
         if var not in numbers:
             numbers[var] = len(holders)
             holders.append(var)
-    return Slots(numbers, holders)
+    return Slots(numbers, holders, sum(uses[var] for var, at in numbers.items() if at < REGISTERS))

@@ -9,6 +9,7 @@ from fixtrig._compiler.expand import body_of
 from fixtrig._compiler.expressions import Expressions
 from fixtrig._compiler.ir import PREFIX, Do, Expr, Jump, Loop, Op, Set, Var
 from fixtrig._compiler.kinds import BOOL, INT, OBJECT, Function, parameters
+from fixtrig._compiler.library import INT_MAX, INT_MIN
 from fixtrig._compiler.values import Converter, Value, word_value
 
 
@@ -34,8 +35,8 @@ class Lowered(NamedTuple):
 
 def lower(function: Function, wide: bool) -> Lowered:
     """A function in terms of ir.py."""
-    code = Converter()
-    frame = _Statements(function, code, wide)
+    code = Converter(wide)
+    frame = _Statements(function, code)
     given = [Var(p.arg, not function.says_int(p.annotation)) for p in parameters(function.node)]
     frame.enter([code.object_value(v) if v.is_object else word_value(v) for v in given], {})
     frame.block(body_of(function.node))
@@ -45,8 +46,8 @@ def lower(function: Function, wide: bool) -> Lowered:
 
 
 class _Statements(Expressions):
-    def __init__(self, function: Function, code: Converter, wide: bool) -> None:
-        super().__init__(function, code, wide)
+    def __init__(self, function: Function, code: Converter) -> None:
+        super().__init__(function, code)
         self._loops: list[_OpenLoop] = []
 
     def enter(self, arguments: list[Value], shared: dict[str, Any]) -> None:
@@ -77,7 +78,7 @@ class _Statements(Expressions):
             ours = self.buffers.get(self.function.buffer_named(node) or "")
             if ours and ours.kind == helper.buffers.get(name) and name not in assigned:
                 shared[name] = ours
-        frame, count = _Statements(helper, self.code, self.wide), len(self.code.buffers)
+        frame, count = _Statements(helper, self.code), len(self.code.buffers)
         frame.enter(arguments, shared)
         frame.block(helper.node.body)
         del self.code.buffers[count:]
@@ -111,7 +112,7 @@ class _Statements(Expressions):
         if name := self.function.buffer_indexed(node):
             buffer, index = self.buffers[name], code.hold(self.words(node.slice)[0])
             return _Place(
-                lambda: word_value(buffers.load(code, buffer, index, self.wide)),
+                lambda: word_value(buffers.load(code, buffer, index)),
                 lambda value: buffers.store(code, buffer, index, code.word(value)),
             )
         base: list[Value | Expr] = [self.object(node.value)]
@@ -215,6 +216,7 @@ class _Statements(Expressions):
         begin: Callable[[], None],
         advance: ir.Block,
         each: tuple[Var, Expr] | None = None,
+        rounds: int = ir.MANY_ROUNDS,
     ) -> None:
         """Add a loop. `begin` writes the start of a round, and `advance` is its end."""
         code = self.code
@@ -243,14 +245,17 @@ class _Statements(Expressions):
             if calls or each or (isinstance(node, ast.While) and hasattr(node, "lineno")):
                 code.forget_globals()
         code.add(*refresh)
-        code.add(Loop(forget + start + refresh + rest + advance, each))
+        code.add(Loop(forget + start + refresh + rest + advance, each, rounds))
         if each:
             code.distrust(ir.CALLS)
         with code.into(code.branch(broke).otherwise):
             self.block(node.orelse)
 
     def _While(self, node: ast.While) -> None:
-        self._loop(node, lambda: self.code.leave_unless(self.condition(node.test)), [])
+        rounds = ir.MANY_ROUNDS if hasattr(node, "lineno") else 1  # else it stands for a helper
+        self._loop(
+            node, lambda: self.code.leave_unless(self.condition(node.test)), [], None, rounds
+        )
 
     def _For(self, node: Any) -> None:
         if self.function.callees.get(node.iter) == "builtins.range":
@@ -285,18 +290,24 @@ class _Statements(Expressions):
 
         with code.into([]) as advance:
             code.add(Set(counter, Op("+", counter, step)))
-        if len(given) == 3 and given[2] not in (1, -1):
-            # A longer step could wrap past the end, so one that would reach it goes to it.
+        # A step that is longer than 1 could wrap past the end, so one that would goes to the end.
+        if len(given) == 3 and not isinstance(given[2], int):
             sign = code.hold(Op("|", Op(">>", step, 31), 1))
             stride = code.hold(Op("*", step, sign))
-            advance = [
-                ir.If(
-                    Op("u<", stride, Op("*", Op("-", stop, counter), sign)),
-                    advance,
-                    [Set(counter, stop)],
-                )
-            ]
-        self._loop(node, begin, advance)
+            falls_short = Op("u<", stride, Op("*", Op("-", stop, counter), sign))
+            advance = [ir.If(falls_short, advance, [Set(counter, stop)])]
+        elif len(given) == 3 and isinstance(given[2], int) and abs(given[2]) > 1:
+            wraps = Op("<", INT_MAX - given[2], counter)
+            if given[2] < 0:
+                wraps = Op("<", counter, INT_MIN - given[2])
+            advance = [ir.If(wraps, [Set(counter, stop)], advance)]
+        known = [word for word in given if isinstance(word, int)]
+        rounds = (
+            len(range(*known)[: ir.MANY_ROUNDS])
+            if known == given and 0 not in known[2:]
+            else ir.MANY_ROUNDS
+        )
+        self._loop(node, begin, advance, None, max(1, rounds))
 
     def _for_buffer(self, node: Any, name: str) -> None:
         code, buffer = self.code, self.buffers[name]
@@ -311,6 +322,6 @@ class _Statements(Expressions):
 
         def begin() -> None:
             code.leave_unless(Op("<", index, buffers.length(code, buffer)))
-            self._assign(node.target, word_value(buffers.load(code, buffer, index, self.wide)))
+            self._assign(node.target, word_value(buffers.load(code, buffer, index)))
 
         self._loop(node, begin, [Set(index, Op("+", index, 1))])

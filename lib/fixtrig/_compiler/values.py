@@ -64,8 +64,9 @@ class Buffer(NamedTuple):
 class Converter(ir.Writer):
     """Writes the lines that touch objects, with the conversions that they need."""
 
-    def __init__(self) -> None:
+    def __init__(self, wide: bool) -> None:
         super().__init__()
+        self.wide = wide  # whether a word may have 64 bits
         self.buffers: list[Buffer] = []
         self.globals: dict[str, tuple[Var, Var]] = {}  # the word, and whether it is there
 
@@ -89,7 +90,7 @@ class Converter(ir.Writer):
     def _unbox(self, word: Var, has_word: Var, source: Expr) -> Var:
         with self.into(self.branch(has_word).otherwise):
             # The cast may run an __int__ method.
-            self.add_do(Do("{} = int({})", [word], [source], ir.RUNS_METHODS))
+            self.add_do(Do(ir.UNBOX, [word], [source], ir.RUNS_METHODS))
             self.add(Set(has_word, 1))
         return word
 

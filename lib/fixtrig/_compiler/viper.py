@@ -2,8 +2,7 @@
 
 from fixtrig import MAX
 from fixtrig._compiler import ir
-from fixtrig._compiler.ir import Do, Expr, If, Jump, Loop, Op, Set, Var
-from fixtrig._compiler.simplify import COMMUTATIVE
+from fixtrig._compiler.ir import COMMUTATIVE, Do, Expr, If, Jump, Loop, Op, Set, Var
 from fixtrig._compiler.slots import REGISTERS, Slots
 
 _INDENT = "    "
@@ -25,7 +24,8 @@ def _number(value: int) -> str:
 class Printer:
     """Prints one function, whose locals have these slots and these names."""
 
-    def __init__(self, slots: Slots, names: list[str]) -> None:
+    def __init__(self, slots: Slots, names: list[str], wide: bool) -> None:
+        self._wide = wide
         self._numbers, self._names = slots.numbers, names
         self._holders = slots.holders
         self._typed: set[int] = set()  # slots that are set on an earlier line
@@ -60,9 +60,12 @@ class Printer:
         if op == "bool":
             return "bool(%s)" % self.expression(left)
         if op == "index":
-            # 1.26 and 1.27 shift an index in its register, and 1.25 for Xtensa stores the wrong
-            # value at a constant one.
-            if isinstance(left, Var) and self._numbers[left] < _REGISTERS_ON_A_BOARD:
+            # 1.26 and 1.27 shift an index in its register.
+            if (
+                self._wide
+                and isinstance(left, Var)
+                and self._numbers[left] < _REGISTERS_ON_A_BOARD
+            ):
                 return self._local(left) + " + 0"
             return self.expression(left)
         if op == "byte":
@@ -99,6 +102,11 @@ class Printer:
                 op,
                 self._condition(value.right, holds),
             )
+        # Viper's comparisons are slower than its arithmetic.
+        if isinstance(value, Op) and value.op == "==":
+            value, holds = Op("^", value.left, value.right), not holds
+        if isinstance(value, Op) and value.op == "<" and value.right == 0 and not self._wide:
+            value = Op(">>", value.left, 31)
         is_comparison = isinstance(value, Op) and value.op in ("<", "u<", "==")
         text = (
             self._comparison(value)
@@ -142,6 +150,7 @@ class Printer:
             (choice.then, choice.otherwise) if holds else (choice.otherwise, choice.then)
         )
         lines = ["if %s:" % self._condition(choice.condition, holds)] + self._within(first)
+        second = [statement for statement in second if not isinstance(statement, ir.Assume)]
         rest = self._block(second)
         if rest and len(second) == 1 and isinstance(second[0], If):
             return lines + ["el" + rest[0]] + rest[1:]

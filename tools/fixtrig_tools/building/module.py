@@ -25,7 +25,8 @@ def _users_line(preamble: str, body: str, line: int) -> int | None:
     generated = preamble.split("\n")[:-1]
     if line > len(generated):
         return line - len(generated)
-    for name in re.findall(r"^def (\w+)", "\n".join(generated[:line]), re.MULTILINE)[-1:]:
+    # A generated name ends in its line's number, unless it is a part of the function before it.
+    for name in re.findall(r"^def (\w*\d|\w+)", "\n".join(generated[:line]), re.MULTILINE)[-1:]:
         if binding := re.search(rf"\b{name}\b", body):
             return body.count("\n", 0, binding.start()) + 1
     return None

@@ -8,9 +8,8 @@ launch = __import__("_fixtrig_launch")
 timing = __import__("_fixtrig_timing")
 
 # Interrupts stay on, unlike the bench's own: without them a statement that prints, or that waits
-# for a timer or a pin, would hang the board past any Ctrl-C. The best burst has the fewest.
-timing.QUIET = False
-timing.bursts = 3
+# for a timer or a pin, would hang the board past any Ctrl-C.
+timing.let_interrupts_in()
 
 BURST_US = 4000  # a slow statement is repeated less
 MOST_RUNS = 125  # the clock ticks in microseconds, so this tells single cycles apart

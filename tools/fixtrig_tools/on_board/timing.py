@@ -9,8 +9,8 @@ import micropython
 
 # With interrupts off, one burst is steady, and a second finds the flash cache warm. But only rp2's
 # clock keeps counting then, so other ports take the best of several with interrupts on.
-QUIET = sys.platform == "rp2"
-bursts = 2 if QUIET else 5
+quiet = sys.platform == "rp2"
+bursts = 2 if quiet else 5
 
 # The names that a statement uses become locals: the fastest way to call anything, ours or math's.
 LOOP = """
@@ -23,6 +23,12 @@ def loop(inputs, weigh, read, readings, %s):
     readings[3] = weigh()
 """
 nothing = int  # reads 0, in place of a clock or a weight
+
+
+def let_interrupts_in() -> None:
+    """From now on, take the best of several bursts with interrupts on."""
+    global quiet, bursts
+    quiet, bursts = False, 3
 
 
 def clock_hz() -> int:
@@ -61,11 +67,11 @@ class Loop:
         for _ in range(bursts):
             if collect:  # so that no collection is timed, which flatters the floats
                 gc.collect()
-            state = machine.disable_irq() if QUIET else False
+            state = machine.disable_irq() if quiet else False
             try:
                 self.loop(inputs, scales, time.ticks_us, readings, *self.values)
             finally:
-                if QUIET:
+                if quiet:
                     machine.enable_irq(state)
             times.append(time.ticks_diff(readings[2], readings[1]))
             weights.append(readings[3] - readings[0])
