@@ -134,7 +134,7 @@ class Writer:
         forms = [f"N {order} N"] * 4 + ["N", "m", "c", "m is None", "N in (1, 2, 3)", "m == N"]
         if depth > 0:
             forms += ["not ( C )", "( C and C )", "( C or C )", f"N <= N {order} N", "o"]
-            forms += ["( N < N ) & ( N > N )"]
+            forms += ["( N + 0 < N ) & ( N + 0 > N )"]
         return f"({self.fill(self.rng.choice(forms), depth - 1)})"
 
     def anything(self, depth):

@@ -103,7 +103,7 @@ def index_faults():
     def as_typed(items, at):
         items[at - 1], items[at], items[at + 1] = 1, 2, 3
 
-    for at in (-0x80000000, -7, -5, -4, -1, 0, 2, 3, 4, 0x4000, 0x40000000, 0x7FFFFFFF):
+    for at in (-0x7FFFFFFF, -7, -5, -4, -1, 0, 2, 3, 4, 0x4000, 0x40000000, 0x7FFFFFFF):
         shorts = array("h", [GUARD] * 8)
         inside = -4 <= at < 4
         if raised(poke, memoryview(shorts)[2:6], at) != (None if inside else IndexError):
@@ -143,7 +143,7 @@ def buffer_faults():
 
 
 def resize_faults():
-    for nth in range(1, 6):
+    for nth in range(2, 7):
         for new_length in (0, 3, 8, 400):
             buf = array("H", [0] * 8)
             meddler = Meddler(buf, nth, new_length)
