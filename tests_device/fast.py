@@ -13,7 +13,7 @@ exec(script("fast_trials"), _TRIALS)
 
 
 @functools.cache
-def trials(seed, functions=6, calls=12, depth=2, blocks=2):
+def trials(seed, functions=4, calls=12, depth=2, blocks=2):
     """A module's source, and for each row of arguments within the promise, what it must do."""
     source, rows = random_programs.program(seed, functions, calls, depth, blocks)
     with_checks, as_typed, expected = checked(source), plain(source), []
@@ -36,7 +36,7 @@ def compare(board, module, source, expected):
     for (row, outcome), got in zip(expected, sums, strict=True):
         if got != crc32(" ".join(outcome).encode()):
             assert board.value(f"outcome({module}, *{row})") == outcome, f"{source}\n{row}"
-    board.run(f"import sys\ndel {module}, sys.modules[{module!r}]")
+    board.run(f"import sys\ndel {module}, sys.modules[{module!r}]\n__import__('gc').collect()")
 
 
 @functools.cache

@@ -95,8 +95,9 @@ def calls_to_expand():
         yield "fixed.mul", ["a >> 16", b]
         yield from (("fixed.mulq", ["a", b, q]) for q in ("1", "8", "26", "30"))
     yield from (("fixed.mulq", ["a", "b", str(q)]) for q in range(31))
-    for per_turn in (1, 7, 360, 4096, 6732, 44100, 46341, 1 << 24):
-        yield "from_steps", ["a", str(per_turn)]
+    for unit in (1, 2, 7, 360, 4096, 6732, 44100, 46341, 1920000, 1 << 24):
+        yield "from_steps", ["a", str(unit)]
+        yield "fixed.div", ["a", str(unit)]
 
 
 def hard_rows():

@@ -60,6 +60,7 @@ def test_a_refusal_gives_the_line_and_what_to_write(line, advice, way):
     ("source", "cause"),
     [
         ("@fast\ndef f(*a): pass", "name each parameter"),
+        ("_fast_len = 3\n@fast\ndef f(a): return len(a)", "built code uses; rename it"),
         ("@fast\nasync def f(): pass", "plain def"),
         ("def g(a):\n @fast\n def f(): return a", "enclosing function"),
         ("@fast\ndef f(a): return g(a)\n@fast\ndef g(a): return f(a)", "recursion"),

@@ -11,8 +11,6 @@ from fixtrig._compiler.kinds import BufferType
 from fixtrig._compiler.library import INT_MAX
 from fixtrig._compiler.values import Buffer, Converter
 
-_CHECK = PREFIX + "check"
-
 
 def new(kind: BufferType, name: str, holder: Var) -> Buffer:
     """The locals for the buffer that will be in `holder`."""
@@ -22,7 +20,7 @@ def new(kind: BufferType, name: str, holder: Var) -> Buffer:
 def check(code: Converter, buffer: Buffer, stored_to: bool) -> None:
     """Raise TypeError unless the object is a buffer of the right item size; else fetch it."""
     bits = buffer.kind.bits
-    checked = Do("%s({}, %skit%d)" % (_CHECK, PREFIX, bits), [], [buffer.object], ir.RAISES)
+    checked = Do("%s({}, %skit%d)" % (ir.CHECK, PREFIX, bits), [], [buffer.object], ir.RAISES)
     block = code.block
     if bits == 8:
         # The types that need no further test are the usual ones, and asking costs half as much.
@@ -36,23 +34,6 @@ def check(code: Converter, buffer: Buffer, stored_to: bool) -> None:
     block.append(checked)
     code.add(Set(buffer.fresh, 0))
     refresh(code, buffer)
-
-
-def fuse(block: ir.Block) -> ir.Block:
-    """The block with one call in place of two, where a buffer's length follows its check."""
-    done: ir.Block = []
-    for statement in block:
-        last = done[-1] if done else None
-        if (
-            isinstance(last, Do)
-            and last.text.startswith(_CHECK)
-            and statement == Do(ir.LENGTH, ir.writes(statement), last.inputs, ir.NOTHING)
-        ):
-            text = "{} = int(%s)" % last.text.replace(_CHECK, _CHECK + "ed_length")
-            done[-1] = last._replace(text=text, outputs=ir.writes(statement))
-        else:
-            done.append(ir.with_blocks(statement, list(map(fuse, ir.blocks(statement)))))
-    return done
 
 
 def refresh(code: Converter, buffer: Buffer) -> None:

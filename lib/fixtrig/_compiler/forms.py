@@ -1,8 +1,9 @@
-"""Short forms of the wide multiply and of from_steps, for constant units, and the choice of one.
+"""Short forms of mul, mulq, div and from_steps, for constant units, and the choice of one.
 
-The library's `mul` takes any operands, on magnitudes. These are read as its source is, and give
+The library takes any operands, as magnitudes. These are read as its source is, and give
 the same bits from signed operands. A product adds `half` and then -1 if it is negative, so that
-the floor sends ties away from zero. A result that might saturate is left to the library.
+the floor sends ties away from zero. A result that might saturate is left to the library; the test
+for that comes last, where it needs no `else`.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from fixtrig._host import uint
 _WIDEST_SMALL_FACTOR = 19  # bits; a wider one would send everyday products to the library
 # What these forms leave to the library is expanded too. A call, even one that is never made, costs
 # a function 160 cycles if it names no other global.
-WITHOUT_CALLS = ("fixtrig.from_steps",)
+WITHOUT_CALLS = ("fixtrig.from_steps", "fixtrig.fixed.div")
 
 Form = tuple[Callable[..., int], list[Expr]] | None
 
@@ -28,10 +29,11 @@ def _product_fits(a: int, b: int, q: int) -> int:
 def _small_factor(a: int, b: int, q: int, split: int, limit: int) -> int:
     # b times the low `split` bits of a fits 31 bits. So does b times the rest, while a is within
     # ±2^limit, and then the result is within MAX.
+    low = (a & ((1 << split) - 1)) * b + ((a ^ b) >> 31) + (1 << (q - 1))
+    result = ((low >> split) + (a >> split) * b) >> (q - split)
     if limit < 31 and ((a >> limit) + 1) >> 1:  # rare
         raise OverflowError
-    low = (a & ((1 << split) - 1)) * b + ((a ^ b) >> 31) + (1 << (q - 1))
-    return ((low >> split) + (a >> split) * b) >> (q - split)
+    return result
 
 
 def _q16(a: int, b: int) -> int:
@@ -39,11 +41,12 @@ def _q16(a: int, b: int) -> int:
     b_high = b >> 16
     a_low = a & 0xFFFF
     b_low = b & 0xFFFF
+    low = uint(b_low * a_low + ((a ^ b) >> 31) + 0x8000) >> 16
+    result = int(low) + a_low * b_high + a_high * b
     # With its last bit set, a high half is at least half of the size of its value.
     if ((a_high | 1) * (b_high | 1) + (1 << 12) - 1) >> 13:  # rare
         raise OverflowError
-    low = uint(b_low * a_low + ((a ^ b) >> 31) + 0x8000) >> 16
-    return int(low) + a_low * b_high + a_high * b
+    return result
 
 
 def _fine(a: int, b: int, q: int) -> int:
@@ -54,6 +57,10 @@ def _fine(a: int, b: int, q: int) -> int:
     b_high = ((b >> 15) + 1) >> 1
     b_low = b - (b_high << 16)
     top = a_high * b_high
+    carry = (a_low * b_low + ((a ^ b) >> 31)) >> 16
+    cross = a_high * b_low  # it has a name so that a square works it out once
+    middle = cross + carry + b_high * a_low
+    result = ((middle + (1 << (q - 17))) >> (q - 16)) + (top << (32 - q))
     if q <= 28:  # half of MAX is then at least 2.0, and is quicker to test for
         beyond = ((top >> (q - 3)) + 1) >> 1
     else:
@@ -61,10 +68,7 @@ def _fine(a: int, b: int, q: int) -> int:
         beyond = int(uint(top + room) > uint(2 * room))
     if beyond:  # rare
         raise OverflowError
-    carry = (a_low * b_low + ((a ^ b) >> 31)) >> 16
-    cross = a_high * b_low  # it has a name so that a square works it out once
-    middle = cross + carry + b_high * a_low
-    return ((middle + (1 << (q - 17))) >> (q - 16)) + (top << (32 - q))
+    return result
 
 
 def _steps(n: int, per_turn: int, limit: int) -> int:
@@ -75,6 +79,22 @@ def _steps(n: int, per_turn: int, limit: int) -> int:
         raise OverflowError
     whole = TURN // per_turn
     return ((n * (TURN - whole * per_turn) + (per_turn >> 1)) // per_turn + n * whole) * sign
+
+
+def _quotient(a: int, b: int, places: int) -> int:
+    # b is what is left of the divisor once the twos that it shares with ONE are gone.
+    sign = (a >> 31) | 1
+    a *= sign
+    if uint(a) >> (30 - places):  # rare
+        raise OverflowError
+    return ((a << places) + (b >> 1)) // b * sign
+
+
+def _for_div(a: Expr, b: Expr) -> Form:
+    if not isinstance(b, int) or not 1 <= b <= MAX:
+        return None
+    twos = min(16, (b & -b).bit_length() - 1)
+    return (_quotient, [a, b >> twos, 16 - twos]) if twos else None
 
 
 def _for_steps(n: Expr, per_turn: Expr) -> Form:
@@ -89,6 +109,8 @@ def choose(path: str, arguments: Sequence[Expr], ranges: Sequence[Range]) -> For
     """The shortest form for a call whose arguments are in these ranges, and its arguments."""
     if path == "fixtrig.from_steps":
         return _for_steps(*arguments)
+    if path == "fixtrig.fixed.div":
+        return _for_div(*arguments)
     if path not in ("fixtrig.fixed.mul", "fixtrig.fixed.mulq"):
         return None
     q = arguments[2] if arguments[2:] else 16

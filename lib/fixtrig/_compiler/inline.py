@@ -84,7 +84,7 @@ class _Expansion:
         self.call = call._replace(
             arguments=[a if isinstance(a, int) else code.hold(a) for a in call.arguments]
         )
-        self.locals = {_RESULT: call.var}
+        self.locals = {_RESULT: call.var, "result": call.var}  # so that returning it is no copy
         self.unsigned: set[str] = set()
         self.globals: dict[str, Any] = {}
         self.rare_in_place = False

@@ -41,6 +41,8 @@ NOTHING, RAISES, RUNS_METHODS, CALLS = range(4)
 
 # The lines that the passes do know.
 UNBOX = "{} = int({})"
+BOX = "{} = %sint({})" % PREFIX
+CHECK = PREFIX + "check"  # the start of a line
 LENGTH = "{} = int(%slen({}))" % PREFIX  # of a checked buffer, if its effect is NOTHING
 # Guesses at how often a loop comes round.
 FEW_ROUNDS, MANY_ROUNDS = 2, 32

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fixtrig._compiler import ir
 from fixtrig._compiler.ir import Assume, Expr, If, Op, Set, Var
 
-_MOST_BETWEEN = 6  # statements from one access to the next, since each is written twice
+_MOST_BETWEEN = 8  # statements from one access to the next, since each is written twice
 _OFFSETS = range(-256, 256)
 
 
@@ -46,12 +46,16 @@ def _access(block: ir.Block, at: int) -> _Access | None:
     _, index, length = choice.condition
     if not isinstance(index, Var):
         return None
-    before = block[at - 1] if at else None
-    if isinstance(before, Set) and before.var is index and isinstance(before.value, Op):
-        op, base, offset = before.value
-        if op == "+" and isinstance(base, Var) and base is not index and offset in _OFFSETS:
-            assert isinstance(offset, int)
-            return _Access(length, base, offset, at)
+    changed: set[Var] = set()
+    for before in reversed(block[max(0, at - _MOST_BETWEEN) : at]):
+        changed |= ir.written_in([before])
+        if index in changed:
+            value = before.value if isinstance(before, Set) else None
+            if isinstance(value, Op) and value.op == "+" and value.right in _OFFSETS:
+                _, base, offset = value
+                if isinstance(base, Var) and isinstance(offset, int) and base not in changed:
+                    return _Access(length, base, offset, at)
+            break
     return _Access(length, index, 0, at)
 
 

@@ -114,7 +114,7 @@ class Converter(ir.Writer):
         choice = self.branch(value.has_object)
         if value.has_object != 0:
             choice.then.append(Set(boxed, value.object))
-        text = "{} = %s%s({})" % (PREFIX, "bool" if value.kind == BOOL else "int")
+        text = "{} = %sbool({})" % PREFIX if value.kind == BOOL else ir.BOX
         choice.otherwise.append(Do(text, [boxed], [value.word], ir.NOTHING))
         return boxed
 
