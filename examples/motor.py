@@ -9,44 +9,30 @@ to show its share of the CPU. That puts PWM on GP16, GP18 and GP20, so connect n
 # ruff: noqa: F821
 
 import time
-from array import array
 
 import rp2
 from machine import PWM, Pin
-from steps.foc import COUNTS_PER_TURN, POLE_PAIRS, Controller
+from steps.foc import COUNTS_PER_TURN, NO_CURRENT, POLE_PAIRS, Controller
 
 from fixtrig import from_degrees, from_steps, polar_y
-from fixtrig.fast import Int16Array, Uint16Array, fast
 
 RATE_HZ = 20_000
 TRIAL_MS = 10
 TICKER_CYCLES = 32
 
-controller = Controller()
-# The encoder's count, and the currents in phases A and B. In a real drive, DMA keeps them fresh.
-sensors = array("h", (0, 0, 0))
 phases = [PWM(Pin(number), freq=RATE_HZ, duty_u16=0) for number in (16, 18, 20)]
-set_a, set_b, set_c = (phase.duty_u16 for phase in phases)
-
-
-@fast
-def on_period(_: object) -> None:
-    """The interrupt handler. It allocates nothing."""
-    now: Int16Array = sensors
-    controller.update(now[0], now[1], now[2])
-    duties: Uint16Array = controller.duties
-    set_a(duties[0])
-    set_b(duties[1])
-    set_c(duties[2])
+controller = Controller([phase.duty_u16 for phase in phases])
+sensors = controller.sensors  # in a real drive, the other core keeps these fresh
 
 
 def simulate_period() -> None:
     """Stands in for a motor that its load holds at 880 rpm: 3 counts in each period."""
     rotor = from_steps(sensors[0] * POLE_PAIRS, COUNTS_PER_TURN)
-    star_point = sum(controller.duties) // 3
+    duties = [phase.duty_u16() for phase in phases]
     for phase in (0, 1):
         back_emf = -polar_y(4000, rotor - phase * from_degrees(120))
-        across_coil = controller.duties[phase] - star_point - back_emf - 4 * sensors[1 + phase]
+        current = sensors[1 + phase] - NO_CURRENT
+        across_coil = duties[phase] - sum(duties) // 3 - back_emf - 4 * current
         sensors[1 + phase] += (across_coil + 32) // 64  # the 4 is resistance, and 64 inductance
     sensors[0] = (sensors[0] + 3) % COUNTS_PER_TURN
 
@@ -69,18 +55,18 @@ def idle_loops(start: int) -> int:
     return loops
 
 
-print("period  wanted  count  current A, B     duty A, B, C")
+print("period  wanted  count      ADC A, B     duty A, B, C")
 for period in range(160):
     controller.torque = 500 if period < 80 else -250
-    on_period(None)
+    controller.update(None)
     if period % 20 == 19:
-        row = (period, controller.torque) + tuple(sensors) + tuple(controller.duties)
-        print("%6d %7d %6d %7d %5d %8d %5d %5d" % row)
+        row = [period, controller.torque] + sensors + [phase.duty_u16() for phase in phases]
+        print("%6d %7d %6d %7d %5d %8d %5d %5d" % tuple(row))
     simulate_period()
 
 undisturbed = idle_loops(time.ticks_us())
 timer = rp2.StateMachine(0, ticker, freq=RATE_HZ * TICKER_CYCLES)
-timer.irq(on_period, hard=True)
+timer.irq(controller.update, hard=True)
 timer.active(1)
 start = time.ticks_us()
 timer.put(RATE_HZ * TRIAL_MS // 1000 - 1)  # type: ignore[no-untyped-call]

@@ -134,6 +134,7 @@ def compass(made):
 def motor(made):
     _, *rows, share = made.output.splitlines()
     period, wanted, count, a, b = np.array([row.split()[:5] for row in rows], int).T
+    a, b = a - 2048, b - 2048
     as_the_rotor_sees = (a + 1j * (a + 2 * b) / 3**0.5) * np.exp(-1j * count * 7 / 4096 * math.tau)
     settled = period % 80 > 50
     assert set(wanted[settled]) == {500, -250}

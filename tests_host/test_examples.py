@@ -14,6 +14,8 @@ import pytest
 
 from fixtrig import ONE, TURN
 from fixtrig_tools import project
+from fixtrig_tools.bench.measure_programs import worst_error
+from fixtrig_tools.bench.programs import PROGRAMS
 from tests_host.exact import worst
 from tests_host.sphere import RADIUS_METRES, course_in_metres
 
@@ -74,20 +76,24 @@ def test_waypoint_has_no_position_without_a_whole_fix(line):
     assert load("waypoint").position(line) is None
 
 
+def space_vector(alpha, beta):
+    duties = []
+    load("steps/foc").space_vector([duties.append] * 3, alpha, beta)
+    return duties
+
+
 @pytest.mark.parametrize(
     ("alpha", "expected"), [(0, [0.5, 0.5, 0.5]), (ONE // 3, [0.75, 0.25, 0.25])]
 )
 def test_space_vector_with_no_drive_and_with_a_third_of_the_supply(alpha, expected):
-    duties = array("H", [0] * 3)
-    load("steps/foc").space_vector(duties, alpha, 0)
+    duties = space_vector(alpha, 0)
     assert np.abs(np.array(duties) - np.array(expected) * ONE).max() <= (1 if alpha else 0)
 
 
 def test_space_vector_gives_the_line_voltages_all_round_its_circle():
-    duties = array("H", [0] * 3)
     for degrees in range(0, 360, 5):
         voltage = cmath.rect(ONE / math.sqrt(3) - 2, math.radians(degrees))
-        load("steps/foc").space_vector(duties, round(voltage.real), round(voltage.imag))
+        duties = space_vector(round(voltage.real), round(voltage.imag))
         true = (voltage * np.exp(-1j * math.tau / 3 * np.arange(3))).real
         assert np.abs(np.diff(np.array(duties, int)) - np.diff(true)).max() <= 3
 
@@ -101,6 +107,25 @@ def test_a_vertex_at_or_behind_the_eye_is_clipped(depth):
 
     assert project(1600) == [64 + 100, 32 - 50, 64 + 16, 32 - 8]  # from the near plane, at 256
     assert project(depth) == project(0) == []
+
+
+def test_the_mahony_filter_follows_a_slow_turn():
+    """0.15° a second for 10 seconds. The gyroscope's 19.65 counts come as a mix of 19 and 20."""
+    imu = load("steps/mahony").Mahony()
+    for step in range(2000):
+        imu.update(0, 0, 19 + (step % 20 < 13), 0, 0, 16384)
+    assert imu.yaw * 360 / TURN == pytest.approx(1.5, abs=0.05)
+
+
+def test_goertzel_hears_a_tone_between_bins():
+    samples = array("h", [round(1000 * math.sin(math.tau * 941 * i / 8000)) for i in range(512)])
+    assert load("steps/goertzel").Goertzel(941, 8000).amplitude(samples) == 998
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.module)
+def test_a_step_does_what_its_float_twin_does(program):
+    allowed = {"°": 0.1, " um": 25, " LSB": 64, " px": 2, "": 1}  # the LSB is a 65536th of a duty
+    assert worst_error(program) <= allowed[program.unit.name]
 
 
 def test_the_fm_voice_never_clicks():

@@ -72,6 +72,25 @@ def test_no_floats_and_no_dependencies(name):
             assert imported.partition(".")[0] in ("sys", "array", "builtins", "fixtrig")
 
 
+@pytest.mark.parametrize("name", MODULES)
+def test_each_sum_beside_a_shift_is_bracketed(name):
+    lines = MODULES[name].read_bytes().splitlines()
+    shifts = (ast.LShift, ast.RShift)
+    for node in ast.walk(ast.parse(b"\n".join(lines))):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, shifts):
+            for side in (node.left, node.right):
+                if isinstance(side, ast.BinOp) and isinstance(side.op, (ast.Add, ast.Sub)):
+                    shares_an_end = (side.lineno, side.col_offset) == (
+                        node.lineno,
+                        node.col_offset,
+                    )
+                    shares_an_end |= (side.end_lineno, side.end_col_offset) == (
+                        node.end_lineno,
+                        node.end_col_offset,
+                    )
+                    assert not shares_an_end, lines[node.lineno - 1]
+
+
 def test_importing_loads_no_extras_and_changes_nothing_else():
     script = f"""
 import builtins, sys

@@ -129,7 +129,7 @@ class Program:
     module: str
     title: str
     setup: str
-    arguments: str  # the names that `call` gives to a row of inputs
+    arguments: str  # what a row of inputs is assigned to, for `call`
     call: str  # an expression
     draw: Callable[[random.Random], tuple[int, ...]]  # a row of everyday inputs
     timed: int  # how many rows are timed

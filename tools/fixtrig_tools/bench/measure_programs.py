@@ -57,6 +57,8 @@ def file(program: Program, way: str, architecture: str | None) -> dict[str, byte
 
 
 def _in_radians(program: Program, rows: list[tuple[int, ...]]) -> list[tuple[float, ...]]:
+    if not program.angles:
+        return list(rows)
     names, angles = (
         text.replace(",", " ").split() for text in (program.arguments, program.angles)
     )

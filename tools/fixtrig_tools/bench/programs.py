@@ -38,7 +38,7 @@ def _motor_reading(rng: Random) -> tuple[int, ...]:
     count = rng.randrange(4096)
     current = cmath.rect(500, count * 7 * tau / 4096 + tau / 4)
     phase_b = current * cmath.rect(1, -tau / 3)
-    return (count, *_around(rng, 200, int(current.real), int(phase_b.real)))
+    return (count, *_around(rng, 200, 2048 + int(current.real), 2048 + int(phase_b.real)))
 
 
 PROGRAMS = [
@@ -89,12 +89,17 @@ PROGRAMS = [
     Program(
         "foc",
         "field-oriented motor control",
-        setup="motor = step.Controller(500)",
-        arguments="count, a, b",
-        call="motor.update(count, a, b)",
+        # Each deque stands in for a PWM channel: it keeps its last duty, and allocates nothing.
+        setup="""
+from collections import deque
+duties = [deque((), 1) for _ in range(3)]
+motor = step.Controller([duty.append for duty in duties], 500)
+""",
+        arguments="motor.sensors",
+        call="motor.update(None)",
         draw=_motor_reading,
         timed=12,
-        outputs="motor.duties",
+        outputs="duties[0].popleft(), duties[1].popleft(), duties[2].popleft()",
         unit=Unit(" LSB"),
     ),
     Program(

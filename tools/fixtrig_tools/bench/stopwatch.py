@@ -48,8 +48,9 @@ def helper(architecture: str | None) -> dict[str, bytes]:
     return as_typed(_HELPER, source, architecture)
 
 
-def _names_in(code: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+def _names_in(code: str, context: type[ast.expr_context]) -> set[str]:
+    names = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, context)}
 
 
 class Stopwatch:
@@ -79,7 +80,7 @@ class Stopwatch:
         self, target: str, statement: str, inputs: str, weigh: bool = False, setup: str = ""
     ) -> tuple[float, float]:
         """Microseconds and bytes for one pass of `for target in inputs: statement`."""
-        used = sorted(_names_in(statement) - _names_in(target))
+        used = sorted(_names_in(statement, ast.Load) - _names_in(f"{target} = 0", ast.Store))
         loop = f"timing.Loop({target!r}, {statement!r}, {used}, globals())"
         printed = self.board.run(f"{setup}\ntiming.cost({loop}, {inputs}, {weigh})", SLOWEST_S)
         count, us, allocated = map(int, printed.split())

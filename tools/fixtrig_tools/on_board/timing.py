@@ -45,7 +45,7 @@ class Loop:
         exec(LOOP % (", ".join(names), target, statement), globals())
         self.loop = globals()["loop"]
         self.values = [scope[name] for name in names]
-        self.target = target
+        self.target, self.names, self.scope = target, names, scope
 
     def needs_heap(self, inputs: list[object]) -> bool:
         """Whether it allocates. To weigh a Pico's heap instead takes a million cycles."""
@@ -79,7 +79,9 @@ class Loop:
 
     def measure(self, inputs: list[object], weigh: bool) -> tuple[int, int]:
         """Microseconds for all the inputs, less the empty loop; and bytes, if `weigh`."""
-        if self.target not in empty_loops:
+        if "." in self.target:  # it is an attribute of one of the names
+            empty_loops[self.target] = Loop(self.target, "pass", self.names, self.scope)
+        elif self.target not in empty_loops:
             empty_loops[self.target] = Loop(self.target, "pass", [], {})
         empty_us, _ = empty_loops[self.target].best_burst(inputs, False, collect=False)
         us, allocated = self.best_burst(inputs, weigh, collect=True)

@@ -1,7 +1,10 @@
 """examples/steps/foc.py with floats. Each clamp is written out, since a call is dear."""
 
-from array import array
 from math import cos, pi, sin, sqrt
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 RADIANS_PER_COUNT = 2 * pi / 4096
 HALF_ROOT_3 = sqrt(3) / 2
@@ -14,12 +17,16 @@ LOW = -HIGH
 
 
 class Controller:
-    def __init__(self, torque: int = 0) -> None:
+    def __init__(self, outputs: "list[Callable[[int], object]]", torque: int = 0) -> None:
+        self.outputs = outputs
         self.torque = torque
-        self.duties = array("H", [32768] * 3)
+        self.sensors = [0, 2048, 2048]
         self.sum_d = self.sum_q = 0.0
 
-    def update(self, count: int, current_a: int, current_b: int) -> None:
+    def update(self, _source: object) -> None:
+        count, reading_a, reading_b = self.sensors
+        current_a = (reading_a & 0xFFF) - 2048
+        current_b = (reading_b & 0xFFF) - 2048
         angle = count * 7 % 4096 * RADIANS_PER_COUNT
         s, c = sin(angle), cos(angle)
         current_beta = (current_a + 2 * current_b) * INVERSE_ROOT_3
@@ -44,7 +51,7 @@ class Controller:
         alpha += centre
         phase_b += centre
         phase_c += centre
-        duties = self.duties
-        duties[0] = 0 if alpha < 0 else 65535 if alpha > 65535 else alpha
-        duties[1] = 0 if phase_b < 0 else 65535 if phase_b > 65535 else phase_b
-        duties[2] = 0 if phase_c < 0 else 65535 if phase_c > 65535 else phase_c
+        set_a, set_b, set_c = self.outputs
+        set_a(0 if alpha < 0 else 65535 if alpha > 65535 else alpha)
+        set_b(0 if phase_b < 0 else 65535 if phase_b > 65535 else phase_b)
+        set_c(0 if phase_c < 0 else 65535 if phase_c > 65535 else phase_c)
