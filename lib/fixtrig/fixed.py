@@ -84,9 +84,9 @@ def mulq(a: int, b: int, q: int) -> int:
 
         raise builtins.ValueError("q must be from 0 to 30")
     negative = (a ^ b) >> _SIGN
-    if a < 0:
+    if a >> _SIGN:
         a = -a
-    if b < 0:
+    if b >> _SIGN:
         b = -b
     # generated: a = shifted_product(a, b, q)
     low = uint(a & _LOW_HALF) * (b & _LOW_HALF)

@@ -80,6 +80,7 @@ def _weights(
         f"fixtrig/{name}".removesuffix("/__init__").replace("/", "."): size
         for name, size in sizes.items()
     }
+    by_module["fixtrig._aligned"] = 0  # the empty module that the manifest adds
     with pico_with(firmware, files) as board:
         weights = weigh_imports(board, *project.PUBLIC_MODULES)
     return [
