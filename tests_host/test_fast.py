@@ -125,6 +125,7 @@ def test_cpython_raises_with_the_line_where_built_code_would_differ(line, error)
         "return sin(a * a) + polar_x(a, a << 20)",
         "return a * a - a * (a - 1)",
         "return 'n' * (a & 3) + '%d' % a",
+        "return str(b) + ('odd' if a & 1 else 'even')",
         "return [a] + [b], a == b, a is b, int(b)",
     ],
 )

@@ -1,7 +1,8 @@
-"""MicroPython 1.26 and 1.27 shift the index of a ptr16 or ptr32 in place, if it is in a register.
+"""Two faults of MicroPython's compilers that no board of ours can show, so this reads the source.
 
-test_compilers.py runs what their mpy-cross writes, but that gives registers to two locals, and a
-board that compiles the source gives them to three. So this reads the source.
+1.26 and 1.27 shift the index of a ptr16 or ptr32 in place, if it is in a register. Their mpy-cross
+gives registers to two locals, but a board gives them to three. And up to 1.25, Xtensa stores the
+wrong value at a constant index of a ptr32, other than 0.
 """
 
 import ast
@@ -9,9 +10,12 @@ import ast
 import pytest
 
 from fixtrig_tools import project
+from tests_host.fast_support import built
+from tests_host.random_programs import program
 
 REGISTERS = 3
 WIDE = ("ptr16", "ptr32")
+ZEROS = ("0", "_PHASE")
 
 
 def called(node):
@@ -23,7 +27,13 @@ def bare(node):
     return bare(node.args[0]) if called(node) in ("int", "uint") else ast.unparse(node)
 
 
-def shifted_in_place(function):
+def is_constant_store(subscript):
+    index = bare(subscript.slice)
+    is_constant = index.isdigit() or index.isupper()
+    return isinstance(subscript.ctx, ast.Store) and is_constant and index not in ZEROS
+
+
+def miscompiled(function):
     """Each subscript in a viper function that those compilers would get wrong."""
     nodes = list(ast.walk(function))
     arguments = function.args.args
@@ -41,18 +51,25 @@ def shifted_in_place(function):
         for node in nodes
         if isinstance(node, ast.Subscript)
         and (called(node.value) in WIDE or ast.unparse(node.value) in wide)
-        and bare(node.slice) in in_registers
+        and (bare(node.slice) in in_registers or is_constant_store(node))
     ]
 
 
-def test_no_wide_index_is_in_a_register():
+def test_no_index_in_what_source_writes_is_miscompiled():
+    for seed in range(5):
+        for node in ast.parse(built(program(seed, 4, 0)[0], wide=True)).body:
+            if "micropython.viper" in map(ast.unparse, getattr(node, "decorator_list", [])):
+                assert not miscompiled(node)
+
+
+def test_no_index_in_the_library_is_miscompiled():
     faults = {
         f"{name}.{node.name}": found
         for name, path in project.board_modules().items()
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.FunctionDef)
         and "micropython.viper" in map(ast.unparse, node.decorator_list)
-        and (found := shifted_in_place(node))
+        and (found := miscompiled(node))
     }
     assert not faults
 
@@ -63,9 +80,11 @@ def test_no_wide_index_is_in_a_register():
         ("def f(a, b: ptr16, at): b[at] = 0", True),
         ("def f(a):\n p = ptr32(a)\n at = 0\n return p[uint(at)]", True),
         ("def f(a):\n for at in range(9): ptr16(a)[at] += 1", True),
+        ("def f(a: ptr32): a[_STEP] = a[1]", True),
+        ("def f(a: ptr32): a[0] = a[1]", False),
         ("def f(a, b: ptr16, c, at): b[at] = b[c + 1]", False),
         ("def f(a: ptr8, at): a[at] = 0", False),
     ],
 )
 def test_the_check_itself(source, is_fault):
-    assert bool(shifted_in_place(ast.parse(source).body[0])) == is_fault
+    assert bool(miscompiled(ast.parse(source).body[0])) == is_fault

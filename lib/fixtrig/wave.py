@@ -135,8 +135,9 @@ def _set_step(rest: int, divisor: int, state: object) -> int:
         rest -= divisor
         quotient += 1
     # end of generated
-    # generated: words[_STEP] = rounded(quotient, rest, divisor) * sign
-    words[_STEP] = (quotient - ((divisor - 1 - rest - rest) >> _SIGN)) * sign
+    at = _STEP  # up to 1.25, Xtensa stores the wrong value at a constant index
+    # generated: words[at] = rounded(quotient, rest, divisor) * sign
+    words[at] = (quotient - ((divisor - 1 - rest - rest) >> _SIGN)) * sign
     # end of generated
     return 1
 

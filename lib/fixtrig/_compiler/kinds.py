@@ -339,6 +339,8 @@ class Function:
         return kind or OBJECT
 
     def _shows_objects(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.IfExp):
+            return self._shows_objects(node.body) or self._shows_objects(node.orelse)
         literal = isinstance(self.constants.get(node), (str, bytes, tuple))
         return literal or isinstance(node, (ast.List, ast.Tuple)) or node in self.on_objects
 

@@ -60,7 +60,10 @@ class Printer:
         if op == "bool":
             return "bool(%s)" % self.expression(left)
         if op == "index":
-            # 1.26 and 1.27 shift an index in its register.
+            # 1.26 and 1.27 shift an index in its register, and up to 1.25 Xtensa stores the wrong
+            # value at a constant one.
+            if self._wide and isinstance(left, int):
+                return "int(%s) + 0" % _number(left)
             if (
                 self._wide
                 and isinstance(left, Var)

@@ -27,9 +27,12 @@ def _both(value: object, line: int) -> tuple[int, int]:
     if isinstance(value, Wrapped):
         return value
     if not isinstance(value, int):
+        advice = "for a fraction, use a fixed"
+        if isinstance(value, (str, bytes, list, tuple)):
+            advice = 'to join them, start with a literal, as in "" + a + b'
+        kind = type(value).__name__
         raise TypeError(
-            "line %d: @fast works in ints, and this is a %s; for a fraction, use a fixed"
-            % (line, type(value).__name__)
+            "line %d: @fast works in ints, and this is a %s; %s" % (line, kind, advice)
         )
     return value, wrap(value)
 

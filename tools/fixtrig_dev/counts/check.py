@@ -9,7 +9,9 @@ from fixtrig_dev.counts.file import TIMED, Counts
 MOST_PERCENT_WORSE = 3
 
 
-def _pairs(old: Counts, new: Counts) -> Iterator[tuple[str, str, int | None, int, int | None]]:
+def _pairs(
+    old: Counts, new: Counts
+) -> Iterator[tuple[str, str, float | None, float, float | None]]:
     """For each of our counts: its row and name, its old and new values, and the floats' cycles."""
     for section in TIMED:
         for label, row in new[section].items():

@@ -35,8 +35,10 @@ def write(counts: Counts) -> None:
     PATH.write_text("{\n" + ",\n".join(sections) + "\n}\n", encoding="utf-8")
 
 
-def _cycles(times: dict[str, Time | None]) -> dict[str, int]:
-    return {name: round(time.cycles) for name, time in times.items() if time and time.cycles}
+def _cycles(times: dict[str, Time | None]) -> dict[str, float]:
+    """A small count keeps a decimal place, or rounding alone could move it by 3%."""
+    cycles = {name: time.cycles for name, time in times.items() if time and time.cycles}
+    return {name: round(count, 1 if count < 100 else None) for name, count in cycles.items()}
 
 
 def _error(row: Row | ProgramRow) -> list[float | str]:
@@ -58,7 +60,7 @@ def _call(row: Row) -> dict[str, Any]:
     }
 
 
-def _way(way: Way | None, prefix: str = "") -> dict[str, int]:
+def _way(way: Way | None, prefix: str = "") -> dict[str, float]:
     if way is None:
         return {}
     sizes = {"allocated": round(way.bytes_allocated), "code": way.code_bytes or 0}

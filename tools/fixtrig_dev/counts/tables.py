@@ -16,12 +16,12 @@ from fixtrig_tools.errors import ToolError
 
 _TITLES = {program.label: program.title for program in PROGRAMS}
 _OUR_WAYS = ("as typed", "built")
-Cell = str | int | None
+Cell = str | float | None
 
 
 def _markdown(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     def line(cells: Sequence[Cell]) -> str:
-        texts = (f"{cell:,}" if isinstance(cell, int) else cell or "" for cell in cells)
+        texts = (f"{cell:,.0f}" if isinstance(cell, int | float) else cell or "" for cell in cells)
         return f"| {' | '.join(texts)} |"
 
     rule = ["---", *["---:"] * (len(headings) - 1)]
