@@ -46,6 +46,25 @@ def test_the_viper_kernels_on_arm(target):
     blocks.compare_with_the_host(target, 300)
 
 
+@pytest.mark.parametrize("where", ["m0_loaded"])
+@pytest.mark.parametrize(
+    "change", ["FRAMES[0] = uctypes.addressof(core)", "FRAMES[1] = len(FRAMES)"]
+)
+def test_a_thumb_kernel_on_the_second_core_or_with_no_frame_left(target, change):
+    """Words 3 to 10 are the first core's first frame, and the next eight the second core's."""
+    target.run(f"""
+import uctypes
+from array import array
+from fixtrig._frames_thumb import FRAMES
+core = array("I", [1])
+{change}
+marks = list(FRAMES[:3])
+""")
+    blocks.compare_with_the_host(target, 20, ["points"])
+    assert target.value("list(FRAMES[:3]) == marks and not any(FRAMES[3:11])")
+    assert target.value("any(FRAMES[11:19])") == ("core" in change)
+
+
 @pytest.mark.parametrize("where", ["m0_frozen", "m0_loaded"])
 def test_thumb_and_viper_agree_at_every_phase(target):
     """The kernels look at the top 22 bits of the phase."""

@@ -57,12 +57,12 @@ def compare_all(board, programs):
 def test_random_programs(place, tmp_path):
     """All of them run the first program, and each has further ones of its own."""
     first = 100 * PLACES.index(place)
-    seeds = [0] if place == "pico" else [0, *range(first + 1, first + 8)]
-    programs = {f"program{seed}": fast.trials(seed) for seed in seeds}
-    with holding(
-        place, {name: source for name, (source, _) in programs.items()}, tmp_path
-    ) as board:
-        compare_all(board, programs)
+    own = [range(first + start, first + start + 4) for start in (1, 5, 9)]
+    for seeds in [[0]] if place == "pico" else [[0], *own]:  # as many as an M0 has room for
+        programs = {f"program{seed}": fast.trials(seed, 2 if seed else 4) for seed in seeds}
+        sources = {name: source for name, (source, _) in programs.items()}
+        with holding(place, sources, tmp_path) as board:
+            compare_all(board, programs)
 
 
 @pytest.mark.parametrize(("chip", "release"), [*COMPILERS, *((chip, None) for chip in qemu.CHIPS)])

@@ -109,7 +109,7 @@ class Expressions:
         self, node: ast.expr, parts: list[Callable[[], Value]], stops_on: bool
     ) -> Value:
         """The first of some values whose truth is `stops_on`, or else the last."""
-        result, block = variable(), self.code.block
+        result, block = self.code.temporary(), self.code.block
         for part in parts:
             with self.code.into(block):
                 value = part()
@@ -124,7 +124,7 @@ class Expressions:
         return self._first_deciding(node, parts, isinstance(node.op, ast.Or))
 
     def _IfExp(self, node: ast.IfExp) -> Value:
-        result = variable()
+        result = self.code.temporary()
         choice = self.code.branch(self.condition(node.test))
         for block, part in ((choice.then, node.body), (choice.otherwise, node.orelse)):
             with self.code.into(block):

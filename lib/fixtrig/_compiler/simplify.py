@@ -228,14 +228,9 @@ class _Simplifier:
                 if statement in (ir.BREAK, ir.CONTINUE):
                     self._exits[-1][statement == ir.CONTINUE].append(state)
                 state = None
-            elif isinstance(statement, Set) and self._is_unset(statement.value, state):
-                state.known.pop(statement.var, None)  # as is the word of a value that has none yet
             else:
                 done.append(self._plain(statement, state))
         return done, state
-
-    def _is_unset(self, value: Expr, state: _State) -> bool:
-        return isinstance(value, Var) and not value.is_object and value not in state.known
 
     def _inputs(self, statement: Do | Jump, state: _State) -> tuple[Expr, ...]:
         return tuple(self.expression(value, state)[0] for value in statement.inputs)

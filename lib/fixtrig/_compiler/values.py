@@ -13,6 +13,7 @@ from fixtrig._compiler.ir import PREFIX, Do, Expr, Op, Set, Var, negation
 from fixtrig._compiler.kinds import BOOL, INT, OBJECT, BufferType, is_word
 
 _MOST_WAYS = 2  # values of uncertain form for which a line is written both ways
+_MOST_GLOBALS = 24  # that are kept as words; each call must forget them all
 
 
 class Value(NamedTuple):
@@ -96,6 +97,8 @@ class Converter(ir.Writer):
 
     def global_word(self, name: str) -> Var:
         """A global as a word. It is looked up once, until a call or a `while` comes round."""
+        if name not in self.globals and len(self.globals) == _MOST_GLOBALS:
+            return self._unbox(self.hold(0), self.hold(0), name)
         word, has_word = self.globals.setdefault(name, (Var(name.lower()), Var()))
         return self.hold(self._unbox(word, has_word, name))
 
@@ -111,11 +114,12 @@ class Converter(ir.Writer):
         if value.has_object == 1:
             return value.object
         boxed = Var(is_object=True)
-        choice = self.branch(value.has_object)
-        if value.has_object != 0:
-            choice.then.append(Set(boxed, value.object))
         text = "{} = %sbool({})" % PREFIX if value.kind == BOOL else ir.BOX
-        choice.otherwise.append(Do(text, [boxed], [value.word], ir.NOTHING))
+        boxing = Do(text, [boxed], [value.word], ir.NOTHING)
+        if value.has_object == 0:
+            self.add(boxing)
+        else:
+            self.add(ir.If(value.has_object, [Set(boxed, value.object)], [boxing]))
         return boxed
 
     def truth(self, value: Value) -> Expr:
@@ -138,15 +142,21 @@ class Converter(ir.Writer):
         self.add(Set(target.word, value.word), Set(target.has_word, value.has_word))
         self.add(Set(target.has_object, value.has_object))
 
+    def temporary(self) -> Variable:
+        """A new variable. Its object is set, or it would seem to be needed from the first line."""
+        new = variable()
+        self.add(Set(new.object, '""'))
+        return new
+
     def kept(self, value: Value) -> Value:
         """A copy that later assignments do not change."""
-        copy = variable()
+        copy = self.temporary()
         self.store(copy, value)
         return copy.value(value.kind)
 
     def object_value(self, source: Expr) -> Value:
         """The value of an object local, or of a literal."""
-        return Value(OBJECT, Var(), self.hold(0), source, 1)
+        return Value(OBJECT, self.hold(0), self.hold(0), source, 1)
 
     def do(
         self, text: str, outputs: Sequence[Var], inputs: Sequence[Value | Expr], effect: int
