@@ -169,7 +169,7 @@ def rotate(
             words[frame + 6] = dy
             words[frame + 7] = count
             kernel(frames, frame)
-            count = 0
+            count = 0  # which leaves the loop below with nothing to do
         words[mark] = frame
 
     half = 1 << shift >> 1

@@ -16,6 +16,9 @@ class World:
         self.spare = array("H", (9, 65535, 7, 0))
         self.s16 = array("h", (-32768, 32767, -1, seed & 255, 4, 5))
 
+    def __repr__(self):
+        return "o"
+
     def __bool__(self):
         self.log.append("asked")
         return bool(len(self.log) & 1)
