@@ -7,6 +7,7 @@ import pytest
 from fixtrig_tools import cli
 from fixtrig_tools.building import module
 from fixtrig_tools.running import imports, written
+from tests_host import fast_support
 from tests_host.command import files_in, refused, write
 
 FAST = """from fixtrig import sin
@@ -60,6 +61,15 @@ def test_source_is_viper_under_a_header(folder):
     write(folder, {"a.py": FAST})
     text = built("a.py", "--source")["a.py"].decode()
     assert all(words in text for words in ("@micropython.viper", "1.26", "manifest.py"))
+
+
+@pytest.mark.parametrize("architecture", ["armv6m", "xtensawin", "x64"])
+def test_source_is_the_form_for_any_chip_and_compiler(folder, architecture):
+    source = FAST.replace("(a: int)", "(a: int, state)").replace("2 *", "state.gain *")
+    portable = fast_support.built(source, wide=True)
+    assert portable != fast_support.built(source)
+    write(folder, {"a.py": source})
+    assert built("a.py", "--source", "--arch", architecture)["a.py"].decode().endswith(portable)
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,11 @@ _64_BIT = ("x64", "rv64imc")
 _AS_MAIN = "from __main__ import *\n__import__('sys').modules['__main__'] = __import__(__name__)\n"
 
 
-def translated(path: Path, architecture: str) -> tuple[str, str]:
-    """The generated viper, in whole lines, and the user's text, line for line, to follow it."""
-    wide = architecture in _64_BIT
+def translated(path: Path, wide: bool) -> tuple[str, str]:
+    """The generated viper, in whole lines, and the user's text, line for line, to follow it.
+
+    With `wide` it suits any chip and compiler; without, only our mpy-cross and a 32-bit board.
+    """
     with source.parsing(path):
         preamble, body = translate(source.read(path), str(path), wide)
     return preamble and preamble.removesuffix("\n") + "\n", body
@@ -54,7 +56,7 @@ def build(path: Path, architecture: str, name: str | None = None, run_as: str = 
     not to be the name under which the board imports it.
     """
     name = name or path.name
-    preamble, body = translated(path, architecture)
+    preamble, body = translated(path, wide=architecture in _64_BIT)
     if run_as:
         preamble = f"__name__ = {run_as!r}\n__file__ = {path.name!r}\n{preamble}"
     if run_as == "__main__":

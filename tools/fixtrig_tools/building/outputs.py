@@ -56,7 +56,7 @@ def _modules(path: Path, out: Path) -> dict[str, Path]:
 
 def _products(name: str, path: Path, architecture: str, as_source: bool) -> dict[str, bytes]:
     if as_source:
-        preamble, body = module.translated(path, architecture)
+        preamble, body = module.translated(path, wide=True)
         module.compiled(path, preamble, body, architecture, name)  # to meet any mistake now
         return {name: (_SOURCE_HEADER + preamble + body).encode()}
     if name in _STARTED:
