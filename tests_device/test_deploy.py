@@ -19,6 +19,7 @@ from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico
 from tests_device.support import script
 from tests_device.targets import IMPORT_ALL, unix
+from tests_host.command import files_in
 
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
 FIRST_RELEASE = """
@@ -73,11 +74,6 @@ def give_disk(board, image, blocks):
     board.prelude = mount % False
 
 
-def contents(folder):
-    files = filter(lambda path: path.is_file(), folder.rglob("*"))
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
 @pytest.fixture(autouse=True)
 def compile_once(monkeypatch):
     monkeypatch.setattr(cross, "library_files", functools.cache(cross.library_files))
@@ -111,7 +107,7 @@ def test_the_architecture_comes_from_the_board():
 def test_only_what_differs_is_copied(board, lib, form):
     first = deploy(board)
     board.run(IMPORT_ALL)
-    whole = contents(lib)
+    whole = files_in(lib)
     assert {name.rpartition(".")[2] for name in whole} == {"py" if form == "source" else "mpy"}
     assert (first.copied, first.unchanged) == (len(whole), 0)
     assert deploy(board).copied == 0
@@ -119,7 +115,7 @@ def test_only_what_differs_is_copied(board, lib, form):
     (damaged,) = lib.glob("fixtrig/text.*")
     damaged.write_bytes(damaged.read_bytes()[::-1])
     assert deploy(board).copied == 1
-    assert contents(lib) == whole
+    assert files_in(lib) == whole
 
 
 def test_our_stale_files_go_and_the_users_stay(board, lib):
@@ -127,7 +123,7 @@ def test_our_stale_files_go_and_the_users_stay(board, lib):
     for name in USERS_FILES:
         (lib / name).write_text("the user's")
     deploy(board)
-    left = {name for name in contents(lib) if not name.endswith(".mpy")}
+    left = {name for name in files_in(lib) if not name.endswith(".mpy")}
     assert left == {*USERS_FILES, "fixtrig/py.typed"}
     assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     assert board.value("__import__('fixtrig').__file__").endswith(".mpy")
@@ -136,20 +132,20 @@ def test_our_stale_files_go_and_the_users_stay(board, lib):
 @pytest.mark.parametrize("way", ["deployed", "copied"])
 def test_the_first_release_is_replaced_whole(board, lib, form, way):
     deploy(board)
-    fresh = contents(lib)
+    fresh = files_in(lib)
     shutil.rmtree(lib)
     names = [name + (".mpy" if way == "deployed" else ".py") for name in FIRST_RELEASE.split()]
     (lib / "fixtrig/doom").mkdir(parents=True)
     for name in names if way == "deployed" else [*names, "_host.py"]:
         (lib / "fixtrig" / name).write_text("raise SystemError")
     deploy(board)
-    assert contents(lib) == fresh
+    assert files_in(lib) == fresh
     board.run(IMPORT_ALL)
 
 
 def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, form):
     deploy(board)
-    new = contents(lib)
+    new = files_in(lib)
     old = new | {f"fixtrig/{name}.py": b"OLD = True\n" for name in ("text", "doom/__init__")}
     old |= {name: data + b"\n" for name, data in new.items() if name.startswith("fixtrig/fixed.")}
     guarded = 0
@@ -161,14 +157,14 @@ def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, for
             (lib / name).write_bytes(data)
         if not deploy_cut_off(board, cut):
             break
-        state = {name: data for name, data in contents(lib).items() if "_staged" not in name}
+        state = {name: data for name, data in files_in(lib).items() if "_staged" not in name}
         if state not in (old, new):
             guarded += 1
             for module in project.PUBLIC_MODULES:
                 with pytest.raises(BoardError, match="half deployed"):
                     board.run(f"import {module}")
         deploy(board)
-        assert contents(lib) == new
+        assert files_in(lib) == new
     assert guarded > 5
 
 

@@ -74,21 +74,18 @@ def test_no_floats_and_no_dependencies(name):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_each_sum_beside_a_shift_is_bracketed(name):
+    def ends(node):
+        return {(node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)}
+
     lines = MODULES[name].read_bytes().splitlines()
     shifts = (ast.LShift, ast.RShift)
     for node in ast.walk(ast.parse(b"\n".join(lines))):
         if isinstance(node, ast.BinOp) and isinstance(node.op, shifts):
             for side in (node.left, node.right):
                 if isinstance(side, ast.BinOp) and isinstance(side.op, (ast.Add, ast.Sub)):
-                    shares_an_end = (side.lineno, side.col_offset) == (
-                        node.lineno,
-                        node.col_offset,
-                    )
-                    shares_an_end |= (side.end_lineno, side.end_col_offset) == (
-                        node.end_lineno,
-                        node.end_col_offset,
-                    )
-                    assert not shares_an_end, lines[node.lineno - 1]
+                    # A bracket would stand between the sum's end and the shift's.
+                    shared = ends(side) & ends(node)
+                    assert not shared, lines[node.lineno - 1]
 
 
 def test_importing_loads_no_extras_and_changes_nothing_else():

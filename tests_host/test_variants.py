@@ -5,6 +5,7 @@ import pytest
 from fixtrig_tools.cli import main
 from fixtrig_tools.device import cross
 from fixtrig_tools.firmware import build, debian
+from tests_host.command import refused, write
 
 PICO2 = ["firmware", "--micropython", ".", "--board", "RPI_PICO2"]
 CHECKOUT = {
@@ -19,9 +20,7 @@ CHECKOUT = {
 
 @pytest.fixture(autouse=True)
 def checkout(tmp_path, monkeypatch):
-    for name, text in CHECKOUT.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
+    write(tmp_path, CHECKOUT)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("PATH", str(tmp_path))
@@ -40,8 +39,7 @@ def checkout(tmp_path, monkeypatch):
     ],
 )
 def test_a_variant_that_cannot_be_built(capsys, arguments, advice):
-    assert main(arguments) == 1
-    assert advice in capsys.readouterr().err
+    assert advice in refused(capsys, *arguments)
 
 
 def test_risc_v_is_frozen_as_risc_v_by_a_compiler_that_works(tmp_path, monkeypatch):

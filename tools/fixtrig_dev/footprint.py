@@ -1,7 +1,6 @@
 """`make footprint`: the flash and heap that each module takes, for each way of installing."""
 
 import struct
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
@@ -26,11 +25,6 @@ def weigh(name):
     gc.collect()
     return gc.mem_alloc() - before, [name for name in sys.modules if name not in known]
 """
-
-
-def pico_with(firmware: Path, files: dict[str, bytes]) -> AbstractContextManager[Board]:
-    """An emulated Pico with these files already in /lib/fixtrig, to save minutes of copying."""
-    return pico_holding(firmware, {f"/lib/fixtrig/{name}": data for name, data in files.items()})
 
 
 def weigh_imports(board: Board, *names: str) -> list[tuple[int, list[str]]]:
@@ -81,7 +75,8 @@ def _weights(
         for name, size in sizes.items()
     }
     by_module["fixtrig._aligned"] = 0  # the empty module that the manifest adds
-    with pico_with(firmware, files) as board:
+    placed = {f"/lib/fixtrig/{name}": data for name, data in files.items()}
+    with pico_holding(firmware, placed) as board:
         weights = weigh_imports(board, *project.PUBLIC_MODULES)
     return [
         {"flash": sum(by_module[module] for module in loaded), "heap": heap}

@@ -1,7 +1,7 @@
 """The small language between the user's Python and viper, on which the optimising is done.
 
 An expression has no effects, so it may be dropped or repeated. All that touches an object or a
-buffer is a `Do`: one line of viper, which the passes keep in order and do not look into.
+buffer is a `Do`: one line of viper, which the passes keep in order.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -134,11 +134,14 @@ def blocks(statement: Statement) -> list[Block]:
     return [statement.body] if isinstance(statement, Loop) else []
 
 
-def with_blocks(statement: Statement, new: list[Block]) -> Statement:
-    """A statement with other blocks within it."""
+def with_blocks(statement: Statement, change: Callable[[Block], Block]) -> Statement:
+    """A statement with a change to each of the blocks directly within it."""
     if isinstance(statement, If):
-        return statement._replace(then=new[0], otherwise=new[1])
-    return statement._replace(body=new[0]) if isinstance(statement, Loop) else statement
+        then, otherwise = map(change, blocks(statement))
+        return statement._replace(then=then, otherwise=otherwise)
+    if isinstance(statement, Loop):
+        return statement._replace(body=change(statement.body))
+    return statement
 
 
 def walk(block: Block) -> Iterator[Statement]:

@@ -6,7 +6,8 @@ from collections import Counter
 from fixtrig._compiler import ir
 from fixtrig._compiler.ir import PREFIX, Do, Var
 
-_OUR_GLOBAL = re.compile(r"(?<![.\w])%s(?:len|type|check|checked_length|kit\d+)\b(?!=)" % PREFIX)
+_GLOBAL = r"(?<![.\w])%s\b(?!=)"  # so not an attribute or a keyword of that name
+_OUR_GLOBAL = re.compile(_GLOBAL % (PREFIX + r"(?:len|type|check|checked_length|kit\d+)"))
 
 
 def fuse(block: ir.Block) -> ir.Block:
@@ -22,7 +23,7 @@ def fuse(block: ir.Block) -> ir.Block:
             call = last.text.replace(ir.CHECK, PREFIX + "checked_length")
             done[-1] = last._replace(text="{} = int(%s)" % call, outputs=outputs)
         else:
-            done.append(ir.with_blocks(statement, list(map(fuse, ir.blocks(statement)))))
+            done.append(ir.with_blocks(statement, fuse))
     return done
 
 
@@ -34,7 +35,7 @@ def look_up_once(body: ir.Block) -> ir.Block:
 
     def with_locals(do: Do) -> Do:
         for name, var in held.items():
-            if found := re.search(r"\b%s\b" % name, do.text):
+            if found := re.search(_GLOBAL % name, do.text):
                 before, after = do.text[: found.start()], do.text[found.end() :]
                 at, inputs = before.count("{}") - len(do.outputs), list(do.inputs)
                 do = Do(

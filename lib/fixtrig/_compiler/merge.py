@@ -36,8 +36,7 @@ def _merge(block: ir.Block, live_after: dict[int, Live]) -> ir.Block:
             if merged is not None and _operands(merged) <= _MOST_OPERANDS:
                 done.pop()
                 statement = ir.with_reads(statement, {value: merged}.__getitem__)
-        inner = [_merge(each, live_after) for each in ir.blocks(statement)]
-        done.append(ir.with_blocks(statement, inner))
+        done.append(ir.with_blocks(statement, lambda inner: _merge(inner, live_after)))
     return done
 
 

@@ -22,7 +22,7 @@ class _Access(NamedTuple):
 
 def group(block: ir.Block) -> ir.Block:
     """An equivalent block."""
-    block = [ir.with_blocks(each, list(map(group, ir.blocks(each)))) for each in block]
+    block = [ir.with_blocks(each, group) for each in block]
     for run in reversed(_runs(block)):
         if run[1:]:
             length, base, _, first = run[0]

@@ -16,7 +16,7 @@ def peel(block: ir.Block) -> ir.Block:
     """An equivalent block."""
     done: ir.Block = []
     for statement in block:
-        statement = ir.with_blocks(statement, list(map(peel, ir.blocks(statement))))
+        statement = ir.with_blocks(statement, peel)
         if isinstance(statement, Loop) and _is_small_and_hot(statement):
             body = statement.body
             if _lazy_steps(body, (ir.UNBOX, ir.RUNS_METHODS)):
@@ -29,7 +29,7 @@ def peel(block: ir.Block) -> ir.Block:
 
 
 def _copy(block: ir.Block) -> ir.Block:
-    return [ir.with_blocks(each, list(map(_copy, ir.blocks(each)))) for each in block]
+    return [ir.with_blocks(each, _copy) for each in block]
 
 
 def _is_small_and_hot(loop: Loop) -> bool:
@@ -40,7 +40,8 @@ def _is_small_and_hot(loop: Loop) -> bool:
 
 def _lazy_steps(body: ir.Block, line: tuple[str, int]) -> ir.Block:
     """Each `if not done_yet:` of a body that starts with this line, on an object that stays."""
-    written, steps = ir.written_in(body), []
+    written = ir.written_in(body)
+    steps: ir.Block = []
     for choice in body:
         if isinstance(choice, If) and choice.otherwise and not choice.then:
             first = choice.otherwise[0]
@@ -50,4 +51,4 @@ def _lazy_steps(body: ir.Block, line: tuple[str, int]) -> ir.Block:
                 and first.inputs[0] not in written
             ):
                 steps.append(choice)
-    return list(steps)
+    return steps

@@ -14,7 +14,7 @@ def hoist(block: ir.Block) -> ir.Block:
     """An equivalent block, in which what a loop does not change is worked out before it."""
     done: ir.Block = []
     for statement in block:
-        statement = ir.with_blocks(statement, list(map(hoist, ir.blocks(statement))))
+        statement = ir.with_blocks(statement, hoist)
         if isinstance(statement, Loop) and statement.rounds > ir.FEW_ROUNDS:
             hoister = _Hoister(ir.written_in([statement]))
             statement = statement._replace(body=hoister.block(statement.body))
@@ -29,12 +29,7 @@ class _Hoister:
         self.held: dict[Expr, Var] = {}
 
     def block(self, block: ir.Block) -> ir.Block:
-        return [
-            ir.with_blocks(
-                ir.with_reads(each, self._whole), list(map(self.block, ir.blocks(each)))
-            )
-            for each in block
-        ]
+        return [ir.with_blocks(ir.with_reads(each, self._whole), self.block) for each in block]
 
     def _whole(self, value: Expr) -> Expr:
         return self._held(*self._expression(value))
@@ -81,8 +76,7 @@ def _share(block: ir.Block, held: dict[Expr, Var]) -> ir.Block:
         statement, changed = ir.with_reads(statement, shared), ir.written_in([statement])
         if isinstance(statement, Loop):
             forget(changed)
-        inner = [_share(each, dict(held)) for each in ir.blocks(statement)]
-        done.append(ir.with_blocks(statement, inner))
+        done.append(ir.with_blocks(statement, lambda inner: _share(inner, dict(held))))
         forget(changed)
         if isinstance(statement, Set) and isinstance(statement.value, Op):
             if statement.var not in ir.variables(statement.value):

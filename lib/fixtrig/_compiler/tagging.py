@@ -21,7 +21,7 @@ def tag(block: ir.Block) -> ir.Block:
     done: ir.Block = []
     for statement in block:
         if not isinstance(statement, Do):
-            done.append(ir.with_blocks(statement, list(map(tag, ir.blocks(statement)))))
+            done.append(ir.with_blocks(statement, tag))
         elif statement.text == ir.UNBOX and isinstance(statement.inputs[0], Var):
             (word,) = statement.outputs
             done.append(Do("{} = {} if 1 else 0", [word], statement.inputs, ir.NOTHING))

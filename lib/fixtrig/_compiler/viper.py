@@ -110,12 +110,10 @@ class Printer:
             value, holds = Op("^", value.left, value.right), not holds
         if isinstance(value, Op) and value.op == "<" and value.right == 0 and not self._wide:
             value = Op(">>", value.left, 31)
-        is_comparison = isinstance(value, Op) and value.op in ("<", "u<", "==")
-        text = (
-            self._comparison(value)
-            if isinstance(value, Op) and is_comparison
-            else self.expression(value)
-        )
+        if isinstance(value, Op) and value.op in ("<", "u<"):
+            text = self._comparison(value)
+        else:
+            text = self.expression(value)
         return text if holds else "not " + text
 
     def _line(self, text: str, outputs: list[Var], inputs: list[Expr]) -> str:

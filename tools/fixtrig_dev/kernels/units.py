@@ -16,7 +16,6 @@ _MAX = (1 << 30) - 1
 _SIGN = 31  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = 16
 _LOW_HALF = 0xFFFF
-_SHORT_SIGN = 15  # the same bit in a 16-bit item
 _SHORT_MAX = 0x7FFF
 _SHORT_BIAS = 0x8000  # (item ^ _SHORT_BIAS) - _SHORT_BIAS is a ptr16's item with its sign
 _BYTE = 8
