@@ -20,6 +20,7 @@ from tests_device.targets import IMPORT_ALL
 
 CALLS = "(fixtrig.__file__, fixtrig.hypot(3, 4), bool(fixtrig.wave._thumb_kernel))"
 RESULTS = "/lib/fixtrig/__init__.py", 5, True
+DOOM_CALL, DOOM_RESULT = "fixtrig.doom.finesine(0)", 25
 FAST_MODULE = """
 from fixtrig import sin
 from fixtrig.fast import fast
@@ -35,14 +36,15 @@ def test_mip():
     disk = f"{script('small_disk')}\nimport io\nmount_as_root(io.BytesIO(1 << 20), 256, True)"
     with qemu.port("m3", qemu.firmware("m3")) as port:
         steps = ["exec", disk, "mip", "install", "package.json", "+", "exec", IMPORT_ALL]
+        steps += ["eval", f"({CALLS}, {DOOM_CALL})"]
         done = subprocess.run(
-            [sys.executable, "-m", "mpremote", "connect", port, *steps, "eval", CALLS],
+            [sys.executable, "-m", "mpremote", "connect", port, *steps],
             cwd=project.CHECKOUT,
             capture_output=True,
             text=True,
             timeout=300,
         )
-    assert done.stdout.rstrip().endswith(repr(RESULTS)), done.stdout + done.stderr
+    assert done.stdout.rstrip().endswith(repr((RESULTS, DOOM_RESULT))), done.stdout + done.stderr
 
 
 def test_a_plain_copy():
@@ -60,6 +62,7 @@ def test_a_plain_copy():
     with qemu.loaded("m0", release=None) as board:
         assert board.value(heap) <= picos_heap
         board.run(IMPORT_ALL)
+        assert board.value(DOOM_CALL) == DOOM_RESULT
 
 
 @pytest.mark.parametrize("where", ["pico"])
@@ -117,4 +120,5 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     run(*pip, "uninstall", "--yes", "fixtrig")
     run(*pip, "install", f"fixtrig[tools] @ git+file://localhost{source}")
     assert installed_files() == from_wheel
+    assert json.loads(installed("bench", "--json", "wrap"))["rows"][0]["matches_host"]
     installed("build", "step.py")

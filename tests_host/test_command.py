@@ -100,11 +100,12 @@ def test_an_unknown_function(refusal):
 
 def test_names_pick_functions_and_modules():
     def picked(*names):
-        return list(dict.fromkeys(case.name for case in runner.select(names)))
+        return [case.name for case in runner.select(names)]
 
+    fills = ["wave.Oscillator.fill"] * 2  # a long block and a short one
     assert picked("sin", "fixtrig.atan2") == ["sin", "atan2"]
-    assert picked("mul", "fill") == ["fixed.mul", "wave.Oscillator.fill"]
-    assert picked("wave.fill", "doom.sin") == ["doom.sin", "wave.Oscillator.fill"]
+    assert picked("mul", "fill") == ["fixed.mul", *fills]
+    assert picked("wave.fill", "doom.sin") == ["doom.sin", *fills]
     assert picked("text") == ["text.from_str", "text.to_str"]
 
 

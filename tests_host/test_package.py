@@ -51,7 +51,8 @@ def test_every_public_call_is_in_the_manual():
     for name in public_calls():
         module, call = name.partition(".")[0], name.rpartition(".")[2]
         page = module if module in ("doom", "fast", "spectrum") else "api"
-        assert re.search(rf"`[\w.]*\b{call}\(|`@{call}`", read(f"docs/{page}.md")), name
+        shown = "`@fast`" if name == "fast.fast" else rf"`[\w.]*\b{call}\("
+        assert re.search(shown, read(f"docs/{page}.md")), name
 
 
 def test_tables_are_compact():
