@@ -42,9 +42,9 @@ def test_nothing_is_stale():
 def test_every_table_and_kernel_is_used():
     texts = [path.read_text(encoding="utf-8") for path in MODULES.values()]
     used = set(re.findall(r"\w+", " ".join(re.findall(r"# generated: (.*)", "".join(texts)))))
-    for kernel in sources.kernels().values():
+    for kernel in (sources.kernels() | sources.public_functions()).values():
         used |= {node.id for node in ast.walk(kernel) if isinstance(node, ast.Name)}
-    assert used >= {*sources.tables(), *sources.kernels()}
+    assert used >= {*sources.tables(), *sources.kernels(), *sources.public_functions()}
 
 
 def test_a_changed_table_is_put_back():
@@ -93,8 +93,9 @@ def test_a_copy_acts_as_a_call_would(kernels, body):
         ("@return size(x) + 1", "one return"),
         ("@return cube(x, y)", r"takes \(a\)"),
         ("@return cube(x, cubed=y)", "no local cubed"),
-        ("@return unknown(x)", "calls no function"),
-        ("@unknown", "has a function unknown"),
+        ("@return unknown(x)", "calls no kernel"),
+        ("@unknown", "no table unknown"),
+        ("@def unknown", "has a function unknown"),
         ("# generated: return cube(x)\n@return cube(x)", "its own `# end"),
     ],
 )

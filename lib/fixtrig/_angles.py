@@ -1,6 +1,6 @@
 """Angles in other units, and the arithmetic of the circle."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 
@@ -20,13 +20,13 @@ _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than 
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
 _BYTE = const(8)
-# end of generated
 _TURNS_KEPT = const(64)  # an angle of this many turns is past MAX
 _RADIANS_KEPT = const(26353589)  # the same in radians, as fixed, rounded down
 _WIDE_DIGIT = const(12)  # two digits of this many bits make an angle
-_BAD_PER_TURN = const("per_turn must be 1 or more")
+# end of generated
 
 
+# generated: def wrap, angle_diff, from_degrees, to_degrees
 @micropython.viper
 def wrap(a: int) -> int:
     """The same direction as the angle a, in 0 <= a < TURN."""
@@ -45,19 +45,20 @@ def from_degrees(d: int) -> int:
     sign = (d >> _SIGN) | 1
     if uint(d * sign) >= uint(_TURNS_KEPT * 360):
         d %= 360 * sign
-    # A degree is 46603 + 17/45 units. 45 is odd, so there are no ties.
     return (d * 17 + 45 // 2) // 45 + d * (_TURN // 360)
 
 
 @micropython.viper
 def to_degrees(a: int) -> int:
     """The whole degrees nearest to a signed 32-bit angle, with its sign and whole turns."""
-    # a * 45 / 2^21, in two halves of 22 bits each, which come to 32nds of a degree. Taking 1 off a
-    # negative product turns "ties upwards" into "ties away from zero".
     a = (((a & _LOW_HALF) * 45 + (a >> _SIGN)) >> _HALF_WORD) + (a >> _HALF_WORD) * 45
     return (a + 16) >> 5
 
 
+# end of generated
+
+
+# generated: def from_steps, to_steps, from_radians, to_radians
 @micropython.viper
 def from_steps(n: int, per_turn: int) -> int:
     """The angle nearest to n steps, of per_turn to the circle; ValueError if that is below 1.
@@ -65,20 +66,19 @@ def from_steps(n: int, per_turn: int) -> int:
     From 64 turns on, whole turns are dropped.
     """
     if per_turn < 1:
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
-        raise builtins.ValueError(_BAD_PER_TURN)
+        raise builtins.ValueError("per_turn must be 1 or more")
     sign = (n >> _SIGN) | 1
     turns = 0
     n *= sign
     if uint(n) >= uint(per_turn):
-        n -= per_turn  # the first turn by hand, since viper cannot divide 2^31
+        n -= per_turn
         turns = n // per_turn
         n -= turns * per_turn
         turns += 1
-    if per_turn >> (_MAX_BITS - _WIDE_DIGIT):  # rare
-        # generated: angle, n = long_division(n, 0, per_turn, _TURN_BITS, _BYTE, quotient=angle)
-        angle = 0
+    if per_turn >> (_MAX_BITS - _WIDE_DIGIT):
+        quotient = 0
         place = _TURN_BITS
         while place:
             place -= _BYTE
@@ -88,22 +88,17 @@ def from_steps(n: int, per_turn: int) -> int:
             else:
                 digit = wider // per_turn
             n = wider - digit * per_turn
-            angle = (angle << _BYTE) + digit
+            quotient = (quotient << _BYTE) + digit
         while uint(n) >= uint(per_turn):
             n -= per_turn
-            angle += 1
-        # end of generated
-        # generated: angle = rounded(angle, n, per_turn)
-        angle = angle - ((per_turn - 1 - n - n) >> _SIGN)
-        # end of generated
+            quotient += 1
+        angle = quotient - ((per_turn - 1 - n - n) >> _SIGN)
     else:
         n <<= _WIDE_DIGIT
-        # generated: angle = finer_quotient(n, per_turn, _WIDE_DIGIT, per_turn >> 1)
         digit = n // per_turn
         angle = (((n - digit * per_turn) << _WIDE_DIGIT) + (per_turn >> 1)) // per_turn + (
             digit << _WIDE_DIGIT
         )
-        # end of generated
     turns += angle >> _TURN_BITS
     angle &= _TURN_MASK
     if uint(turns) < uint(_TURNS_KEPT):
@@ -118,18 +113,15 @@ def to_steps(a: int, per_turn: int) -> int:
     There are per_turn steps to the circle; ValueError if that is below 1.
     """
     if per_turn < 1:
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
-        raise builtins.ValueError(_BAD_PER_TURN)
+        raise builtins.ValueError("per_turn must be 1 or more")
     sign = (a >> _SIGN) | 1
     a *= sign
-    # generated: top, middle, low = wide_product(a, per_turn)
     low = uint(a & _LOW_HALF) * (per_turn & _LOW_HALF)
     middle = (uint(a) >> _HALF_WORD) * (per_turn & _LOW_HALF) + (low >> _HALF_WORD)
     middle += (uint(per_turn) >> _HALF_WORD) * (a & _LOW_HALF)
     top = (uint(a) >> _HALF_WORD) * (uint(per_turn) >> _HALF_WORD)
-    # end of generated
-    # Less 24 bits: all of `low` and a byte of `middle`. The result is in a, for its register.
     a = int(((middle + (1 << (_BYTE - 1))) >> _BYTE) + (top << _BYTE))
     if (top >> (_MAX_BITS - _BYTE)) | (uint(a) >> _MAX_BITS):
         a = _MAX
@@ -141,9 +133,6 @@ def from_radians(q: int) -> int:
     """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
     sign = (q >> _SIGN) | 1
     q *= sign
-    # q * 128 / pi, by halves: 41 - 16799 / 2^16 for the low one, and 2670177 - 9324 / 2^16 for the
-    # high. Their errors are under 0.22 and their fractions sum to under 2^31. The whole part may
-    # wrap, but only where all but 24 bits of it are dropped.
     high = int(uint(q) >> _HALF_WORD)
     low = q & _LOW_HALF
     angle = ((_HALF - low * 16799 - high * 9324) >> _FRACTION_BITS) + low * 41 + high * 2670177
@@ -157,8 +146,9 @@ def to_radians(a: int) -> int:
     """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
     sign = (a >> _SIGN) | 1
     a *= sign
-    # a * pi / 128, by halves: 3217 / 2^17 for the low one, and 1608 + 32469 / 2^16 for the high.
-    # Their errors are under 0.04 and their fractions sum to under 2^31.
     high = int(uint(a) >> _HALF_WORD)
     a = (((a & _LOW_HALF) * 3217 >> 1) + high * 32469 + _HALF) >> _FRACTION_BITS
     return (high * 1608 + a) * sign
+
+
+# end of generated

@@ -19,13 +19,13 @@ if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr16, ptr32
 
 # generated: constants
+_HALF = const(1 << 15)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
+_LOW_HALF = const(0xFFFF)
 _PLACES = const(14)  # a part of a point is a sample with this many binary places
 _ROUNDER = const(1 << (_PLACES - 1))
 _POWERS_OF_4 = const(0x5555)  # the sizes for which radix 4 leaves a radix-2 pass
 _LIFT = const(3 << 28)  # more than any part, which is at most sqrt(2) * 2^29
-_HALF = const(1 << 15)
-_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
-_LOW_HALF = const(0xFFFF)
 # end of generated
 
 

@@ -1,6 +1,6 @@
 """The way back: from a vector or a ratio to its angle, and from a vector to its length."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 
@@ -8,6 +8,11 @@ if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, ptr8, uint
 
 # generated: constants
+_R0 = const(17906)
+_R1 = const(-8610)
+_R2 = const(4879)
+_R3 = const(-2354)
+_R4 = const(594)
 _ROOT_LINE = const(15900)  # with a slope of 2^-16, the line nearest to the root from 2^29 to 2^31
 _STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
 _STEP_MASK = const((1 << _STEP_BITS) - 1)
@@ -34,7 +39,7 @@ _BYTE = const(8)
 
 # Slopes from 0 to 1 in 256 steps. A knot holds the bulge, which is the angle less the straight
 # line from 0 to an eighth of a turn, in fours of angle units.
-# generated: arctan
+# generated: ARCTAN_BULGE
 ARCTAN_BULGE = const(
     b"\x00\x00\x30\x02\x5f\x04\x8e\x06\xbe\x08\xec\x0a\x1b\x0d\x49\x0f\x76\x11\xa3\x13\xcf\x15"
     b"\xfa\x17\x24\x1a\x4e\x1c\x76\x1e\x9d\x20\xc3\x22\xe8\x24\x0c\x27\x2e\x29\x4e\x2b\x6d\x2d"
@@ -63,23 +68,14 @@ ARCTAN_BULGE = const(
 )
 # end of generated
 
-# The coefficients, in Q16, of the polynomial R in the kernel inverse_sine.
-# generated: arcsine
-_R0 = const(17906)
-_R1 = const(-8610)
-_R2 = const(4879)
-_R3 = const(-2354)
-_R4 = const(594)
-# end of generated
 
-
+# generated: def atan2, atan, asin, acos, hypot
 @micropython.viper
 def atan2(y: int, x: int) -> int:
     """The angle of the vector (x, y), in -HALF_TURN < a <= HALF_TURN, within 0.00025°.
 
     x and y share any unit. Axes and diagonals are exact, and (0, 0) gives 0.
     """
-    # generated: x, y, axis, sense = first_octant(x, y)
     axis = 0
     sense = 1
     if x >> _SIGN:
@@ -94,15 +90,11 @@ def atan2(y: int, x: int) -> int:
         x, y = y, x
         axis += sense * _QUARTER_TURN
         sense = -sense
-    # end of generated
     if x ^ y:
-        # generated: x, y = narrowed(x, y)
         while uint(x) >> _SIDE_BITS:
             drop = 4 if uint(x) >> (_SIDE_BITS + 3) else 1
             x = int(uint(x) >> drop)
             y = int(uint(y) >> drop)
-        # end of generated
-        # generated: axis = octant_angle(x, y, uint(ptr8(ARCTAN_BULGE))) * sense + axis
         reciprocal = _MAX // x
         y *= reciprocal
         y += (_MAX - reciprocal * x) * (y >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
@@ -114,7 +106,6 @@ def atan2(y: int, x: int) -> int:
         axis = (
             ((y >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
         ) * sense + axis
-        # end of generated
     elif x:
         axis += sense * _EIGHTH_TURN
     return _HALF_TURN - ((_HALF_TURN - axis) & _TURN_MASK)
@@ -123,7 +114,7 @@ def atan2(y: int, x: int) -> int:
 @micropython.viper
 def atan(t: int) -> int:
     """The angle whose tangent is the fixed t: the same as atan2(t, ONE)."""
-    x = _ONE  # named first, so that it gets the one free register
+    x = _ONE
     axis = 0
     sense = (t >> _SIGN) | 1
     t *= sense
@@ -133,13 +124,10 @@ def atan(t: int) -> int:
         x, t = t, x
         axis = sense * _QUARTER_TURN
         sense = -sense
-        # generated: x, t = narrowed(x, t)
         while uint(x) >> _SIDE_BITS:
             drop = 4 if uint(x) >> (_SIDE_BITS + 3) else 1
             x = int(uint(x) >> drop)
             t = int(uint(t) >> drop)
-        # end of generated
-    # generated: return octant_angle(x, t, uint(ptr8(ARCTAN_BULGE))) * sense + axis
     reciprocal = _MAX // x
     t *= reciprocal
     t += (_MAX - reciprocal * x) * (t >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
@@ -149,7 +137,6 @@ def atan(t: int) -> int:
         (((knot[3] << _BYTE) | knot[2]) - x) * ((t >> _FINE_BITS) & _STEP_MASK) >> _RISE_SHIFT
     ) + (x << _BULGE_SHIFT)
     return (((t >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS) * sense + axis
-    # end of generated
 
 
 @micropython.viper
@@ -158,7 +145,6 @@ def asin(v: int) -> int:
 
     It is exact at 0 and ±ONE, and takes anything beyond ±ONE as ±ONE.
     """
-    # generated: return inverse_sine(v)
     root = 0
     sense = (v >> _SIGN) | 1
     v *= sense
@@ -178,13 +164,11 @@ def asin(v: int) -> int:
         root = (v // root + root) >> 1
         root = (((v - root * root) << 7) // root + (root << 8)) >> drop
     return (_QUARTER_TURN - root) * sense
-    # end of generated
 
 
 @micropython.viper
 def acos(v: int) -> int:
     """The angle whose cosine is the fixed v, from 0 to HALF_TURN: QUARTER_TURN - asin(v)."""
-    # generated: return _QUARTER_TURN - inverse_sine(v)
     root = 0
     sense = (v >> _SIGN) | 1
     v *= sense
@@ -204,7 +188,6 @@ def acos(v: int) -> int:
         root = (v // root + root) >> 1
         root = (((v - root * root) << 7) // root + (root << 8)) >> drop
     return _QUARTER_TURN - (_QUARTER_TURN - root) * sense
-    # end of generated
 
 
 @micropython.viper
@@ -215,8 +198,7 @@ def hypot(x: int, y: int) -> int:
     if uint(x) < uint(y):
         x, y = y, x
     root = x
-    if y and not uint(x) >> _MAX_BITS:
-        # Set aside all but the top 16 bits: by fours while there are so many, then singly.
+    if y and (not uint(x) >> _MAX_BITS):
         x_rest = x
         y_rest = y
         spare = 0
@@ -227,7 +209,6 @@ def hypot(x: int, y: int) -> int:
             x >>= 1
             spare += 1
         y >>= spare
-        # generated: root, excess = nearest_length(x, y)
         root = (y >> 1) - (x >> 3)
         if root >> _SIGN:
             root = 0
@@ -237,11 +218,6 @@ def hypot(x: int, y: int) -> int:
             step = (excess + root - 1) // (root << 1)
             excess -= ((root << 1) + step) * step
             root += step
-        # end of generated
-
-        # Bring back the spare bits. The true length is (root << spare) + step, where
-        #     step * root + step² / 2^(spare + 1) = owed
-        # and owed is under 1.92 * (root << spare). The test keeps that within 31 bits.
         if spare:
             length = root << spare
             if not (length - (2 << spare)) >> _MAX_BITS:
@@ -252,8 +228,9 @@ def hypot(x: int, y: int) -> int:
                 step = owed // root
                 length += (owed - (step * step >> (spare + 1)) + (root >> 1)) // root
             root = length
-    # generated: root = saturated(root)
     if uint(root) >> _MAX_BITS:
         root = _MAX
-    # end of generated
     return root
+
+
+# end of generated

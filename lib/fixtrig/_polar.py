@@ -1,6 +1,6 @@
 """The work of points.from_polar and to_polar."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 

@@ -1,6 +1,6 @@
 """The work of points.rotate."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 # Viper knows a buffer only as an `object`.
 # mypy: disable-error-code="index"
 
@@ -19,13 +19,6 @@ except (ImportError, SyntaxError):  # not an ARM board: the files are absent or 
     FRAMES = _thumb_kernel = None
 
 # generated: constants
-_CORE_ID = const(0)  # the places of the words that come before the frames
-_NEXT_FRAME = const(1)
-_FRAME_WORDS = const(8)
-_FIRST_FRAME = const(3)
-_FRAMES_END = const(
-    _FIRST_FRAME + 6 * _FRAME_WORDS
-)  # for each core: a call, and two that interrupt
 _QUADRANT_BITS = const(22)
 _STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
 _STEP_MASK = const((1 << _STEP_BITS) - 1)
@@ -42,6 +35,13 @@ _HALF_WORD = const(16)
 _SHORT_MAX = const(0x7FFF)
 _SHORT_BIAS = const(0x8000)  # (item ^ _SHORT_BIAS) - _SHORT_BIAS is a ptr16's item with its sign
 _BYTE = const(8)
+_CORE_ID = const(0)  # the places of the words that come before the frames
+_NEXT_FRAME = const(1)
+_FRAME_WORDS = const(8)
+_FIRST_FRAME = const(3)
+_FRAMES_END = const(
+    _FIRST_FRAME + 6 * _FRAME_WORDS
+)  # for each core: a call, and two that interrupt
 # end of generated
 _GAIN_BITS = const(15)
 _FINEST_SHIFT = const(18)

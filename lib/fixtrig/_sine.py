@@ -1,6 +1,6 @@
 """The sine table, and the functions of single angles that read it."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 
@@ -27,12 +27,12 @@ _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than 
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
 _BYTE = const(8)
-# end of generated
 _NEAR_POLE = const(163)  # nearer to a pole than this, the tangent is past MAX
+# end of generated
 
 # The first quadrant in 256 steps. A knot holds the bulge, which is the sine less the straight line
 # from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than a fixed.
-# generated: sine
+# generated: SINE_BULGE
 SINE_BULGE = const(
     b"\x00\x00\x48\x02\x91\x04\xd9\x06\x21\x09\x69\x0b\xb1\x0d\xf8\x0f\x3f\x12\x85\x14\xcb\x16"
     b"\x10\x19\x55\x1b\x98\x1d\xdb\x1f\x1d\x22\x5f\x24\x9f\x26\xde\x28\x1c\x2b\x59\x2d\x95\x2f"
@@ -62,11 +62,11 @@ SINE_BULGE = const(
 # end of generated
 
 
+# generated: def sin, cos, polar_y, polar_x, tan
 @micropython.viper
 def sin(a: int) -> int:
     """The sine of an angle, as fixed: under 0.8 LSB out, and exact at quarter turns."""
-    knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
-    # generated: return sine(a, uint(knot))
+    knot = ptr8(SINE_BULGE)
     sign = 1 - ((a >> _QUADRANT_BITS) & 2)
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
     knot = ptr8((a >> _STEP_BITS << 1) + uint(knot))
@@ -77,15 +77,13 @@ def sin(a: int) -> int:
         + _ROUND_Q22
     ) >> _BULGE_SHIFT
     return ((a + bulge) >> _SPARE_BITS) * sign
-    # end of generated
 
 
 @micropython.viper
 def cos(a: int) -> int:
     """The cosine of an angle, as fixed: the same as sin(a + QUARTER_TURN)."""
-    knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
+    knot = ptr8(SINE_BULGE)
     a += _QUARTER_TURN
-    # generated: return sine(a, uint(knot))
     sign = 1 - ((a >> _QUADRANT_BITS) & 2)
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
     knot = ptr8((a >> _STEP_BITS << 1) + uint(knot))
@@ -96,13 +94,11 @@ def cos(a: int) -> int:
         + _ROUND_Q22
     ) >> _BULGE_SHIFT
     return ((a + bulge) >> _SPARE_BITS) * sign
-    # end of generated
 
 
 @micropython.viper
 def polar_y(r: int, a: int) -> int:
     """mul(r, sin(a)) in one call: the y of the point at radius r and angle a, in r's unit."""
-    # generated: return times_sine(r, a, uint(ptr8(SINE_BULGE)))
     sign = 1 - (((a >> _QUADRANT_BITS) ^ (r >> (_SIGN - 1))) & 2)
     r *= (r >> _SIGN) | 1
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
@@ -118,14 +114,12 @@ def polar_y(r: int, a: int) -> int:
     if uint(r) >> _MAX_BITS:
         r = _MAX
     return r * sign
-    # end of generated
 
 
 @micropython.viper
 def polar_x(r: int, a: int) -> int:
     """mul(r, cos(a)) in one call: the x of the point at radius r and angle a, in r's unit."""
     a += _QUARTER_TURN
-    # generated: return times_sine(r, a, uint(ptr8(SINE_BULGE)))
     sign = 1 - (((a >> _QUADRANT_BITS) ^ (r >> (_SIGN - 1))) & 2)
     r *= (r >> _SIGN) | 1
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
@@ -141,7 +135,6 @@ def polar_x(r: int, a: int) -> int:
     if uint(r) >> _MAX_BITS:
         r = _MAX
     return r * sign
-    # end of generated
 
 
 @micropython.viper
@@ -150,39 +143,31 @@ def tan(a: int) -> int:
 
     It is ±MAX where it does not fit: MAX at QUARTER_TURN, and -MAX at -QUARTER_TURN.
     """
-    knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
+    knot = ptr8(SINE_BULGE)
     table = uint(knot)
-    # The tangent is negative in the odd quadrants, but takes the sine's sign at the poles.
     sign = 1
-    if a & _QUARTER_TURN and (a & _TURN_MASK) != _QUARTER_TURN:
+    if a & _QUARTER_TURN and a & _TURN_MASK != _QUARTER_TURN:
         sign = -1
-    # generated: a = folded(a)
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
-    # end of generated
     if (a + (_NEAR_POLE - 1)) >> _QUADRANT_BITS:
         return sign * _MAX
-    # generated: sine = fine_sine(a, table)
     knot = ptr8((a >> _STEP_BITS << 1) + table)
     bulge = (knot[1] << _BYTE) | knot[0]
-    sine = ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _SPARE_BITS) + (
+    rise = ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _SPARE_BITS) + (
         ((bulge << _BULGE_SHIFT) + a) << _FINE_BITS
     )
-    # end of generated
     a = _QUARTER_TURN - a
-    # generated: cosine = (fine_sine(a, table) + (1 << (_FINE_BITS - 1))) >> _FINE_BITS
     knot = ptr8((a >> _STEP_BITS << 1) + table)
     bulge = (knot[1] << _BYTE) | knot[0]
-    cosine = (
+    run = (
         ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _SPARE_BITS)
         + (((bulge << _BULGE_SHIFT) + a) << _FINE_BITS)
         + (1 << (_FINE_BITS - 1))
     ) >> _FINE_BITS
-    # end of generated
-    # Q30 over Q22 has 8 places, and a remainder under 2^22 leaves room for 8 more. This far from
-    # the pole the cosine is 256 or more, so the result fits MAX.
-    # generated: return finer_quotient(sine, cosine, _FINE_BITS, cosine >> 1) * sign
-    digit = sine // cosine
+    digit = rise // run
     return (
-        (((sine - digit * cosine) << _FINE_BITS) + (cosine >> 1)) // cosine + (digit << _FINE_BITS)
+        (((rise - digit * run) << _FINE_BITS) + (run >> 1)) // run + (digit << _FINE_BITS)
     ) * sign
-    # end of generated
+
+
+# end of generated

@@ -4,10 +4,7 @@ Plain integers mix in: div(int, int) is their ratio as fixed, and mul(int, fixed
 integer's unit. Nothing here allocates.
 """
 
-# All of it works on magnitudes. The magnitude of -2^31 fits only as a uint, so each one goes
-# through uint() before it is shifted right or compared.
-#
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 
@@ -23,14 +20,15 @@ _FRACTION_BITS = const(16)
 _HALF = const(1 << 15)
 _MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
+_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)  # of a fixed that does not saturate
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
-# end of generated
-_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)
 _MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
+# end of generated
 
 
+# generated: def from_int, to_int, mul, mulq, muldiv, div, sqrt, lerp
 @micropython.viper
 def from_int(n: int) -> int:
     """The integer n as fixed. Saturates from ±16384."""
@@ -46,13 +44,12 @@ def to_int(a: int) -> int:
     """The integer nearest to the fixed a."""
     if a < 0:
         return (a + (_HALF - 1)) >> _FRACTION_BITS
-    return ((a >> (_FRACTION_BITS - 1)) + 1) >> 1  # a + _HALF could overflow
+    return ((a >> (_FRACTION_BITS - 1)) + 1) >> 1
 
 
 @micropython.viper
 def mul(a: int, b: int) -> int:
     """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
-    # generated: return fixed_product(a, b)
     negative = (a ^ b) >> _SIGN
     if a < 0:
         a = -a
@@ -73,14 +70,13 @@ def mul(a: int, b: int) -> int:
     if negative:
         a = -a
     return a
-    # end of generated
 
 
 @micropython.viper
 def mulq(a: int, b: int, q: int) -> int:
     """a * b / 2^q: mul for values with q bits of fraction. ValueError unless q is 0 to 30."""
     if uint(q) > uint(_MAX_BITS):
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
         raise builtins.ValueError("q must be from 0 to 30")
     negative = (a ^ b) >> _SIGN
@@ -88,7 +84,6 @@ def mulq(a: int, b: int, q: int) -> int:
         a = -a
     if b >> _SIGN:
         b = -b
-    # generated: a = shifted_product(a, b, q)
     low = uint(a & _LOW_HALF) * (b & _LOW_HALF)
     middle = (uint(a) >> _HALF_WORD) * (b & _LOW_HALF) + (low >> _HALF_WORD)
     middle += (uint(b) >> _HALF_WORD) * (a & _LOW_HALF)
@@ -106,7 +101,6 @@ def mulq(a: int, b: int, q: int) -> int:
             a = int((((low & _LOW_HALF) + (1 << q >> 1)) >> q) + (middle << (_HALF_WORD - q)))
     if uint(a) >> _MAX_BITS:
         a = _MAX
-    # end of generated
     if negative:
         a = -a
     return a
@@ -116,7 +110,7 @@ def mulq(a: int, b: int, q: int) -> int:
 def muldiv(a: int, b: int, c: int) -> int:
     """a * b / c, with nothing lost on the way, in any units. ZeroDivisionError if c is 0."""
     if c == 0:
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
         raise builtins.ZeroDivisionError("divide by zero")
     sign = ((a ^ b ^ c) >> _SIGN) | 1
@@ -128,20 +122,14 @@ def muldiv(a: int, b: int, c: int) -> int:
         c = -c
     if not (uint(a | b) >> _HALF_WORD or uint(a * b | c) >> _MAX_BITS):
         return (a * b + (c >> 1)) // c * sign
-
-    # generated: top, middle, low = wide_product(a, b)
     low = uint(a & _LOW_HALF) * (b & _LOW_HALF)
     middle = (uint(a) >> _HALF_WORD) * (b & _LOW_HALF) + (low >> _HALF_WORD)
     middle += (uint(b) >> _HALF_WORD) * (a & _LOW_HALF)
     top = (uint(a) >> _HALF_WORD) * (uint(b) >> _HALF_WORD)
-    # end of generated
-    # The product is now a * 2^30 + tail, with a and b reused for their registers. `a` would be
-    # 2^32 for the one product 2^62, so the test for a quotient past MAX looks at top as well.
     a = int((top << 2) + (middle >> _WHOLE_BITS))
     if top >> _MAX_BITS or uint(a) >= uint(c):
         return sign * _MAX
     tail = int((middle << _HALF_WORD) | (low & _LOW_HALF)) & _MAX
-    # generated: b, a = long_division(a, tail, c, _MAX_BITS, _DIGIT_BITS, quotient=b)
     b = 0
     place = _MAX_BITS
     while place:
@@ -156,11 +144,8 @@ def muldiv(a: int, b: int, c: int) -> int:
     while uint(a) >= uint(c):
         a -= c
         b += 1
-    # end of generated
     if b < _MAX:
-        # generated: b = rounded(b, a, c)
         b = b - ((c - 1 - a - a) >> _SIGN)
-        # end of generated
     return b * sign
 
 
@@ -175,11 +160,10 @@ def div(a: int, b: int) -> int:
     if uint(a) >> _WHOLE_BITS >= uint(b):
         if b:
             return sign * _MAX
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
         raise builtins.ZeroDivisionError("divide by zero")
-    if uint(a | b) >> _MAX_BITS:  # rare
-        # generated: quotient, a = wide_ratio(a, b)
+    if uint(a | b) >> _MAX_BITS:
         tail = (a << _FRACTION_BITS) & _MAX
         a = int(uint(a) >> (_MAX_BITS - _FRACTION_BITS))
         quotient = 0
@@ -196,13 +180,9 @@ def div(a: int, b: int) -> int:
         while uint(a) >= uint(b):
             a -= b
             quotient += 1
-        # end of generated
         if quotient < _MAX:
-            # generated: quotient = rounded(quotient, a, b)
             quotient = quotient - ((b - 1 - a - a) >> _SIGN)
-            # end of generated
         return quotient * sign
-    # generated: return fixed_ratio(a, b, b >> 1) * sign
     if b >> 15:
         top = (b >> 8) + 1
         quotient = a // top
@@ -218,35 +198,29 @@ def div(a: int, b: int) -> int:
         quotient = a // b << _FRACTION_BITS
         a = (a << _FRACTION_BITS) - quotient * b
     return ((a + (b >> 1)) // b + quotient) * sign
-    # end of generated
 
 
 @micropython.viper
 def sqrt(a: int) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
-    root = 0  # named first, so that it gets the one free register
-    if (a | (a - 1)) >> _SIGN:  # 0, negative, or too wide for the loops below on a 64-bit port
+    root = 0
+    if (a | (a - 1)) >> _SIGN:
         if a == 0:
             return 0
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
         raise builtins.ValueError("sqrt of a negative number")
-    square = a << _FRACTION_BITS  # it may wrap: only its distance from root * root is used
+    square = a << _FRACTION_BITS
     drop = 0
-    while not a >> 23:  # the kernel scales by fours, and this takes four of its steps at once
+    while not a >> 23:
         a <<= 8
         drop += 4
-    # generated: root = rough_root(a, drop)
     while not a >> 29:
         a <<= 2
         drop += 1
     root = (a >> 16) + _ROOT_LINE
     root = (a // root + root) >> 1
     root = (((a - root * root) << 7) // root + (root << 8)) >> drop
-    # end of generated
-
-    # A root is the nearest exactly when the square exceeds its own by more than -root and by at
-    # most root. Newton's steps only overshoot, but the floors may leave it 1 short.
     root += 1
     while square - root * root + root <= 0:
         root -= 1
@@ -256,17 +230,14 @@ def sqrt(a: int) -> int:
 @micropython.viper
 def lerp(a: int, b: int, t: int) -> int:
     """a + (b - a) * t / ONE, in the unit of a and b. A fixed t outside 0..ONE extrapolates."""
-    # Mirror the problem, if need be, so that the step from a is upwards.
     sign = 1
-    span = uint(b - a)  # it may take all 32 bits
+    span = uint(b - a)
     if b < a:
         span = uint(a - b)
         sign = -1
     if t < 0:
         t = -t
         sign = -sign
-    # The span is too wide for the kernel wide_product, so here every carry is kept. A step far
-    # past MAX may yet land in range.
     t_high = uint(t) >> _HALF_WORD
     t &= _LOW_HALF
     low = (span & _LOW_HALF) * t
@@ -275,8 +246,6 @@ def lerp(a: int, b: int, t: int) -> int:
     top = (span >> _HALF_WORD) * t_high + (middle >> _HALF_WORD) + (carried >> _HALF_WORD)
     if top >> _HALF_WORD:
         return sign * _MAX
-    # Add a by halves, with b and a reused for their registers. The high half decides saturation,
-    # and keeps the sum within 31 bits.
     b = (a >> _HALF_WORD) * sign + int(top)
     if b > _MAX_WHOLE + 2:
         return sign * _MAX
@@ -289,3 +258,6 @@ def lerp(a: int, b: int, t: int) -> int:
     elif a < -_MAX:
         a = -_MAX
     return a * sign
+
+
+# end of generated

@@ -8,6 +8,13 @@ if sys.implementation.name != "micropython":
 __all__ = ("exp", "exp2", "log", "log2", "log10", "pow")
 
 # generated: constants
+_LN_2 = const(45426)
+_LN_2_TAIL = const(6136)
+_LOG10_2 = const(19728)
+_LOG10_2_TAIL = const(19778)
+_LOG2_E = const(369)
+_LOG2_E_TAIL = const(2703)
+_EXP_TOO_LARGE = const(635966)
 _OCTAVE_BITS = const(24)
 _OCTAVE = const(1 << _OCTAVE_BITS)
 _TOP_OCTAVE = const(14)  # a fixed reaches 2^30, and so passes MAX, at 2^14
@@ -20,21 +27,12 @@ _MAX = const((1 << 30) - 1)
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
-# end of generated
-
-# generated: bases
-_LN_2 = const(45426)  # in Q16
-_LN_2_TAIL = const(6136)  # its next 16 bits
-_LOG10_2 = const(19728)  # in Q16
-_LOG10_2_TAIL = const(19778)  # its next 16 bits
-_LOG2_E = const(369)  # in Q8
-_LOG2_E_TAIL = const(2703)  # its next 13 bits
-_EXP_TOO_LARGE = const(635966)  # from here on, past MAX
-# end of generated
 _EXP_TOO_SMALL = const(-12 << 16)  # below here it rounds to 0
 _Q24_BITS = const(8)  # that the kernels' logarithms have beyond a fixed's
+# end of generated
 
-# generated: log2_bulges
+
+# generated: LOG2_BULGE
 LOG2_BULGE = const(
     b"\x00\x00\x86\x03\xff\x06\x6d\x0a\xd0\x0d\x27\x11\x74\x14\xb5\x17\xec\x1a\x18\x1e\x39\x21"
     b"\x4f\x24\x5a\x27\x5c\x2a\x52\x2d\x3e\x30\x20\x33\xf8\x35\xc6\x38\x89\x3b\x43\x3e\xf2\x40"
@@ -63,7 +61,7 @@ LOG2_BULGE = const(
 )
 # end of generated
 
-# generated: exp2_sags
+# generated: EXP2_SAG
 EXP2_SAG = const(
     b"\x00\x00\x73\x02\xe1\x04\x4c\x07\xb3\x09\x16\x0c\x75\x0e\xd1\x10\x28\x13\x7b\x15\xcb\x17"
     b"\x16\x1a\x5e\x1c\xa1\x1e\xe1\x20\x1c\x23\x54\x25\x88\x27\xb7\x29\xe3\x2b\x0a\x2e\x2e\x30"
@@ -93,14 +91,14 @@ EXP2_SAG = const(
 # end of generated
 
 
+# generated: def log2, log, log10, exp2, exp, pow
 @micropython.viper
 def log2(a: int) -> int:
     """The base-2 logarithm, within 1 LSB, and exact at powers of 2. ValueError from 0 down."""
     if a <= 0:
-        import builtins  # naming a global anywhere in here would slow every call
+        import builtins
 
         raise builtins.ValueError("log of 0 or less")
-    # generated: a = octaves(a, LOG2_BULGE)
     whole = _TOP_OCTAVE - 1
     while not a >> 27:
         a <<= 4
@@ -116,7 +114,6 @@ def log2(a: int) -> int:
         + a
         + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
-    # end of generated
     return (a + (1 << (_Q24_BITS - 1))) >> _Q24_BITS
 
 
@@ -127,7 +124,6 @@ def log(a: int) -> int:
         import builtins
 
         raise builtins.ValueError("log of 0 or less")
-    # generated: a = octaves(a, LOG2_BULGE)
     whole = _TOP_OCTAVE - 1
     while not a >> 27:
         a <<= 4
@@ -143,13 +139,10 @@ def log(a: int) -> int:
         + a
         + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
-    # end of generated
-    # generated: return in_base(a, _LN_2, _LN_2_TAIL)
     high = a >> 14
     return (
         high * _LN_2 + ((a & 0x3FFF) * _LN_2 >> 14) + (high * _LN_2_TAIL >> 16) + (1 << 9)
     ) >> 10
-    # end of generated
 
 
 @micropython.viper
@@ -159,7 +152,6 @@ def log10(a: int) -> int:
         import builtins
 
         raise builtins.ValueError("log of 0 or less")
-    # generated: a = octaves(a, LOG2_BULGE)
     whole = _TOP_OCTAVE - 1
     while not a >> 27:
         a <<= 4
@@ -175,13 +167,10 @@ def log10(a: int) -> int:
         + a
         + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
-    # end of generated
-    # generated: return in_base(a, _LOG10_2, _LOG10_2_TAIL)
     high = a >> 14
     return (
         high * _LOG10_2 + ((a & 0x3FFF) * _LOG10_2 >> 14) + (high * _LOG10_2_TAIL >> 16) + (1 << 9)
     ) >> 10
-    # end of generated
 
 
 @micropython.viper
@@ -192,7 +181,6 @@ def exp2(a: int) -> int:
     if a < _LOWEST_OCTAVE * _ONE:
         return 0
     a <<= _Q24_BITS
-    # generated: return two_to_the(a, EXP2_SAG)
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
@@ -201,7 +189,6 @@ def exp2(a: int) -> int:
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
     return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1
-    # end of generated
 
 
 @micropython.viper
@@ -211,9 +198,7 @@ def exp(a: int) -> int:
         return _MAX
     if a < _EXP_TOO_SMALL:
         return 0
-    # To octaves. Within ±12.0, a times the tail just fits 31 bits.
     a = a * _LOG2_E + (a * _LOG2_E_TAIL >> 13)
-    # generated: return two_to_the(a, EXP2_SAG)
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
@@ -222,7 +207,6 @@ def exp(a: int) -> int:
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
     return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1
-    # end of generated
 
 
 @micropython.viper
@@ -232,7 +216,7 @@ def pow(a: int, b: int) -> int:
     Anything to the power 0 is ONE, and 0 to a higher power is 0. Otherwise a must be above 0, or
     it raises ValueError.
     """
-    if a <= 0:  # rare
+    if a <= 0:
         if b == 0:
             return _ONE
         if a == 0 and b > 0:
@@ -240,7 +224,6 @@ def pow(a: int, b: int) -> int:
         import builtins
 
         raise builtins.ValueError("pow of a negative number, or of 0 to a negative power")
-    # generated: a = octaves(a, LOG2_BULGE)
     whole = _TOP_OCTAVE - 1
     while not a >> 27:
         a <<= 4
@@ -256,9 +239,6 @@ def pow(a: int, b: int) -> int:
         + a
         + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
-    # end of generated
-    # The product saturates at 64 octaves, far outside the range of a fixed.
-    # generated: a = fixed_product(a, b)
     negative = (a ^ b) >> _SIGN
     if a < 0:
         a = -a
@@ -278,12 +258,10 @@ def pow(a: int, b: int) -> int:
             a = _MAX
     if negative:
         a = -a
-    # end of generated
     if a >= _TOP_OCTAVE * _OCTAVE:
         return _MAX
     if a < _LOWEST_OCTAVE * _OCTAVE:
         return 0
-    # generated: return two_to_the(a, EXP2_SAG)
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
@@ -292,4 +270,6 @@ def pow(a: int, b: int) -> int:
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
     return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1
-    # end of generated
+
+
+# end of generated

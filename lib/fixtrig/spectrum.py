@@ -18,9 +18,9 @@ except (ImportError, SyntaxError):  # not an ARM board: the file is absent or wi
 __all__ = ("Spectrum",)
 
 # generated: constants
-_POWERS_OF_4 = const(0x5555)  # the sizes for which radix 4 leaves a radix-2 pass
 _TURN = const(1 << 24)
 _HALF = const(1 << 15)
+_POWERS_OF_4 = const(0x5555)  # the sizes for which radix 4 leaves a radix-2 pass
 # end of generated
 
 _SIZES = (16, 32, 64, 128, 256, 512, 1024, 2048, 4096)

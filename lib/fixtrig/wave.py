@@ -1,6 +1,6 @@
 """A sine oscillator that fills a whole buffer of 16-bit samples in one call."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 from array import array

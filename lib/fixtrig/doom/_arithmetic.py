@@ -1,6 +1,6 @@
 """The parts of DOOM's maths that need no table."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 
@@ -13,13 +13,13 @@ _TURN_MASK = const((1 << 24) - 1)
 _FRACTION_BITS = const(16)
 _MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
+_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)  # of a fixed that does not saturate
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
 _SHORT_BIAS = const(0x8000)  # (item ^ _SHORT_BIAS) - _SHORT_BIAS is a ptr16's item with its sign
 _BYTE = const(8)
 # end of generated
-_WHOLE_BITS = const(14)  # of a quotient that does not saturate
 
 
 @micropython.viper
@@ -34,20 +34,17 @@ def to_angle(angle: int) -> int:
     return (angle >> _BYTE) & _TURN_MASK
 
 
+# generated: def fixed_mul, fixed_div
 @micropython.viper
 def fixed_mul(a: int, b: int) -> int:
     """The product of two fixed values, rounded down, and wrapped to 32 bits."""
-    # Unlike the kernel wide_product, this has signed high halves: they round down, as DOOM does.
-    # The low halves, and then the result, stay in a and b for their registers.
     a_high = (((a >> _HALF_WORD) & _LOW_HALF) ^ _SHORT_BIAS) - _SHORT_BIAS
     b_high = (((b >> _HALF_WORD) & _LOW_HALF) ^ _SHORT_BIAS) - _SHORT_BIAS
     a &= _LOW_HALF
     b &= _LOW_HALF
     a = int(uint(a) * b >> _FRACTION_BITS) + ((a_high << _HALF_WORD) + a) * b_high + a_high * b
     sign = int(1) << _SIGN
-    # generated: return signed_word(a, sign)
     return ((a + sign) & (sign + sign - 1)) - sign
-    # end of generated
 
 
 @micropython.viper
@@ -55,16 +52,11 @@ def fixed_div(a: int, b: int) -> int:
     """The ratio a / b as fixed, rounded towards zero; from about ±16384.0, a 32-bit extreme."""
     negative = ((a ^ b) >> _SIGN) & 1
     sign = int(1) << _SIGN
-    # generated: a = word_size(a, sign)
     a = (0 - a if a & sign else a) & (sign + sign - 1)
-    # end of generated
-    # generated: b = word_size(b, sign)
     b = (0 - b if b & sign else b) & (sign + sign - 1)
-    # end of generated
     if uint(a) >> _WHOLE_BITS >= uint(b):
         return 0 - sign if negative else sign - 1
-    if uint(a | b) >> _MAX_BITS:  # rare
-        # generated: quotient, a = wide_ratio(a, b)
+    if uint(a | b) >> _MAX_BITS:
         tail = (a << _FRACTION_BITS) & _MAX
         a = int(uint(a) >> (_MAX_BITS - _FRACTION_BITS))
         quotient = 0
@@ -81,9 +73,7 @@ def fixed_div(a: int, b: int) -> int:
         while uint(a) >= uint(b):
             a -= b
             quotient += 1
-        # end of generated
     else:
-        # generated: quotient = fixed_ratio(a, b, 0)
         if b >> 15:
             top = (b >> 8) + 1
             quotient = a // top
@@ -99,8 +89,10 @@ def fixed_div(a: int, b: int) -> int:
             quotient = a // b << _FRACTION_BITS
             a = (a << _FRACTION_BITS) - quotient * b
         quotient = (a + 0) // b + quotient
-        # end of generated
     return 0 - quotient if negative else quotient
+
+
+# end of generated
 
 
 @micropython.viper

@@ -1,6 +1,6 @@
 """DOOM's tantoangle table, and the directions and distances found with it."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 

@@ -1,6 +1,6 @@
 """DOOM's finesine table, folded from five quadrants onto one."""
 
-# Each generated block is a copy of a kernel that tools/fixtrig_dev/kernels explains.
+# Each generated block comes from a kernel, which explains it: see tools/*/kernels.
 
 import sys
 

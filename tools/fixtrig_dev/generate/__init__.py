@@ -1,4 +1,12 @@
-"""Writes all that is generated: each marked block in lib/, and package.json."""
+"""Writes all that is generated: each marked block in lib/, and package.json.
+
+A block runs from `# generated: MARKER` to `# end of generated`, and its marker is one of these:
+
+    def sin, cos                      those public functions, whole
+    a = quadrant_sine(a, table)       that statement, with a copy of each kernel that it calls
+    SINE_BULGE                        that table
+    constants                         those `_CONSTANTS` of the kernels that the module uses
+"""
 
 import ast
 import json
@@ -11,12 +19,14 @@ from pathlib import Path
 
 from fixtrig_dev.generate import sources
 from fixtrig_dev.generate.copies import Refused, copies
+from fixtrig_dev.generate.functions import viper_function
 from fixtrig_tools import project
 
 _BLOCK = re.compile(
     r"^( *)# generated: ([^\n]+)\n(?:(?! *# generated:).*\n)*? *# end of generated\n", re.M
 )
 _CONSTANTS = "constants"
+_FUNCTIONS = "def "
 
 
 def _block(match: re.Match[str], text: str) -> str:
@@ -24,18 +34,25 @@ def _block(match: re.Match[str], text: str) -> str:
     return textwrap.indent(f"# generated: {marker}\n{text}# end of generated\n", indent)
 
 
-def _with_tables(source: str) -> str:
+def _with_definitions(source: str) -> str:
     def fill(match: re.Match[str]) -> str:
         name = match[2]
+        if name.startswith(_FUNCTIONS):
+            names = name.removeprefix(_FUNCTIONS).split(", ")
+            return _block(match, "\n\n".join(map(viper_function, names)))
         if not name.isidentifier():
             return match[0]
         if name == _CONSTANTS:
             return _block(match, "")
         if name not in sources.tables():
-            raise Refused(f"no module in fixtrig_dev/tables has a function {name}")
+            raise Refused(f"there is no table {name}")
         return _block(match, "".join(f"{line}\n" for line in sources.tables()[name]()))
 
     return _BLOCK.sub(fill, source)
+
+
+def _is_statement(marker: str) -> bool:
+    return not (marker.isidentifier() or marker.startswith(_FUNCTIONS))
 
 
 def _with_kernels(source: str) -> str:
@@ -45,17 +62,17 @@ def _with_kernels(source: str) -> str:
     def as_call(match: re.Match[str]) -> str:
         """The marker as a statement, on its own line, so that it can be read in its function."""
         indent, marker = match.groups()
-        return match[0] if marker.isidentifier() else indent + marker + "\n" * match[0].count("\n")
+        return indent + marker + "\n" * match[0].count("\n") if _is_statement(marker) else match[0]
 
     made = copies(
         ast.parse(_BLOCK.sub(as_call, source)), set(map(line_of, _BLOCK.finditer(source)))
     )
 
     def fill(match: re.Match[str]) -> str:
-        if match[2].isidentifier():
+        if not _is_statement(match[2]):
             return match[0]
         if line_of(match) not in made:
-            raise Refused(f"`{match[2]}` calls no function of fixtrig_dev/kernels")
+            raise Refused(f"`{match[2]}` calls no kernel")
         return _block(match, made[line_of(match)] + "\n")
 
     return _BLOCK.sub(fill, source)
@@ -87,7 +104,11 @@ def regenerate(source: str) -> str:
     markers = len(re.findall(r"^ *# generated:", source, re.M))
     if markers != len(_BLOCK.findall(source)):
         raise Refused("each `# generated:` needs its own `# end of generated`")
-    return _formatted(_with_constants(_with_kernels(_with_tables(source)))) if markers else source
+    return (
+        _formatted(_with_constants(_with_kernels(_with_definitions(source))))
+        if markers
+        else source
+    )
 
 
 def _package_json() -> str:

@@ -1,12 +1,12 @@
-"""Copies of kernels, made by the expander that @fast uses, and checked to act as calls would."""
+"""Copies of kernels, checked to act as calls would."""
 
 import ast
 from copy import deepcopy
 
-from fixtrig._compiler.expand import body_of, can_expand, expand
-from fixtrig._compiler.unparse import unparse
 from fixtrig_dev.generate import sources
+from fixtrig_dev.generate.expand import body_of, can_expand, expand
 from fixtrig_dev.generate.liveness import live_after, names_in
+from fixtrig_dev.generate.unparse import unparse
 
 _LONGEST_SWAP = 3  # MicroPython builds a tuple to assign more names than this at once
 
@@ -46,7 +46,7 @@ def _kernel_call(statement: ast.stmt) -> ast.Call | None:
     return next((call for call in calls if ast.unparse(call.func) in sources.kernels()), None)
 
 
-def _flattened(kernel: ast.FunctionDef) -> ast.FunctionDef:
+def flattened(kernel: ast.FunctionDef) -> ast.FunctionDef:
     """A kernel with the kernels that it calls copied into it."""
     kernel = deepcopy(kernel)
     for statement, live in live_after(kernel.body).items():
@@ -84,7 +84,7 @@ def _copy(statement: ast.stmt, live: set[str]) -> list[ast.stmt]:
     call = _kernel_call(statement)
     if call is None:
         return [statement]
-    kernel = _flattened(sources.kernels()[ast.unparse(call.func)])
+    kernel = flattened(sources.kernels()[ast.unparse(call.func)])
     names, written = _renaming(kernel, call)
     needed = (
         live if isinstance(statement, ast.AugAssign) else live - names_in(statement, ast.Store)

@@ -6,20 +6,27 @@ import inspect
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 from typing import Any, TypeVar
 
+import fixtrig_compiler.kernels.public
 import fixtrig_dev.kernels
 import fixtrig_dev.tables
+from fixtrig_compiler.kernels import tables as computed
 
 _T = TypeVar("_T")
 _CONSTANT = re.compile(r"^(_[A-Z][A-Z0-9_]*) = (.+?)(  #.*)?$", re.M)
+_KERNELS = (fixtrig_compiler.kernels, fixtrig_dev.kernels)
+_PUBLIC = fixtrig_compiler.kernels.public
+_NOT_IN_LIB = "forms"  # the short forms, which only the compiler uses
 
 
-def _modules(package: ModuleType) -> Iterator[ModuleType]:
-    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        yield importlib.import_module(found.name)
+def _modules(*packages: ModuleType) -> Iterator[ModuleType]:
+    for package in packages:
+        for found in pkgutil.iter_modules(package.__path__):
+            if found.name != _NOT_IN_LIB:
+                yield importlib.import_module(f"{package.__name__}.{found.name}")
 
 
 def _unique(pairs: Iterable[tuple[str, _T]]) -> dict[str, _T]:
@@ -31,10 +38,10 @@ def _unique(pairs: Iterable[tuple[str, _T]]) -> dict[str, _T]:
     return named
 
 
-def _public_functions(package: ModuleType) -> dict[str, Callable[..., Any]]:
+def _functions(*packages: ModuleType) -> dict[str, Callable[..., Any]]:
     return _unique(
         (name, function)
-        for module in _modules(package)
+        for module in _modules(*packages)
         for name, function in inspect.getmembers(module, inspect.isfunction)
         if function.__module__ == module.__name__ and not name.startswith("_")
     )
@@ -43,7 +50,11 @@ def _public_functions(package: ModuleType) -> dict[str, Callable[..., Any]]:
 @cache
 def tables() -> dict[str, Callable[[], list[str]]]:
     """What makes each table's lines, by name."""
-    return _public_functions(fixtrig_dev.tables)
+    return _functions(fixtrig_dev.tables) | {
+        name: partial(fixtrig_dev.tables.bytes_constant, name, data, 1)
+        for name, data in vars(computed).items()
+        if isinstance(data, bytes)
+    }
 
 
 def parse_kernel(source: str) -> ast.FunctionDef:
@@ -61,17 +72,23 @@ def parse_kernel(source: str) -> ast.FunctionDef:
 @cache
 def kernels() -> dict[str, ast.FunctionDef]:
     """Each kernel, by name."""
-    functions = _public_functions(fixtrig_dev.kernels)
-    return {name: parse_kernel(inspect.getsource(kernel)) for name, kernel in functions.items()}
+    return {name: parse_kernel(inspect.getsource(f)) for name, f in _functions(*_KERNELS).items()}
+
+
+@cache
+def public_functions() -> dict[str, ast.FunctionDef]:
+    """Each of the library's scalar functions, by name."""
+    return {name: parse_kernel(inspect.getsource(f)) for name, f in _functions(_PUBLIC).items()}
 
 
 @cache
 def _constants() -> dict[str, tuple[str, str]]:
     """Each constant's expression and comment, by name."""
-    texts = map(inspect.getsource, _modules(fixtrig_dev.kernels))
-    return _unique(
-        (name, (value, note)) for t in texts for name, value, note in _CONSTANT.findall(t)
-    )
+    found = [(name, str(n), "") for name, n in vars(computed).items() if isinstance(n, int)]
+    for module in _modules(*_KERNELS, _PUBLIC):
+        if module is not computed:
+            found += _CONSTANT.findall(inspect.getsource(module))
+    return _unique((name, (value, note)) for name, value, note in found)
 
 
 def declarations(names: set[str]) -> str:

@@ -1,7 +1,7 @@
 """What the steps of fixtrig._fft repeat. That module explains their formats."""
 
 from fixtrig._host import Pointer
-from fixtrig_dev.kernels.units import _HALF, _LOW_HALF, _SIGN
+from fixtrig_compiler.kernels.units import _HALF, _LOW_HALF, _SIGN
 
 _PLACES = 14  # a part of a point is a sample with this many binary places
 _ROUNDER = 1 << (_PLACES - 1)

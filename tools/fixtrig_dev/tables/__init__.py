@@ -1,6 +1,6 @@
-"""The tables in lib/. Each public function of each module here makes one, as lines of source.
+"""The tables that only lib/ has. Each public function of each module here makes one, as source.
 
-`# generated: sine` in lib/ is filled by the function `sine`. A table stands in the module that
+`# generated: doom_sine` is filled by the function `doom_sine`. A table stands in the module that
 reads it, because a viper function reaches a constant of its own module much faster than a global.
 """
 

@@ -5,7 +5,7 @@ is shifted right or compared.
 """
 
 from fixtrig._host import uint
-from fixtrig_dev.kernels.units import (
+from fixtrig_compiler.kernels.units import (
     _FRACTION_BITS,
     _HALF,
     _HALF_WORD,

@@ -5,7 +5,7 @@ octave each curve is near a straight line, so its table holds only the distance 
 """
 
 from fixtrig._host import ptr8, uint
-from fixtrig_dev.kernels.units import _LOW_HALF
+from fixtrig_compiler.kernels.units import _LOW_HALF
 
 _OCTAVE_BITS = 24
 _OCTAVE = 1 << _OCTAVE_BITS

@@ -6,7 +6,7 @@ on both. Bit 31 is made by a shift at run time, because a literal of 2^30 or mor
 """
 
 from fixtrig._host import ptr8, uint
-from fixtrig_dev.kernels.units import _BYTE, _SIGN
+from fixtrig_compiler.kernels.units import _BYTE, _SIGN
 
 _SLOPEBITS = 11
 _SLOPERANGE = 1 << _SLOPEBITS

@@ -6,9 +6,14 @@ curve less the straight line between its ends, so 16 bits hold more places than 
 """
 
 from fixtrig._host import Pointer, ptr8, uint
-from fixtrig._inverse import _R0, _R1, _R2, _R3, _R4
-from fixtrig_dev.kernels.arithmetic import rough_root, saturated, short_product, times_fraction
-from fixtrig_dev.kernels.units import (
+from fixtrig_compiler.kernels.arithmetic import (
+    rough_root,
+    saturated,
+    short_product,
+    times_fraction,
+)
+from fixtrig_compiler.kernels.tables import _R0, _R1, _R2, _R3, _R4
+from fixtrig_compiler.kernels.units import (
     _BYTE,
     _FRACTION_BITS,
     _HALF,

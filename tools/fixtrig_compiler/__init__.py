@@ -1,0 +1,1 @@
+"""The compiler behind `@fast`, and the kernels that it shares with the library."""

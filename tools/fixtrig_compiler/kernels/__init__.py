@@ -1,0 +1,20 @@
+"""fixtrig's arithmetic, each piece written once, with its method and its bit widths.
+
+`public` holds the library's scalar functions, whole, and the other modules what those share. The
+compiler reads them from here, and `make generate` writes lib/ from them. They are source to be
+read, and are never called.
+
+A kernel computes in viper's 32-bit words, and keeps to this much of Python:
+
+- the casts int, uint and ptr8, and reading an item of a ptr8
+- module-level constants: ints, and tables as bytes
+- assignments, if, while, break and return, with tuples for swaps and for several results
+- calls of other kernels
+- raising ValueError or ZeroDivisionError, with a literal message
+
+A call between viper functions costs 600 cycles, so lib/ gets a copy of a kernel in place of each
+call. A copy is made by renaming, with no temporaries. An argument stands in for its parameter, so
+one that the kernel assigns to must be a name. Locals keep their names, unless a keyword gives them
+another, as is done to put one in a register; the compiler ignores keywords. A copy that would
+overwrite a value still needed is refused.
+"""
