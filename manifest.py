@@ -4,6 +4,7 @@ import argparse
 import atexit
 import os
 import re
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,8 @@ from pathlib import Path
 
 metadata(description="Integer-only trigonometry", version="0.1.0", license="MIT")
 
+# For a port that has the native emitter but gives mpy-cross no -march. The ESP32's is 1.24's C3.
+PORTS_ARCHITECTURE = {"alif": "armv7emdp", "esp32": "rv32imc", "nrf": "armv7m"}
 NATIVE_IN_PYTHON = re.compile(rb"^ *@micropython\.(?:viper|native|asm_thumb)\b", re.MULTILINE)
 HALF_ALIGNED_IN_C = re.compile(rb"\[(\d+)\]([^=\n]* __attribute__ \(\(aligned )\(2\)")
 ALIGNED_IN_C = re.compile(rb"\bfun_data_fixtrig\w*\[\d+\][^=]*aligned ?\((?:4|8|16)\)")
@@ -28,17 +31,19 @@ def build_arguments() -> argparse.Namespace:
     parser.add_argument("-o", "--output", type=Path)
     parser.add_argument("-f", "--mpy-cross-flags", default="")
     parser.add_argument("-v", "--var", action="append", default=[])
+    parser.add_argument("--list-c-modules", action="store_true")
     return parser.parse_known_args()[0]
 
 
-def check_rv32_compiler(variables: list[str]) -> None:
-    """Refuse the two releases whose mpy-cross writes RV32 code that crashes."""
-    tree = dict(variable.split("=", 1) for variable in variables).get("MPY_DIR")
+def mpy_cross(variables: "dict[str, str]") -> Path:
+    """The compiler that the build uses."""
+    usual = f"{variables.get('MPY_DIR')}/mpy-cross/build/mpy-cross"
     # The script has left the folder in which it began, and to which these may be relative.
-    compiler = Path(
-        os.environ.get("PWD", ""),
-        os.environ.get("MICROPY_MPYCROSS", f"{tree}/mpy-cross/build/mpy-cross"),
-    )
+    return Path(os.environ.get("PWD", ""), os.environ.get("MICROPY_MPYCROSS", usual))
+
+
+def check_rv32_compiler(compiler: Path) -> None:
+    """Refuse the two releases whose mpy-cross writes RV32 code that crashes."""
     if compiler.exists():
         version = subprocess.check_output([compiler, "--version"], text=True)
         if broken := re.search(r"MicroPython v?(1\.2[45])\b", version):
@@ -48,8 +53,40 @@ def check_rv32_compiler(variables: list[str]) -> None:
             )
 
 
+def architecture_of_port(variables: "dict[str, str]") -> str:
+    """The -march that a port should have given."""
+    port = Path(os.environ.get("PWD", ""), variables.get("PORT_DIR", "")).resolve().name
+    if port not in PORTS_ARCHITECTURE:
+        raise ValueError(
+            f"the {port} port gives mpy-cross no -march, which fixtrig's native code needs; "
+            'name yours, as in: include("path/to/fixtrig/manifest.py", arch="armv7m")'
+        )
+    return PORTS_ARCHITECTURE[port]
+
+
+def scratch_package() -> Path:
+    """An empty folder named fixtrig, which lasts until the script ends."""
+    scratch = tempfile.TemporaryDirectory()
+    atexit.register(scratch.cleanup)
+    folder = Path(scratch.name, "fixtrig")
+    folder.mkdir()
+    return folder
+
+
+def compile_and_freeze(modules: "dict[str, Path]", compiler: Path, architecture: str) -> None:
+    """Do the script's compiling for it, since a manifest cannot add to its flags."""
+    folder = scratch_package()
+    for name, source in modules.items():
+        mpy = folder / f"{name}.mpy"
+        mpy.parent.mkdir(exist_ok=True)
+        flags = [f"-march={architecture}", "-s", f"fixtrig/{name}.py", "-o", mpy]
+        subprocess.run([compiler, *flags, source], check=True)
+        os.utime(mpy, (0, source.stat().st_mtime))  # so that only a change starts the build again
+    freeze_mpy(str(folder.parent), [f"fixtrig/{name}.mpy" for name in modules])
+
+
 def align_native_code(frozen_c: Path, functions: int, is_arm: bool) -> None:
-    """Put each frozen native function on a word boundary, or else fail the build.
+    """Put every module's frozen native functions on word boundaries, or else fail the build.
 
     MicroPython asks for an even address. But its ARMv6-M code, and our Thumb kernels, assume a
     multiple of four, and on RV32 the assembler ignores so small a request and uses odd ones.
@@ -80,35 +117,44 @@ def align_native_code(frozen_c: Path, functions: int, is_arm: bool) -> None:
 
 def freeze_the_mark() -> None:
     """Add the empty module by which fixtrig/_frozen.py knows that this manifest was used."""
-    folder = tempfile.TemporaryDirectory()
-    atexit.register(folder.cleanup)
-    mark = Path(folder.name, "fixtrig/_aligned.py")
-    mark.parent.mkdir()
+    mark = scratch_package() / "_aligned.py"
     mark.touch()
     os.utime(mark, (0, 0))  # so that it does not make each build start again
-    package("fixtrig", base_path=folder.name)
+    package("fixtrig", base_path=str(mark.parents[1]))
 
 
-build = build_arguments()
-architecture = "".join(re.findall(r"-march=(\w+)", build.mpy_cross_flags)[-1:])
-is_arm = architecture.startswith(("armv6m", "armv7"))
+def add_sources(modules: "dict[str, Path]") -> None:
+    package("fixtrig", files=[f"{name}.py" for name in modules], base_path="lib")
 
-# The Thumb kernels assemble for ARM alone, and the library does without them elsewhere.
-sources = {
-    path.relative_to("lib/fixtrig").as_posix(): path.read_bytes()
-    for path in sorted(Path("lib/fixtrig").rglob("*.py"))
-    if not path.as_posix().startswith(("lib/fixtrig/_host", "lib/fixtrig/_compiler"))
-    and (is_arm or not path.name.endswith("_thumb.py"))
-}
-package("fixtrig", files=list(sources), base_path="lib")
 
-if "freeze" in globals():  # other tools read manifests too, to make packages
+def freeze_library(build: argparse.Namespace) -> None:
     if not build.output:
         raise ValueError("fixtrig cannot find the C file whose native code it must align")
+    variables = dict(variable.split("=", 1) for variable in build.var)
+    given = "".join(re.findall(r"-march=(\w+)", build.mpy_cross_flags)[-1:])
+    architecture = given or options.arch or architecture_of_port(variables)
     if architecture.startswith("rv32"):
-        check_rv32_compiler(build.var)
+        check_rv32_compiler(mpy_cross(variables))
+    is_arm = board_files["has_thumb"](architecture)
+    modules = board_files["modules"](LIBRARY, thumb=is_arm)
+    if given:
+        add_sources(modules)
+    else:
+        compile_and_freeze(modules, mpy_cross(variables), architecture)
     if architecture not in ("x86", "x64"):
         # The script writes its C file after it has read the manifests, so this waits for its exit.
-        functions = len(NATIVE_IN_PYTHON.findall(b"\n".join(sources.values())))
+        functions = len(
+            NATIVE_IN_PYTHON.findall(b"\n".join(map(Path.read_bytes, modules.values())))
+        )
         atexit.register(align_native_code, build.output, functions, is_arm)
     freeze_the_mark()
+
+
+LIBRARY = Path("lib/fixtrig")
+board_files = runpy.run_path("tools/fixtrig_tools/board_files.py")
+arguments = build_arguments()
+# Other tools read manifests to make packages, and the newest builds do to find C modules.
+if "freeze" not in globals() or arguments.list_c_modules:
+    add_sources(board_files["modules"](LIBRARY, thumb=False))
+else:
+    freeze_library(arguments)

@@ -8,8 +8,7 @@ import sys
 
 import pytest
 
-from fixtrig_tools import project
-from fixtrig_tools.device import cross
+from fixtrig_tools import board_files, project
 from fixtrig_tools.firmware import debian
 from tests_device.compilers import NEWEST, compiler
 from tests_device.support import need_builds
@@ -35,13 +34,18 @@ def tree(pristine, tmp_path):
     return shutil.copytree(pristine, tmp_path / "micropython")
 
 
-def freeze(tree, *architectures, release=NEWEST):
-    """Write frozen.c as a port's build does."""
-    command = [sys.executable, "tools/makemanifest.py", "-o", "./frozen.c", "-b", tree]
-    command += ["-v", f"MPY_DIR={tree}", "-v", f"PORT_DIR={tree}", "-v", f"MPY_LIB_DIR={tree}"]
+def freeze(
+    tree, *architectures, release=NEWEST, port="rp2", include="", task=("-o", "./frozen.c")
+):
+    """Write frozen.c as a port's build does. `include` is more arguments for the user's line."""
+    manifest = tree / "users_manifest.py"
+    manifest.write_text(f"include({str(project.CHECKOUT / 'manifest.py')!r}, {include})")
+    command = [sys.executable, "tools/makemanifest.py", *task, "-b", tree]
+    command += ["-v", f"MPY_DIR={tree}", "-v", f"MPY_LIB_DIR={tree}"]
+    command += ["-v", f"PORT_DIR={tree}/ports/{port}"]
     command += [f"-f-march={architecture}" for architecture in architectures]
     return subprocess.run(
-        [*command, project.DATA / "manifest.py"],
+        [*command, manifest],
         cwd=tree,
         env=os.environ | {"MICROPY_MPYCROSS": str(compiler(release))},
         stdout=subprocess.PIPE,
@@ -49,6 +53,10 @@ def freeze(tree, *architectures, release=NEWEST):
         text=True,
         timeout=120,
     )
+
+
+def frozen_modules(text):
+    return set(re.findall(r'^ *"fixtrig/(.*)\.py\\0"', text, re.MULTILINE))
 
 
 @pytest.mark.parametrize(
@@ -65,9 +73,9 @@ def test_every_native_function_is_on_a_word_boundary(tree, architectures):
     assert all("aligned (4)" in line for line in native)
     sizes = [int(size) for line in native for size in re.findall(r"\[(\d+)\]", line)]
     assert architectures == ["xtensawin"] or not any(size % 4 for size in sizes)
-    is_arm = cross.has_thumb(architectures[-1])
+    is_arm = board_files.has_thumb(architectures[-1])
     assert ("_thumb.py" in text, "#ifdef __riscv\n#error" in text) == (is_arm, is_arm)
-    assert not any(f"fixtrig/{name}/" in text for name in project.HOST_ONLY)
+    assert frozen_modules(text) == {*project.board_modules(is_arm), "_aligned"}
 
     assert freeze(tree, *architectures).returncode == 0  # as the next `make` does
     assert (tree / "frozen.c").read_text() == text
@@ -88,3 +96,44 @@ def test_a_compiler_whose_rv32_code_crashes_is_refused(tree):
     done = freeze(tree, "rv32imc", release="1.25")
     assert done.returncode == 1
     assert "mpy-cross 1.25 writes RV32 code that crashes" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("port", "include", "architecture"),
+    [("nrf", "", "armv7m"), ("esp32", "", "rv32imc"), ("mine", "arch='armv6m'", "armv6m")],
+)
+def test_a_port_that_gives_no_architecture_freezes_the_same_code(
+    tree, port, include, architecture
+):
+    def native_code(*architectures, **options):
+        done = freeze(tree, *architectures, **options)
+        assert done.returncode == 0, done.stdout
+        text = (tree / "frozen.c").read_text()
+        (tree / "frozen.c").unlink()
+        attributes = re.findall(r"__attribute__.*section\(.*", text)
+        return frozen_modules(text), attributes, re.findall(r"__sine\w*\[\d+\] __", text)
+
+    expected = native_code(architecture)
+    assert all(expected)
+    assert native_code(port=port, include=include) == expected
+
+
+def test_an_unknown_port_that_gives_no_architecture_is_told_how_to(tree):
+    done = freeze(tree, port="mine")
+    assert done.returncode == 1
+    assert re.search(r"the mine port gives mpy-cross no -march.*arch=", done.stdout)
+
+
+def test_a_build_that_first_asks_for_c_modules(tree):
+    """The newest builds do, with no output file, and take what is printed for a list of paths."""
+    script = tree / "tools/makemanifest.py"
+    text = script.read_text()
+    option = 'cmd_parser.add_argument("--list-c-modules", action="store_true")'
+    for mark, added in {
+        "    args = cmd_parser": option,
+        "    # Process the manifest": "if args.list_c_modules: return",
+    }.items():
+        text = text.replace(mark, f"    {added}\n{mark}")
+    script.write_text(text)
+    done = freeze(tree, task=["--list-c-modules"])
+    assert (done.returncode, done.stdout) == (0, "")

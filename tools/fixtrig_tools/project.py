@@ -4,6 +4,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 import fixtrig
+from fixtrig_tools import board_files
 
 _PACKAGE = Path(__file__).parent
 CHECKOUT = _PACKAGE.parents[1]
@@ -14,21 +15,12 @@ PUBLIC_MODULES = [
     "fixtrig",
     *(f"fixtrig.{found.name}" for found in iter_modules([str(LIBRARY)]) if found.name[0] != "_"),
 ]
-HOST_ONLY = ("_host", "_compiler")  # in the library, but for CPython alone
 OLDEST_MICROPYTHON = (1, 23)  # the oldest release that compiles the library
 
 
 def board_modules(thumb: bool = True) -> dict[str, Path]:
-    """The sources that go to a board, by their path in the package less ".py": "doom/_sine".
-
-    Without `thumb`, the kernels that assemble for ARM alone are left out.
-    """
-    modules = {
-        path.relative_to(LIBRARY).with_suffix("").as_posix(): path
-        for path in sorted(LIBRARY.rglob("*.py"))
-        if path.relative_to(LIBRARY).parts[0].removesuffix(".py") not in HOST_ONLY
-    }
-    return {name: path for name, path in modules.items() if thumb or not name.endswith("_thumb")}
+    """`board_files.modules`, for our own copy of the library."""
+    return board_files.modules(LIBRARY, thumb)
 
 
 def board_script(name: str) -> str:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fixtrig_tools import cache, project
+from fixtrig_tools import board_files, cache, project
 from fixtrig_tools.device import cross
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import debian, uf2
@@ -61,6 +61,8 @@ def _workshop() -> Iterator[Path]:
         shutil.copytree(project.DATA / "boards", scratch / "project/boards")
         shutil.copytree(project.LIBRARY, scratch / "project/lib/fixtrig")
         shutil.copy(project.DATA / "manifest.py", scratch / "project")
+        (scratch / "project/tools/fixtrig_tools").mkdir(parents=True)
+        shutil.copy(board_files.__file__, scratch / "project/tools/fixtrig_tools")
         yield scratch
 
 
