@@ -11,6 +11,7 @@ from fixtrig_tools import cache
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import choose, debian
 from fixtrig_tools.firmware.job import job
+from tests_host.command import write
 from tests_host.uf2_image import image
 
 
@@ -27,6 +28,7 @@ def release(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         url = f"http://127.0.0.1:{server.server_port}/release.uf2"
         monkeypatch.setattr(choose, "RELEASES", {"1.25.0": url})
+        monkeypatch.setattr(choose, "DOWNLOAD_PAGE", url.replace("release.uf2", "download/"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield tmp_path / "release.uf2"
         server.shutdown()
@@ -56,8 +58,13 @@ def test_a_failed_download_is_not_kept(release):
     assert choose.pico_firmware("1.25.0").read_bytes() == image()
 
 
-def test_an_unknown_release(release):
-    with pytest.raises(ToolError, match="not a known release"):
+def test_a_newer_release_is_found_on_the_download_page(release, tmp_path):
+    names = ["20261001-v1.30.0-preview.7.g1a2b", "20260801-v1.29.0", "20260406-v1.28.0"]
+    paths = [f"resources/firmware/RPI_PICO-{name}.uf2" for name in names]
+    page = "".join(f'<a href="/{path}">.uf2</a>' for path in paths)
+    write(tmp_path, {"download/index.html": page, paths[1]: image()})
+    assert choose.pico_firmware("1.29.0").read_bytes() == image()
+    with pytest.raises(ToolError, match=r"not a known release; try 1\.29\.0, 1\.28\.0, 1\.25"):
         choose.pico_firmware("9.9")
 
 
