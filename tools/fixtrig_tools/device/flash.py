@@ -10,14 +10,15 @@ from fixtrig_tools.errors import ToolError
 # As MicroPython formats a Pico's flash.
 _BLOCK_BYTES = 4096
 _BLOCKS = 352
-_PAGE_BYTES = 256
 CAPACITY = _BLOCKS * _BLOCK_BYTES
 
 
 def _volume(flash: bytes) -> LittleFS:
     """Mount a copy of an image, which is formatted first if it is blank."""
     context = UserContext(buffer=bytearray(flash))
-    return LittleFS(context, block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=_PAGE_BYTES)
+    # Writing whole blocks makes littlefs compact a folder's log at each change. The board reads
+    # all of that log for each file that it looks for, which is much of what an import costs.
+    return LittleFS(context, block_size=_BLOCK_BYTES, block_count=_BLOCKS, prog_size=_BLOCK_BYTES)
 
 
 def image(files: Mapping[str, bytes]) -> bytes:

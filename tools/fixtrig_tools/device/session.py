@@ -71,9 +71,10 @@ def _emulated_board(choice: str | None, files: Files | None) -> Iterator[Board]:
         mpy, folders = board.value(f"{_MPY}, __import__('os').listdir()")
         architecture = cross.matching_architecture(mpy)
         if architecture == PICO_ARCHITECTURE and "lib" in folders:
-            if board.run(_IS_FROZEN):
-                say(_USING_FROZEN)
-            board.reset()
+            if choice:  # the default firmware has no copy
+                if board.run(_IS_FROZEN):
+                    say(_USING_FROZEN)
+                board.reset()
             if visitors:
                 visit.import_first_from(board, _VISITORS)
             yield board

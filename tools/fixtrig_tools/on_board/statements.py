@@ -2,7 +2,10 @@
 
 import builtins
 import gc
-import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 launch = __import__("_fixtrig_launch")
 timing = __import__("_fixtrig_timing")
@@ -15,35 +18,36 @@ BURST_US = 4000  # a slow statement is repeated less
 MOST_RUNS = 125  # the clock ticks in microseconds, so this tells single cycles apart
 
 
-def first_run(statement: str) -> tuple[int, bool]:
-    """Run it once, as written: its rough microseconds, and if it fills the heap."""
+def weighed(loop: "Any", runs: int) -> tuple[int, int, int]:
+    """The rough microseconds of so many runs, the bytes that they allocate, and those left."""
+    readings = [0, 0, 0, 0]
     gc.collect()
-    gc.disable()
+    gc.disable()  # a collection would lose the count
     try:
-        start = time.ticks_us()
-        exec(statement, launch.names)
-        return time.ticks_diff(time.ticks_us(), start), False
-    except MemoryError:
-        return BURST_US, True
+        loop.loop([0] * runs, gc.mem_free, timing.time.ticks_us, readings, *loop.values)
     finally:
         gc.enable()
+    free_before, start, end, free = readings
+    return timing.time.ticks_diff(end, start), max(free_before - free, 0), free
 
 
-def cost(statement: str, renamed: str, names: dict[str, str]) -> tuple[int, int, int | None]:
+def cost(statement: str, renamed: str, names: dict[str, str]) -> "tuple[int, int, int | None]":
     """How many times it ran, and the microseconds and bytes of all those runs.
 
-    The bytes are None if one run needs a collection, which loses the count.
+    The bytes are None if one run fills the heap. Each weighing of a Pico's heap takes a million
+    cycles, so the bursts that are timed are not weighed.
     """
-    us, fills_heap = first_run(statement)
+    exec(statement, launch.names)  # as written, so that a mistake is in the user's own names
     known = [new for new, old in names.items() if old in launch.names or hasattr(builtins, old)]
-    for new in known:
-        setattr(timing, new, eval(names[new], launch.names))
+    scope = {new: eval(names[new], launch.names) for new in known}
     body = renamed.replace("\n", "\n        ")  # as deep as the stopwatch's loop
-    runs = 1
-    if us < BURST_US:
-        us, allocated = timing.measure("_", body, known, [0], True)
-        gc.collect()
-        room = gc.mem_free() // (timing.bursts + 2)  # so that no collection falls in a burst
-        runs = max(1, min(MOST_RUNS, BURST_US // max(us, 1), room // max(allocated, 1)))
-    us, allocated = timing.measure("_", body, known, [0] * runs, not fills_heap)
-    return runs, us, None if fills_heap else max(allocated, 0)
+    loop = timing.Loop("_", body, known, scope)
+    try:
+        us, allocated, free = weighed(loop, 1)
+    except MemoryError:
+        return 1, loop.measure([0], False)[0], None
+    room = free // (timing.bursts + 2)  # for every burst, even if the statement keeps it all
+    runs = max(1, min(MOST_RUNS, BURST_US // max(us, 1), room // max(allocated, 1)))
+    if runs > 1:
+        _, allocated, _ = weighed(loop, runs)
+    return runs, loop.measure([0] * runs, False, collect=allocated > 0)[0], allocated

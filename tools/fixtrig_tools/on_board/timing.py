@@ -77,25 +77,18 @@ class Loop:
             weights.append(readings[3] - readings[0])
         return min(times), min(weights)
 
-    def measure(self, inputs: list[object], weigh: bool) -> tuple[int, int]:
+    def measure(self, inputs: list[object], weigh: bool, collect: bool = True) -> tuple[int, int]:
         """Microseconds for all the inputs, less the empty loop; and bytes, if `weigh`."""
         if "." in self.target:  # it is an attribute of one of the names
             empty_loops[self.target] = Loop(self.target, "pass", self.names, self.scope)
         elif self.target not in empty_loops:
             empty_loops[self.target] = Loop(self.target, "pass", [], {})
         empty_us, _ = empty_loops[self.target].best_burst(inputs, False, collect=False)
-        us, allocated = self.best_burst(inputs, weigh, collect=True)
+        us, allocated = self.best_burst(inputs, weigh, collect)
         return us - empty_us, allocated
 
 
 empty_loops: dict[str, Loop] = {}  # by their targets
-
-
-def measure(
-    target: str, statement: str, names: list[str], inputs: list[object], weigh: bool
-) -> tuple[int, int]:
-    """Loop.measure, for a statement whose names are this module's."""
-    return Loop(target, statement, names, globals()).measure(inputs, weigh)
 
 
 def cost(loop: Loop, inputs: list[object], weigh: bool) -> None:

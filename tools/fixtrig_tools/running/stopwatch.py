@@ -49,9 +49,10 @@ def measure(
             board.run(f"import sys\ntiming = {program.helper('timing')}")
         except BoardError as error:
             raise ToolError(f"{error}; timing needs firmware with time and machine") from None
-        machine, version = board.value("sys.implementation._machine, sys.version")
-        program.start(sys.stderr.buffer)
-        clock_hz = board.value("timing.clock_hz()") or None  # the file may have changed it
+        program.start(sys.stderr.buffer)  # first, as it may change the clock
+        machine, version, clock_hz = board.value(
+            "sys.implementation._machine, sys.version, timing.clock_hz() or None"
+        )
         cost = f"{program.helper('statements')}.cost"
         for statement, (text, names) in zip(statements, renamed, strict=True):
             runs, total_us, allocated = program.call(
