@@ -90,9 +90,19 @@ def test_pow_at_and_below_0():
         assert pow(edge, 0) == pow(ONE, edge) == ONE
         if edge > 0:
             assert pow(0, edge) == 0
-        for a, b in ((0, edge), (edge, 2 * ONE), (edge, -1)) if edge < 0 else ():
+        for a, b in ((0, edge), (edge, 3 * ONE // 2), (edge, -1)) if edge < 0 else ():
             with pytest.raises(ValueError, match="negative"):
                 pow(a, b)
+
+
+def test_a_negative_base_with_a_whole_exponent():
+    assert [pow(-2 * ONE, n * ONE) for n in (2, 3, -1)] == [4 * ONE, -8 * ONE, -ONE // 2]
+    bases = np.append(-(2 ** np.linspace(0, 31, 2000)).astype(np.int64), -ONE)
+    a, n = map(np.ravel, np.meshgrid(bases, [*range(-20, 21), -32768, 32767]))
+    got = sweep(pow, a, n * ONE)
+    sizes = np.exp2(np.minimum(np.log2(-a / ONE) * n, 20))
+    assert (parts_per_million(got * (1 - n % 2 * 2), sizes) <= 5 * (1 + np.abs(n))).all()
+    assert a.min() == INT_MIN and (got.min(), got.max()) == (-MAX, MAX)
 
 
 @pytest.mark.parametrize("function", [log, log2, log10, exp, exp2, lambda b: pow(ONE, b)])

@@ -213,17 +213,24 @@ def exp(a: int) -> int:
 def pow(a: int, b: int) -> int:
     """a**b, within 1 LSB + 5 * (1 + |b|) parts in a million. Saturates.
 
-    Anything to the power 0 is ONE, and 0 to a higher power is 0. Otherwise a must be above 0, or
-    it raises ValueError.
+    Anything to the power 0 is ONE. ValueError for 0 to a negative power, and for a negative number
+    to a power that is not whole.
     """
+    sign = 1
     if a <= 0:
         if b == 0:
             return _ONE
         if a == 0 and b > 0:
             return 0
-        import builtins
+        if a == 0 or b & (_ONE - 1):
+            import builtins
 
-        raise builtins.ValueError("pow of a negative number, or of 0 to a negative power")
+            raise builtins.ValueError(
+                "pow of 0 to a negative power, or a negative number to a fraction"
+            )
+        sign -= (b >> (_FRACTION_BITS - 1)) & 2
+        a = -a
+        a -= int(uint(a) >> _SIGN)
     whole = _TOP_OCTAVE - 1
     while not a >> 27:
         a <<= 4
@@ -259,7 +266,7 @@ def pow(a: int, b: int) -> int:
     if negative:
         a = -a
     if a >= _TOP_OCTAVE * _OCTAVE:
-        return _MAX
+        return sign * _MAX
     if a < _LOWEST_OCTAVE * _OCTAVE:
         return 0
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
@@ -269,7 +276,7 @@ def pow(a: int, b: int) -> int:
         + (a & (_OCTAVE - 1))
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
     )
-    return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1
+    return (((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1) * sign
 
 
 # end of generated

@@ -1,5 +1,6 @@
 """The functions of `fixtrig.powers`."""
 
+from fixtrig._host import uint
 from fixtrig_compiler.kernels.arithmetic import fixed_product
 from fixtrig_compiler.kernels.powers import (
     _LOWEST_OCTAVE,
@@ -20,7 +21,7 @@ from fixtrig_compiler.kernels.tables import (
     EXP2_SAG,
     LOG2_BULGE,
 )
-from fixtrig_compiler.kernels.units import _MAX, _ONE
+from fixtrig_compiler.kernels.units import _FRACTION_BITS, _MAX, _ONE, _SIGN
 
 _EXP_TOO_SMALL = -12 << 16  # below here it rounds to 0
 _Q24_BITS = 8  # that the kernels' logarithms have beyond a fixed's
@@ -74,20 +75,25 @@ def exp(a: int) -> int:
 def pow(a: int, b: int) -> int:
     """a**b, within 1 LSB + 5 * (1 + |b|) parts in a million. Saturates.
 
-    Anything to the power 0 is ONE, and 0 to a higher power is 0. Otherwise a must be above 0, or
-    it raises ValueError.
+    Anything to the power 0 is ONE. ValueError for 0 to a negative power, and for a negative number
+    to a power that is not whole.
     """
+    sign = 1
     if a <= 0:
         if b == 0:
             return _ONE
         if a == 0 and b > 0:
             return 0
-        raise ValueError("pow of a negative number, or of 0 to a negative power")
+        if a == 0 or b & (_ONE - 1):
+            raise ValueError("pow of 0 to a negative power, or a negative number to a fraction")
+        sign -= (b >> (_FRACTION_BITS - 1)) & 2
+        a = -a
+        a -= int(uint(a) >> _SIGN)  # 2^31 does not fit, and 1 less is well within the promise
     a = octaves(a, LOG2_BULGE)
     # The product saturates at 64 octaves, far outside the range of a fixed.
     a = fixed_product(a, b)
     if a >= _TOP_OCTAVE * _OCTAVE:
-        return _MAX
+        return sign * _MAX
     if a < _LOWEST_OCTAVE * _OCTAVE:
         return 0
-    return two_to_the(a, EXP2_SAG)
+    return two_to_the(a, EXP2_SAG) * sign
