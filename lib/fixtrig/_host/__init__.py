@@ -20,7 +20,9 @@ from fixtrig._host.pointers import (
     ptr8 as ptr8,
     ptr16 as ptr16,
     ptr32 as ptr32,
+    typecode as typecode,
 )
+from fixtrig._host.saturation import HAS_SATURATED, MAX, warn_of_saturation
 from fixtrig._host.words import WORD_MASK, in_32_bits
 
 _T = TypeVar("_T")
@@ -57,6 +59,7 @@ class micropython:
         integers = [
             at for at, name in enumerate(names) if function.__annotations__.get(name) is int
         ]
+        has_saturated = HAS_SATURATED.get(function.__name__)
         body = None
 
         @wraps(function)
@@ -68,7 +71,10 @@ class micropython:
                 for at in integers:
                     if type(given[at]) is not int or not INT_MIN <= given[at] <= INT_MAX:
                         arguments[at] = as_word(given[at], function, names[at])
-            return body(*arguments)
+            result = body(*arguments)
+            if has_saturated and abs(result) == MAX and has_saturated(*arguments):
+                warn_of_saturation(function.__name__)
+            return result
 
         return cast(_Function, call)
 

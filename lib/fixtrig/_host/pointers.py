@@ -25,6 +25,8 @@ class Pointer:
     def _address(self) -> int:
         import ctypes  # it is slow to import, and few programs come here
 
+        if self._items.readonly:  # ctypes refuses it, but it is `bytes`, and far from any array
+            return 0
         return ctypes.addressof((ctypes.c_char * 0).from_buffer(self._items))
 
     def __int__(self) -> int:
@@ -71,3 +73,10 @@ def holds_16_bit_items(buf: Any) -> bool:
     """Whether an array or memoryview is one that a board would accept."""
     view: Any = memoryview(buf)
     return view.format in ("h", "H") and view.ndim == 1 and view.contiguous and not view.readonly
+
+
+def typecode(buf: object) -> int:
+    """The letter of an array's or a memoryview's items, or 0 for a view that no board can make."""
+    view = memoryview(buf)  # type: ignore[arg-type]
+    is_plain = view.ndim == 1 and view.contiguous and len(view.format) == 1
+    return ord(view.format) if is_plain and (not view.readonly or type(view.obj) is bytes) else 0

@@ -97,11 +97,12 @@ class Block:
     fewest: int = 1  # the least `n` that `setup` takes
     linear: bool = True  # whether it takes any larger `n`, at a steady cost for each item
     growth: Sequence[int] = ()  # if not: sizes at which to show how its time grows
+    form: str = ""  # for a call with several cases of one size: what sets this one apart
 
     @property
     def label(self) -> str:
         """As reports show it."""
-        return label(self.name, self.items)
+        return label(self.name + self.form, self.items)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import itertools
 import json
 import pkgutil
 import random
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,6 +12,9 @@ from typing import Any
 from fixtrig_tools import project
 from fixtrig_tools.bench.cases import Block, Scalar, label
 from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, loads, ratio
+
+# Some inputs are meant to saturate. Threads share the filters, so this one is set for good.
+warnings.filterwarnings("ignore", ".* saturated at MAX", RuntimeWarning, r"fixtrig_tools\.bench\.")
 
 _TIMED_INPUTS = 48
 _JUDGED_INPUTS = 5000  # for the worst error, found on the host
@@ -46,11 +50,12 @@ class Row:
     viper_time: Time | None = None
     viper_further_item: Time | None = None
     growth: dict[int, Time] | None = None  # the time of a call, by its size
+    form: str = ""
 
     @property
     def label(self) -> str:
         """The name as reports show it, with the size of a block."""
-        return label(self.name, self.items)
+        return label(self.name + self.form, self.items)
 
 
 def host_function(name: str) -> Callable[..., Any]:
@@ -118,7 +123,7 @@ def _block(stopwatch: Stopwatch, case: Block) -> Row:
 
     matches_host = matches()
     us, allocated = cost(case.items, weigh=True)
-    more: dict[str, Any] = {"items": case.items or None}
+    more: dict[str, Any] = {"items": case.items or None, "form": case.form}
     has_many = case.linear and case.items >= _FEWEST_ITEMS
     if has_many:
         growth = cost(10 * case.items)[0] - us
