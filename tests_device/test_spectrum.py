@@ -23,6 +23,9 @@ def test_same_bits_as_the_host_at_every_size(target, where):
     target.run(script("spectrum"))
     for size in SIZES:
         assert target.value(f"checksums({size})") == on_the_host(size), size
+    host = CPython()
+    host.run(script("spectrum"))
+    assert target.value("every_form()") == host.value("every_form()")
     target.run("import sys")
     assert target.value("'fixtrig._fft' in sys.modules") == (where not in THUMB_BOARDS)
 

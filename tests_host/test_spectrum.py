@@ -21,15 +21,15 @@ def buffer(code, values):
     return array(code, np.rint(values).astype(int).tolist())
 
 
-def transform(spectrum, samples, size):
+def transform(spectrum, samples, size, *channel):
     out = array("h", [7] * (size + 2))
-    spectrum.transform(out, samples)
+    spectrum.transform(out, samples, *channel)
     return list(out)
 
 
-def magnitudes(spectrum, samples, size):
+def magnitudes(spectrum, samples, size, *channel):
     out = array("H", [7] * (size // 2 + 1))
-    spectrum.magnitudes(out, samples)
+    spectrum.magnitudes(out, samples, *channel)
     return list(out)
 
 
@@ -103,6 +103,62 @@ def test_unsigned_samples_are_centred_and_clipped(readings, size, window, offset
     assert part <= WORST_PART and amplitude <= WORST_AMPLITUDE
 
 
+@pytest.mark.parametrize("size", [16, 32, 512])
+@pytest.mark.parametrize("window", WINDOWS)
+@pytest.mark.parametrize(("code", "level"), [("h", 0), ("H", 32768)])
+def test_the_mean_is_taken_out_with_nothing_clipped(size, window, code, level):
+    spectrum = Spectrum(size, window, offset=None)
+    every = signals(size, np.random.default_rng(size))
+    every["a spike from rail to rail"] = np.where(np.arange(size) == size // 2, HIGH, LOW)
+    for name, signal in every.items():
+        samples = buffer(code, signal + level)
+        part, amplitude = errors(spectrum, window, samples, samples - np.mean(samples))
+        assert part <= WORST_PART and amplitude <= WORST_AMPLITUDE, name
+
+
+def tone_in_bin_20(amplitude):
+    return amplitude * np.sin(2 * np.pi * 20 * np.arange(256) / 256)
+
+
+@pytest.mark.parametrize(("channel", "channels"), [(1, 2), (1, 4), (3, 4)])
+def test_a_32_bit_microphone(channel, channels):
+    frames = np.random.default_rng(0).integers(-1 << 31, 1 << 31, (256, channels // 2))
+    frames[:, channel // 2] = (tone_in_bin_20(1000) + 0.5) * 65536
+    samples = buffer("i", frames.ravel())
+    for same in samples, memoryview(samples), bytes(samples), memoryview(bytearray(samples)):
+        levels = magnitudes(Spectrum(256), same, 256, channel, channels)
+        assert levels[19:22] == [500, 1000, 500] and max(levels[:19] + levels[22:]) <= 1
+
+
+@pytest.mark.parametrize("channels", [2, 3, 8])
+def test_a_channel_gives_what_it_would_alone(channels):
+    spectrum = Spectrum(32, offset=None)
+    samples = buffer("H", np.random.default_rng(0).integers(0, 65536, 32 * channels))
+    for channel in range(channels):
+        alone = transform(spectrum, samples[channel::channels], 32)
+        assert transform(spectrum, samples, 32, channel, channels) == alone
+
+
+def test_a_biased_adc():
+    levels = magnitudes(Spectrum(256, offset=None), buffer("H", 20000 + tone_in_bin_20(300)), 256)
+    assert (np.argmax(levels), max(levels), levels[:2]) == (20, 300, [0, 0])
+
+
+def test_unsigned_samples_are_not_taken_as_signed():
+    with pytest.raises(ValueError, match="offset"):
+        magnitudes(Spectrum(256), buffer("H", 32768 + tone_in_bin_20(2000)), 256)
+    low = 30767 + tone_in_bin_20(2000)
+    unsigned, signed = (transform(Spectrum(256), buffer(code, low), 256) for code in "Hh")
+    assert unsigned == signed
+
+
+def test_a_view_that_no_board_can_make_is_refused():
+    view = memoryview(array("h", range(32)))
+    for samples in view[::2], view[:16].toreadonly():
+        with pytest.raises(TypeError, match="samples must be"):
+            transform(Spectrum(16), samples, 16)
+
+
 def test_scale_and_sign():
     samples = buffer("h", 16000 * np.sin(2 * np.pi * 3 * np.arange(256) / 256))
     parts = transform(Spectrum(256, None), samples, 256)
@@ -145,7 +201,8 @@ def test_each_kind_of_buffer_gives_the_same_and_no_call_affects_the_next():
     samples = buffer("h", np.random.default_rng(0).integers(LOW, HIGH + 1, 32))
     expected = transform(spectrum, samples, 32)
     padded = array("h", [0]) + samples
-    for same in bytearray(samples), array("H", bytes(samples)), memoryview(padded)[1:]:
+    odd, wide = memoryview(b"?" + bytes(samples))[1:], array("i", bytes(samples))
+    for same in bytearray(samples), bytes(samples), memoryview(padded)[1:], odd, wide:
         magnitudes(spectrum, array("h", [LOW] * 32), 32)
         assert transform(spectrum, same, 32) == expected
 
@@ -157,7 +214,7 @@ def test_the_rest_of_a_longer_out_is_left_alone(call, filled):
     assert list(out) == [0] * filled + [7] * (20 - filled)
 
 
-@pytest.mark.parametrize("case", declared.CASES, ids=lambda case: f"{case.name}-{case.items}")
+@pytest.mark.parametrize("case", declared.CASES, ids=lambda case: case.label)
 def test_the_float_fft_in_the_bench_does_the_same_job(case):
     names = {"n": 64, "cos": np.cos, "sin": np.sin, "tau": 2 * np.pi}
     exec(project.board_script("buffers") + case.setup + case.floats, names)

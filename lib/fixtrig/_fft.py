@@ -10,44 +10,54 @@ multiplied, since the product must fit a word too, and sums keep every place. Un
 word also holds a half, so that a shift rounds it. Here, but not in Thumb, it holds _LIFT as well,
 because a 64-bit port reads a word as unsigned.
 
-The work space has size / 2 + 2 points. The steps check nothing, and viper makes them return 0.
+The work space has size / 2 + 2 points. The steps check nothing, and viper makes them give an int.
 """
 
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr16, ptr32
+    from fixtrig._host import const, micropython, ptr8, ptr16, ptr32
 
 # generated: constants
 _HALF = const(1 << 15)
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _LOW_HALF = const(0xFFFF)
+_BYTE = const(8)
 _PLACES = const(14)  # a part of a point is a sample with this many binary places
 _ROUNDER = const(1 << (_PLACES - 1))
 _POWERS_OF_4 = const(0x5555)  # the sizes for which radix 4 leaves a radix-2 pass
 _LIFT = const(3 << 28)  # more than any part, which is at most sqrt(2) * 2^29
+_SIGNED = const(-1)  # in place of the centre of unsigned samples
+_CHANNEL = const(0)  # for `gather`, the places of these among the work space's spare words
+_CHANNELS = const(1)
 # end of generated
 
 
 @micropython.viper
-def gather(work: object, samples: object, size: int, offset: int) -> int:
-    """Put the points in bit-reversed order, and do a radix-2 pass if radix 4 would leave one."""
+def gather(work: object, samples: object, size: int, centre: int) -> int:
+    """Put the points in bit-reversed order, and do a radix-2 pass if radix 4 would leave one.
+
+    The words past the points say which channel to take. Samples are read by the byte, since
+    `bytes` may sit at an odd address. The result is 1 if any was clipped, and else 0.
+    """
     words = ptr32(work)
-    source = ptr16(samples)
-    flip = 0 if offset else _HALF
-    rise = _HALF - offset if offset else 0
-    at = 0
+    source = ptr8(samples)
+    place = words[size + _CHANNEL] << 1
+    stride = words[size + _CHANNELS] << 1
+    flip = _HALF if centre == _SIGNED else 0
+    rise = 0 if flip else _HALF - centre
+    clipped = 0
+    end = place + size * stride
     reverse = 0
-    while at < size:
-        # generated: sample = clipped_sample(source[at], flip, rise)
-        sample = (source[at] ^ flip) + rise
+    while place ^ end:  # quicker than a comparison
+        sample = (((source[place + 1] << _BYTE) | source[place]) ^ flip) + rise  # 2^15 is silence
+        place += stride
         if sample >> 16:
             sample = 0 if sample >> _SIGN else _LOW_HALF
-        # end of generated
+            clipped = 1
         words[reverse] = (sample << _PLACES) + (_LIFT + _ROUNDER - (_HALF << _PLACES))
-        at += 1
         reverse ^= 1
-        if at & 1 == 0:  # on to the next point: add 1 at the top bit, and carry downwards
+        if not reverse & 1:  # on to the next point: add 1 at the top bit, and carry downwards
             bit = size >> 1
             while reverse & bit:
                 reverse ^= bit
@@ -60,7 +70,7 @@ def gather(work: object, samples: object, size: int, offset: int) -> int:
             words[at] -= half_gap
             words[at + 2] = half_gap + (_LIFT + _ROUNDER)
             at += 3 if at & 1 else 1
-    return 0
+    return clipped
 
 
 @micropython.viper
@@ -158,6 +168,13 @@ def split(work: object, twiddles: object, size: int) -> int:
         words[high + 1] = _LIFT - even_im - odd_im
         low += 2
         high -= 2
+    return 0
+
+
+@micropython.viper
+def drop_mean(work: object) -> int:
+    """Take the mean from the samples. That only empties bin 0, so it is exact, and clips none."""
+    ptr32(work)[0] = _LIFT
     return 0
 
 

@@ -16,7 +16,12 @@ if sys.implementation.name != "micropython":
 # generated: constants
 _PLACES = const(14)  # a part of a point is a sample with this many binary places
 _POWERS_OF_4 = const(0x5555)  # the sizes for which radix 4 leaves a radix-2 pass
+_CHANNEL = const(0)  # for `gather`, the places of these among the work space's spare words
+_CHANNELS = const(1)
 # end of generated
+
+_FIRST_SAMPLE = const(8)  # in bytes, the places of two more spare words, which `gather` uses
+_CLIPPED = const(12)
 
 # Instructions that MicroPython's assembler does not know, written as data(2, ...).
 _LDMIA_R0 = const(0xC800)  # load some of the registers below from r0, and move r0 past them
@@ -31,7 +36,6 @@ _R7 = const(1 << 7)
 _SXTH_R7_R7 = const(0xB23F)
 _ADD_R0_R8 = const(0x4440)
 _ADD_R0_R9 = const(0x4448)
-_ADD_R3_R8 = const(0x4443)
 _ADD_R3_R9 = const(0x444B)
 _ADD_R4_R12 = const(0x4464)
 _ADD_R10_R4 = const(0x44A2)
@@ -44,15 +48,17 @@ _CMP_R9_LR = const(0x45F1)
 
 @micropython.asm_thumb
 def gather(r0, r1, r2, r3):
-    """gather(work, samples, size, offset), two points at a time.
+    """gather(work, samples, size, centre), two points at a time.
 
     In the loop:
-        r0  the next point's address     r8   the samples' address
+        r0  the next point's address     r8   the samples' address, or 0 to go by PICK
         r1  its place in the samples     r9   size, which is half of the samples in bytes
         r2  flip                         r10  rise
         r3  scratch                      r11  1 - 2^16: with a sum, a half less the samples' 2^15
         r4 to r7  the two points         r12  the address past the points
         lr  size if there is a radix-2 pass, else 0
+
+    The words at r12 are the channel, the channels, the first sample's address, and the result.
     """
     # generated: save_r8_to_r11()
     mov(r4, r8)
@@ -61,11 +67,24 @@ def gather(r0, r1, r2, r3):
     mov(r7, r11)
     push({r4, r5, r6, r7})
     # end of generated
-    mov(r8, r1)
     mov(r9, r2)
     lsl(r4, r2, 2)
     add(r4, r4, r0)
     mov(r12, r4)
+    ldr(r5, [r4, 4 * _CHANNEL])
+    add(r5, r5, r5)
+    add(r5, r5, r1)
+    str(r5, [r4, _FIRST_SAMPLE])
+    mov(r7, 0)
+    str(r7, [r4, _CLIPPED])
+    ldr(r5, [r4, 4 * _CHANNELS])
+    lsr(r5, r5, 1)
+    lsl(r6, r1, 31)
+    orr(r5, r6)
+    beq(ADJACENT)  # one channel, at an even address
+    mov(r1, 0)
+    label(ADJACENT)
+    mov(r8, r1)
     mov(r4, _POWERS_OF_4 >> 8)
     lsl(r5, r4, 8)
     orr(r4, r5)
@@ -77,11 +96,11 @@ def gather(r0, r1, r2, r3):
     mov(r11, r5)
     lsl(r2, r4, 15)
     cmp(r3, 0)
-    beq(SIGNED)
-    sub(r3, r2, r3)
+    blt(SIGNED)
+    sub(r7, r2, r3)
     mov(r2, 0)
     label(SIGNED)
-    mov(r10, r3)
+    mov(r10, r7)
     mov(r1, 0)
     b(NEXT)
 
@@ -122,7 +141,48 @@ def gather(r0, r1, r2, r3):
     lsl(r7, r7, 16)
     lsr(r7, r7, 16)
     # end of generated
+    mov(r3, r12)
+    str(r3, [r3, _CLIPPED])  # anything but 0
     b(IN_RANGE)
+
+    label(PICK)  # the loads for any channel, at any address
+    mov(r7, r12)
+    ldr(r3, [r7, _FIRST_SAMPLE])
+    ldr(r7, [r7, 4 * _CHANNELS])
+    mov(r4, r1)
+    mul(r4, r7)
+    add(r3, r3, r4)
+    mov(r6, r9)
+    mul(r6, r7)
+    add(r6, r6, r3)
+    add(r7, r7, r7)
+    # generated: thumb_sample(r4, r3, r5)
+    ldrb(r5, [r3, 1])
+    ldrb(r4, [r3, 0])
+    lsl(r5, r5, 8)
+    orr(r4, r5)
+    # end of generated
+    add(r5, r3, r7)
+    add(r7, r6, r7)
+    # generated: thumb_sample(r5, r5, r3)
+    ldrb(r3, [r5, 1])
+    ldrb(r5, [r5, 0])
+    lsl(r3, r3, 8)
+    orr(r5, r3)
+    # end of generated
+    # generated: thumb_sample(r6, r6, r3)
+    ldrb(r3, [r6, 1])
+    ldrb(r6, [r6, 0])
+    lsl(r3, r3, 8)
+    orr(r6, r3)
+    # end of generated
+    # generated: thumb_sample(r7, r7, r3)
+    ldrb(r3, [r7, 1])
+    ldrb(r7, [r7, 0])
+    lsl(r3, r3, 8)
+    orr(r7, r3)
+    # end of generated
+    b(LOADED)
 
     label(NO_PASS)
     add(r4, r4, r4)
@@ -135,13 +195,16 @@ def gather(r0, r1, r2, r3):
     b(STORE)
 
     label(NEXT)
-    mov(r3, r1)
-    data(2, _ADD_R3_R8)
+    mov(r3, r8)
+    cmp(r3, 0)
+    beq(PICK)
+    add(r3, r3, r1)
     ldrh(r4, [r3, 0])
     ldrh(r5, [r3, 2])
     data(2, _ADD_R3_R9)
     ldrh(r6, [r3, 0])
     ldrh(r7, [r3, 2])
+    label(LOADED)
     eor(r4, r2)
     eor(r5, r2)
     eor(r6, r2)
@@ -192,6 +255,12 @@ def gather(r0, r1, r2, r3):
     mov(r11, r7)
     mov(r0, 0)
     # end of generated
+    mov(r3, r12)
+    ldr(r3, [r3, _CLIPPED])
+    cmp(r3, 0)
+    beq(DONE)
+    mov(r0, 1)
+    label(DONE)
 
 
 @micropython.asm_thumb
@@ -431,6 +500,14 @@ def split(r0, r1, r2):
     mov(r11, r7)
     mov(r0, 0)
     # end of generated
+
+
+@micropython.asm_thumb
+def drop_mean(r0):
+    """drop_mean(work)."""
+    mov(r1, 0)
+    str(r1, [r0, 0])
+    mov(r0, 0)
 
 
 @micropython.asm_thumb

@@ -5,6 +5,11 @@ from binascii import crc32
 
 from fixtrig.spectrum import Spectrum
 
+try:
+    from micropython import heap_lock, heap_unlock
+except ImportError:
+    heap_lock = heap_unlock = int
+
 LOW, HIGH = -32768, 32767
 
 
@@ -25,6 +30,28 @@ def checksums(size):
                 call(out, samples)
                 sums.append(crc32(out))
             del call, samples
+    return sums
+
+
+def every_form():
+    """A checksum for each kind of buffer, with each offset and each channel. None may allocate."""
+    data = bytes((i * i * 113 + i * 59) % 251 for i in range(4 * 2 * 32))
+    out = array("h", bytearray(2 * 32 + 4))
+    sums = []
+    for size, window, offset in ((16, None, 0), (32, "hann", None), (16, None, 9000)):
+        spectrum = Spectrum(size, window, offset)
+        for channel, channels in ((0, 1), (0, 2), (1, 2), (2, 3), (3, 4)):
+            part = data[: 2 * size * channels]
+            kinds = [part, bytearray(part), array("h", part), array("i", part)]
+            kinds += [array("H", part)] if offset != 0 else []
+            kinds += [memoryview(samples) for samples in kinds]
+            for samples in kinds + [memoryview(b"?" + part)[1:]]:  # at an odd address
+                heap_lock()
+                try:
+                    spectrum.transform(out, samples, channel, channels)
+                finally:
+                    heap_unlock()
+                sums.append(crc32(out))
     return sums
 
 
@@ -54,7 +81,7 @@ def wrong_refusals(not_ints):
         expect("ValueError", Spectrum, 16, None, offset)
     for value in not_ints:
         expect("TypeError", Spectrum, value)
-        expect("TypeError", Spectrum, 16, None, value)
+        expect("nothing" if value is None else "TypeError", Spectrum, 16, None, value)
     expect("nothing", Spectrum, 16, None, True)
 
     spectrum = Spectrum(16)
@@ -67,11 +94,25 @@ def wrong_refusals(not_ints):
         expect("ValueError", call, view[: filled - 1], samples)
         for start in (33 - filled, 32, 47):
             expect("ValueError", call, view[start : start + filled], samples)
-        others = (None, 32, "x" * 32, [0] * 16, bytes(32), memoryview(bytearray(32)))
-        for bad in others + (array("i", range(16)), array("b", range(32))):
+        for bad in (None, 32, "x" * 32, [0] * 16, array("b", range(32)), array("B", range(32))):
             expect("TypeError", call, out, bad)
             expect("TypeError", call, bad, samples)
-        expect("TypeError", call, bytearray(64), samples)
+        for bad in (array("I", range(8)), memoryview(array("q", range(4)))):
+            expect("TypeError", call, out, bad)
+        for bad in (bytes(64), bytearray(64), memoryview(bytearray(64)), array("i", range(32))):
+            expect("TypeError", call, bad, samples)
+        expect("ValueError", call, out, array("i", range(16)))
+        for channel, channels in ((-1, 2), (2, 2), (0, 0), (0, 1), (0, 3), (0, (1 << 27) + 2)):
+            expect("ValueError", call, out, view[32:64], channel, channels)
+        expect("ValueError", call, view[62 : 62 + filled], view[32:64], 0, 2)
+        for value in not_ints:
+            expect("TypeError", call, out, samples, value)
+            expect("TypeError", call, out, samples, 0, value)
+        for at in range(32):  # an unsigned sample that would be negative, in the channel or not
+            unsigned = array("H", [32768 if i == at else HIGH for i in range(32)])
+            expect("ValueError", call, out, unsigned, at & 1, 2)
+            expect("ValueError", call, out, memoryview(unsigned)[at & 16 :][:16])
+            expect("nothing", call, array("h", range(18)), unsigned, 1 - (at & 1), 2)
         if whole != array("h", range(1, 81)):
             wrong.append("a refused call wrote to a buffer")
 

@@ -1,20 +1,15 @@
 """What the steps of fixtrig._fft repeat. That module explains their formats."""
 
 from fixtrig._host import Pointer
-from fixtrig_compiler.kernels.units import _HALF, _LOW_HALF, _SIGN
+from fixtrig_compiler.kernels.units import _HALF
 
 _PLACES = 14  # a part of a point is a sample with this many binary places
 _ROUNDER = 1 << (_PLACES - 1)
 _POWERS_OF_4 = 0x5555  # the sizes for which radix 4 leaves a radix-2 pass
 _LIFT = 3 << 28  # more than any part, which is at most sqrt(2) * 2^29
-
-
-def clipped_sample(raw: int, flip: int, rise: int) -> int:
-    """A sample's distance from its centre, clipped to 16 bits, plus 2^15."""
-    sample = (raw ^ flip) + rise
-    if sample >> 16:
-        sample = 0 if sample >> _SIGN else _LOW_HALF
-    return sample
+_SIGNED = -1  # in place of the centre of unsigned samples
+_CHANNEL = 0  # for `gather`, the places of these among the work space's spare words
+_CHANNELS = 1
 
 
 def twiddled(x: int, y: int, table: Pointer, entry: int, drop: int) -> tuple[int, int]:

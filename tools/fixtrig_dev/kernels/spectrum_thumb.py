@@ -24,6 +24,14 @@ def restore_r8_to_r11() -> None:
     mov(r0, 0)
 
 
+def thumb_sample(sample: object, address: object, scratch: object) -> None:
+    """Load 16 bits by the byte."""
+    ldrb(scratch, [address, 1])
+    ldrb(sample, [address, 0])
+    lsl(scratch, scratch, 8)
+    orr(sample, scratch)
+
+
 def thumb_clip(sample: object) -> None:
     """Clip a register from -2^16..2^17 to 0..65535. It spoils r3."""
     asr(r3, sample, 31)

@@ -2,14 +2,18 @@
 
 import cmath
 from collections.abc import Sequence
+from dataclasses import replace
 from math import cos, tau
 from random import Random
+from statistics import fmean
 from typing import Any
 
 from fixtrig_tools.bench.cases import Block, Trial
 
 _IMPORT = "from fixtrig.spectrum import Spectrum"
 _SIZES = [16 << doublings for doublings in range(9)]
+_MONO = "noise('h', n, -32768, 32767)"
+_ROOM_FOR_PAIRS = "array('h', bytes(2 * n + 4))"
 
 # As ours does, this takes the samples as n / 2 complex points, and makes its tables beforehand.
 # It uses the built-in complex type, since an operator costs far more than its arithmetic.
@@ -56,6 +60,15 @@ def floats(out, samples, order, twiddles, int=int):
         out[at + 1] = int(z.imag) if at < middle else -int(z.imag)
         at += 2
 """
+_FLOAT_CHANNEL = """
+def floats(out, samples, order, twiddles, transform=floats):
+    transform(out, [samples[i] for i in range(1, len(samples), 2)], order, twiddles)
+"""
+_FLOAT_LESS_THE_MEAN = """
+def floats(out, samples, order, twiddles, transform=floats):
+    transform(out, samples, order, twiddles)
+    out[0] = 0
+"""
 _FLOAT_MAGNITUDES = """
 hann = [(1 - cos(tau * i / n)) / n for i in range(n)]
 
@@ -76,8 +89,8 @@ def _bins(samples: list[float]) -> list[complex]:
     return [sum(x * turns[i * k % n] for i, x in enumerate(samples)) for k in range(n // 2 + 1)]
 
 
-def _pairs(names: dict[str, Any]) -> list[float]:
-    return [part for z in _bins(names["samples"]) for part in (z.real, z.imag)]
+def _pairs(samples: Sequence[float]) -> list[float]:
+    return [part for z in _bins(list(samples)) for part in (z.real, z.imag)]
 
 
 def _amplitudes(names: dict[str, Any]) -> list[float]:
@@ -86,10 +99,10 @@ def _amplitudes(names: dict[str, Any]) -> list[float]:
     return [abs(z) * (2 if 0 < k < n // 2 else 1) for k, z in enumerate(bins)]
 
 
-def _setup(window: str | None, out: str) -> str:
+def _setup(window: str | None, out: str, offset: int | None = 0, samples: str = _MONO) -> str:
     return f"""{_IMPORT}
-spectrum = Spectrum(n, {window!r})
-samples = noise('h', n, -32768, 32767)
+spectrum = Spectrum(n, {window!r}, {offset})
+samples = {samples}
 out = {out}
 """
 
@@ -98,12 +111,12 @@ def _transform(size: int, growth: Sequence[int] = ()) -> Block:
     return Block(
         "spectrum.Spectrum.transform",
         size,
-        setup=_setup(None, "array('h', bytes(2 * n + 4))"),
+        setup=_setup(None, _ROOM_FOR_PAIRS),
         call="spectrum.transform(out, samples)",
         floats=_FLOAT_FFT + _FLOAT_TRANSFORM,
         float_arguments="out, samples, order, twiddles",
         result="out",
-        exact=_pairs,
+        exact=lambda names: _pairs(names["samples"]),
         thumb_module="spectrum",
         fewest=_SIZES[0],
         linear=False,
@@ -113,6 +126,21 @@ def _transform(size: int, growth: Sequence[int] = ()) -> Block:
 
 CASES = [
     _transform(256),
+    replace(
+        _transform(256),
+        form="(channels=2)",
+        setup=_setup(None, _ROOM_FOR_PAIRS, samples="noise('h', 2 * n, -32768, 32767)"),
+        call="spectrum.transform(out, samples, 1, 2)",
+        floats=_FLOAT_FFT + _FLOAT_TRANSFORM + _FLOAT_CHANNEL,
+        exact=lambda names: _pairs(names["samples"][1::2]),
+    ),
+    replace(
+        _transform(256),
+        form="(offset=None)",
+        setup=_setup(None, _ROOM_FOR_PAIRS, None, "noise('H', n, 10000, 30000)"),
+        floats=_FLOAT_FFT + _FLOAT_TRANSFORM + _FLOAT_LESS_THE_MEAN,
+        exact=lambda names: _pairs([x - fmean(names["samples"]) for x in names["samples"]]),
+    ),
     _transform(1024, growth=_SIZES),
     Block(
         "spectrum.Spectrum.magnitudes",
@@ -131,10 +159,15 @@ CASES = [
 
 
 def _draw(rng: Random) -> dict[str, Any]:
+    channels = rng.choice([1, 1, 2, 3, 4])
+    offset = rng.choice([0, 0, None, None, 32768, rng.randrange(65536)])
     return {
         "size": rng.choice(_SIZES[:4]),
         "window": rng.choice(["hann", None]),
-        "offset": rng.choice([0, 0, 32768, rng.randrange(65536)]),
+        "offset": offset,
+        "code": "h" if offset == 0 else rng.choice("hH"),
+        "channel": rng.randrange(channels),
+        "channels": channels,
         "shrink": rng.choice([0, rng.randrange(16)]),
     }
 
@@ -144,12 +177,12 @@ TRIALS = [
         _draw,
         setup=f"""{_IMPORT}
 spectrum = Spectrum(size, window, offset)
-samples = guarded('H' if offset else 'h', size, shrink)
+samples = guarded(code, size * channels, shrink)
 pairs, amplitudes = guarded('h', size + 2), guarded('H', size // 2 + 1)
 """,
         calls="""
-spectrum.transform(pairs, samples)
-spectrum.magnitudes(amplitudes, samples)
+spectrum.transform(pairs, samples, channel, channels)
+spectrum.magnitudes(amplitudes, samples, channel, channels)
 """,
         share=0.1,
     )
