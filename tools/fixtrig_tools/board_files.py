@@ -5,7 +5,7 @@ manifest.py runs this file by its path, from MicroPython's build, so it imports 
 
 from pathlib import Path
 
-_HOST_ONLY = ("_host", "_compiler")  # in the library, but for CPython alone
+_HOST_ONLY = ("_host",)  # in the library, but for CPython alone
 
 
 def has_thumb(architecture: str) -> bool:

@@ -9,11 +9,6 @@ from fixtrig_tools.errors import ToolError
 _STARTED = ("boot.py", "main.py")  # what a board runs by itself, and only as source
 _MARK = "# Made by `fixtrig build`"
 _STUB = _MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
-_SOURCE_HEADER = f"""{_MARK} with --source. Edit the original, not this.
-# For ARMv6-M (RP2040, SAMD21), a function with a branch of over 2 KB needs the compiler of
-# MicroPython 1.26 or later, which is mpy-cross 1.26 or the board's own. Otherwise 1.23 will do.
-# To freeze it, include fixtrig's manifest.py, which aligns frozen native code.
-"""
 
 
 def _is_ours(path: Path) -> bool:
@@ -56,9 +51,7 @@ def _modules(path: Path, out: Path) -> dict[str, Path]:
 
 def _products(name: str, path: Path, architecture: str, as_source: bool) -> dict[str, bytes]:
     if as_source:
-        preamble, body = module.translated(path, wide=True)
-        module.compiled(path, preamble, body, architecture, name)  # to meet any mistake now
-        return {name: (_SOURCE_HEADER + preamble + body).encode()}
+        return {name: module.portable(path).encode()}
     if name in _STARTED:
         built = f"{name.removesuffix('.py')}_built"
         code = module.build(path, architecture, name, run_as="__main__")

@@ -38,7 +38,8 @@ class CompileError(ToolError):
 def _run(compiler: Path, *arguments: str | Path) -> str:
     mpy_cross.fix_perms()  # some installers drop the bit that lets it run
     done = subprocess.run([compiler, *arguments], capture_output=True, errors="replace")
-    if done.returncode:
+    # Up to 1.25, it reports a branch that Xtensa cannot make, writes it wrongly, and exits with 0.
+    if done.returncode or "ERROR" in done.stdout + done.stderr:
         raise CompileError(done.stdout + done.stderr)
     return done.stdout
 

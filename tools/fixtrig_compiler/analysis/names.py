@@ -1,0 +1,167 @@
+"""What the names at the top of a user's file stand for, where the file alone can tell."""
+
+import ast
+import math
+from collections.abc import Container, Iterator
+from contextlib import suppress
+
+from fixtrig_compiler.analysis import library
+from fixtrig_compiler.analysis.constants import UNKNOWN, Constants, Meaning, is_const_call
+from fixtrig_compiler.analysis.scopes import COMPREHENSIONS, SCOPES, own_nodes
+from fixtrig_compiler.ranges import INT32
+
+FAST = "fixtrig.fast.fast"
+_FINAL = ("fixtrig.fast.Final", "typing.Final")
+# No module that people import * from gives these another meaning.
+_SAFE_FROM_STARS = ("fixtrig.fast", *(f"builtins.{n}" for n in ("range", "len", "int", "super")))
+_READERS = ("get", "items", "keys", "values", "copy")
+
+
+def _imports_fixtrig(block: list[ast.stmt]) -> bool:
+    modules = [getattr(node, "module", None) or getattr(node, "name", "") for node in _in(block)]
+    return any(str(module).partition(".")[0] == "fixtrig" for module in modules)
+
+
+def _in(block: list[ast.stmt]) -> Iterator[ast.AST]:
+    imports = (node for node in block if isinstance(node, ast.Import | ast.ImportFrom))
+    return (part for node in imports for part in ast.walk(node))
+
+
+def _rebound_by_globals(tree: ast.Module) -> set[str] | None:
+    """The names that the file may assign through globals(); None if they could be any."""
+    names = set()
+    for node in ast.walk(tree):
+        for child in ast.iter_child_nodes(node):
+            match child, node:
+                case ast.Call(ast.Name("globals")), ast.Subscript(ctx=ast.Load()) | ast.Compare():
+                    pass
+                case ast.Call(ast.Name("globals")), ast.Subscript(slice=ast.Constant(str(name))):
+                    names.add(name)
+                case ast.Call(ast.Name("globals")), _ if getattr(node, "attr", "") not in _READERS:
+                    return None
+    return names
+
+
+class Names:
+    """The global names of one file."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        self._meanings: dict[str, Meaning] = {}
+        self._replaced: set[Meaning] = set()  # paths that the file assigns to
+        self.has_unknown_star = False
+        self.consts: dict[str, ast.Constant] = {}  # MicroPython's hold in every scope
+        self.const_names: set[str] = set()  # those too, and any whose values we do not know
+        self.wide: set[str] = set()  # the globals that are given a constant past 32 bits
+        self._anything_changes = False
+        through_globals = _rebound_by_globals(tree)
+        declared = (node.names for node in ast.walk(tree) if isinstance(node, ast.Global))
+        self._changing = set().union(*declared, through_globals or ())
+        self._read(tree)
+        self._anything_changes = through_globals is None
+        self._replaced = {
+            self.meaning(node)
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+        }
+
+    def _bind(self, name: str, meaning: Meaning) -> None:
+        if self._meanings.setdefault(name, meaning) != meaning:
+            self._meanings[name] = None
+
+    def _read(self, tree: ast.Module) -> None:
+        meanings: dict[ast.AST, Meaning] = {}
+        skipped: set[ast.AST] = set()
+        for node in own_nodes(tree):
+            if node in skipped:
+                continue
+            match node:
+                case ast.Try(body, handlers) if _imports_fixtrig(body):
+                    # Built code has the library, so what stands in for it is never bound.
+                    skipped.update(part for handler in handlers for part in ast.walk(handler))
+                case ast.Assign(targets, value):
+                    meanings.update((t, self._assigned(t, value, False)) for t in targets)
+                case ast.AnnAssign(target, annotation, ast.expr() as value):
+                    is_final = self.annotation(annotation) in _FINAL
+                    meanings[target] = self._assigned(target, value, is_final)
+                case ast.Name(name, ast.Store() | ast.Del()):
+                    self._bind(name, meanings.get(node))
+                case ast.Import(aliases):
+                    for alias in aliases:
+                        top = alias.name.partition(".")[0]
+                        self._bind(alias.asname or top, alias.name if alias.asname else top)
+                case ast.ImportFrom(module, aliases, level):
+                    self._import_from("." * level + (module or ""), aliases)
+                case _ if isinstance(node, COMPREHENSIONS):
+                    skipped.update(ast.walk(node))
+                case _ if isinstance(node, (*SCOPES, ast.ExceptHandler)):
+                    function = node if isinstance(node, ast.FunctionDef) else None
+                    self._bind(getattr(node, "name", ""), function)
+                    self._read_consts(node)
+
+    def _read_consts(self, scope: ast.AST) -> None:
+        for node in own_nodes(scope):
+            if isinstance(node, ast.Assign) and is_const_call(node.value):
+                self._assigned(node.targets[0], node.value, False)
+            elif isinstance(node, ast.AnnAssign) and node.value and is_const_call(node.value):
+                self._assigned(node.target, node.value, False)
+            elif isinstance(node, SCOPES):
+                self._read_consts(node)
+
+    def _import_from(self, module: str, aliases: list[ast.alias]) -> None:
+        if aliases[0].name == "*":
+            names = dir(math) if module == "math" else library.public_names(module)
+            aliases = [ast.alias(name) for name in names]
+            if not names:  # it may rebind anything
+                self.has_unknown_star = True
+                for name, meaning in self._meanings.items():
+                    if not str(meaning).startswith(_SAFE_FROM_STARS):
+                        self._meanings[name] = None
+        for alias in aliases:
+            self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
+
+    def _assigned(self, target: ast.expr, node: ast.expr, is_final: bool) -> Meaning:
+        value = Constants(self.meaning)[node]
+        if isinstance(target, ast.Name) and is_const_call(node):
+            self.const_names.add(target.id)
+        if isinstance(target, ast.Name) and value is not UNKNOWN:
+            if isinstance(value, int) and not INT32.holds(value):
+                self.wide.add(target.id)
+            if is_const_call(node):
+                self.consts[target.id] = ast.Constant(value)
+            elif is_final and isinstance(value, int):
+                return ast.Constant(value)
+        meaning = self.meaning(node)
+        return None if isinstance(meaning, ast.Constant) else meaning
+
+    def meaning(self, node: ast.expr | None, shadowed: Container[str] = ()) -> Meaning:
+        """What a name or a dotted name stands for, in a function with these locals."""
+        found: Meaning = None
+        if isinstance(node, ast.Attribute):
+            base = self.meaning(node.value, shadowed)
+            found = f"{base}.{node.attr}" if isinstance(base, str) else None
+        elif isinstance(node, ast.Name) and node.id not in shadowed:
+            if node.id in self.consts:
+                return self.consts[node.id]
+            builtin = f"builtins.{node.id}"
+            is_hidden = self.has_unknown_star and builtin not in _SAFE_FROM_STARS
+            found = self._meanings.get(node.id, None if is_hidden else builtin)
+            may_change = self._anything_changes and not str(found).startswith(_SAFE_FROM_STARS)
+            if node.id in self._changing or may_change:
+                return None
+        return None if found in self._replaced else found
+
+    def defines(self, name: str) -> bool:
+        """Whether the file itself binds this global."""
+        return name in self._meanings or name in self._changing
+
+    def annotation(self, node: ast.expr | None) -> str:
+        """The path that an annotation names, quoted or not, and less any [...]; or ""."""
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            with suppress(SyntaxError, ValueError):
+                node = ast.parse(node.value, mode="eval").body
+        meaning = self.meaning(node.value if isinstance(node, ast.Subscript) else node)
+        return meaning if isinstance(meaning, str) else ""
+
+    def is_fast(self, decorator: ast.expr) -> bool:
+        """Whether a decorator is ours."""
+        return self.meaning(decorator) == FAST

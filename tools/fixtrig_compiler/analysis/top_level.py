@@ -1,0 +1,70 @@
+"""The refusals that concern a file as a whole: its constants, and how it reaches `@fast`."""
+
+import ast
+from collections.abc import Iterator
+
+from fixtrig_compiler.analysis.constants import MOST_BITS, Constants, is_const_call
+from fixtrig_compiler.analysis.names import FAST, Names
+from fixtrig_compiler.errors import Refusal
+
+PREFIX = "_fast_"  # starts each name that a built file adds
+_FOLDED_MODULES = ("errno", "math", "uctypes")  # MicroPython may know their constants
+
+
+def _is_foldable(node: ast.expr, names: Names) -> bool:
+    """False only where no MicroPython takes this in a const()."""
+    match node:
+        case ast.Attribute(ast.Name(module)):
+            return module in _FOLDED_MODULES
+        case ast.Name(name):
+            return name in names.const_names
+        case ast.Call() | ast.Attribute() | ast.Subscript() | ast.List() | ast.Dict():
+            return False
+    parts = (part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
+    return all(_is_foldable(part, names) for part in parts)
+
+
+def _is_doubtful_fast(node: ast.expr, names: Names, has_ours: bool) -> bool:
+    """Whether a decorator that looks like ours may be ours, though the file does not show it."""
+    if getattr(node, "id", None) != "fast" and getattr(node, "attr", None) != "fast":
+        return False
+    meaning = names.meaning(node)
+    is_the_users = isinstance(meaning, ast.FunctionDef) or (meaning is None and not has_ours)
+    return meaning != FAST and not (is_the_users and names.defines("fast"))
+
+
+def refusals(tree: ast.Module, names: Names) -> Iterator[Refusal]:
+    """Each of them."""
+    nodes = list(ast.walk(tree))
+    constants = Constants(lambda node: names.consts.get(getattr(node, "id", "")))
+    has_ours = any(isinstance(n, ast.ImportFrom) and n.module == "fixtrig.fast" for n in nodes)
+    for node in reversed(nodes):  # the innermost first, so that a long sum needs no deep recursion
+        if isinstance(node, ast.BinOp):
+            constants.integer(node)
+    for node in constants.huge:
+        yield Refusal(node, f"a constant of over {MOST_BITS} bits", "no board could hold it")
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(args=[value]) as call) if is_const_call(
+                call
+            ) and not _is_foldable(value, names):
+                what = "this const(), since MicroPython takes only literals and other consts there"
+                yield Refusal(node, what, f"write `{name}: Final = {ast.unparse(value)}`")
+            case ast.Call(function) if names.is_fast(function):
+                yield Refusal(node, "a call of fast()", "write @fast above the def")
+            case ast.FunctionDef(decorator_list=decorators):
+                for decorator in decorators:
+                    if _is_doubtful_fast(decorator, names, has_ours):
+                        what = "a `fast` that it cannot trace to fixtrig"
+                        cure = "write `from fixtrig.fast import fast` at the top, or rename it"
+                        yield Refusal(decorator, what, cure)
+
+
+def taken_names(tree: ast.Module) -> Iterator[tuple[ast.AST, str]]:
+    """Each name of the user's that could be one that a built file adds."""
+    for node in ast.walk(tree):
+        name = (
+            getattr(node, "id", None) or getattr(node, "asname", "") or getattr(node, "name", "")
+        )
+        if str(name).startswith(PREFIX):
+            yield node, name

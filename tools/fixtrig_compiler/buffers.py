@@ -1,0 +1,36 @@
+"""The kinds of buffer that an annotation can name."""
+
+from typing import NamedTuple
+
+from fixtrig_compiler.ranges import Range, signed
+
+
+class BufferType(NamedTuple):
+    """`codes` are the type codes of the arrays that fit it, if their items have so many bits."""
+
+    name: str
+    bits: int
+    codes: str
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether an item may be negative."""
+        return self.codes.islower()
+
+    @property
+    def items(self) -> Range:
+        """What an item holds."""
+        return signed(self.bits) if self.is_signed else Range(0, (1 << self.bits) - 1)
+
+
+BUFFER_TYPES = {
+    f"fixtrig.fast.{kind.name}": kind
+    for kind in (
+        BufferType("Int8Array", 8, "b"),
+        BufferType("Uint8Array", 8, "B"),
+        BufferType("Int16Array", 16, "h"),
+        BufferType("Uint16Array", 16, "H"),
+        BufferType("Int32Array", 32, "il"),
+        BufferType("Uint32Array", 32, "IL"),
+    )
+}

@@ -1,0 +1,1 @@
+"""`@fast` on CPython: the function runs as Python, but raises wherever built code would."""

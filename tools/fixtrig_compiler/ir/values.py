@@ -1,0 +1,112 @@
+"""What operations take and give."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from fixtrig_compiler.buffers import BufferType
+from fixtrig_compiler.ranges import INT32, INT64, Range
+
+
+class Type(Enum):
+    """The type of a value."""
+
+    BOOL = "bool"
+    I32 = "i32"
+    I64 = "i64"
+    OBJECT = "object"
+
+
+BOOL, I32, I64, OBJECT = Type
+LIMITS = {BOOL: Range(0, 1), I32: INT32, I64: INT64, OBJECT: INT64}
+BITS = {BOOL: 1, I32: 32, I64: 64}
+
+
+@dataclass(eq=False)
+class Temp:
+    """A result. `bounds` holds it wherever it is defined, by a promise or by analysis."""
+
+    type: Type
+    bounds: Range | None = None
+
+
+@dataclass(frozen=True)
+class Int:
+    """A constant integer or bool."""
+
+    type: Type
+    value: int
+
+
+@dataclass(frozen=True)
+class Literal:
+    """An object that is made once, at import, from a Python expression.
+
+    `value` is its value too, if it is an int.
+    """
+
+    source: str
+    value: int | None = None
+    type: Type = OBJECT
+
+
+@dataclass(frozen=True)
+class Built:
+    """The function object that the `def` on a line makes."""
+
+    line: int
+    type: Type = OBJECT
+
+
+@dataclass(frozen=True)
+class Table:
+    """The address of a kernel's table."""
+
+    name: str
+    data: bytes = field(repr=False)
+    type: Type = I32
+
+
+Value = Temp | Int | Literal | Built | Table
+
+NONE, FALSE, TRUE = Literal("None"), Literal("False"), Literal("True")
+
+
+@dataclass(eq=False)
+class Var:
+    """A variable. A kernel's `wraps`: where words have 64 bits, it may hold more than 32."""
+
+    name: str
+    type: Type
+    wraps: bool = False
+
+
+@dataclass(eq=False)
+class Buffer:
+    """The items of an annotated buffer, which `Bind` chooses."""
+
+    name: str
+    kind: BufferType
+
+
+@dataclass(eq=False)
+class Cursor:
+    """The place that a loop has reached in an iterable."""
+
+
+@dataclass(eq=False)
+class Label:
+    """What a jump names."""
+
+
+def literal(value: object) -> Literal:
+    """The object for a constant: a number, text, None, or a tuple of them."""
+    if type(value) is int:  # hex has no limit on its digits
+        return Literal(hex(value) if abs(value) >> 64 else str(value), value)
+    return Literal(repr(value))
+
+
+def bounds(value: Value) -> Range:
+    """A range that holds an integer value."""
+    if isinstance(value, Int):
+        return Range(value.value, value.value)
+    return (isinstance(value, Temp) and value.bounds) or LIMITS[value.type]

@@ -1,0 +1,98 @@
+"""Checks that a function is well formed. The tests run this after every pass."""
+
+from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.ops import Block, Function, Op
+from fixtrig_compiler.ir.values import BOOL, I32, I64, LIMITS, OBJECT, Int, Label, Temp, Type
+
+
+class MalformedError(Exception):
+    """A bug in the compiler."""
+
+
+def _is_well_typed(op: Op, function: Function) -> bool:
+    given, made = [arg.type for arg in op.args], [result.type for result in op.results]
+    integers: list[list[Type]] = [[I32], [I64]]
+    objects = [OBJECT] * len(given)
+    match op:
+        case ops.Get(var):
+            return (given, made) == ([], [var.type])
+        case ops.Set(var):
+            return (given, made) == ([var.type], [])
+        case ops.If():
+            return given == [BOOL]
+        case ops.Count():
+            return (given, made) == ([I32, I32], [I32]) and op.step != 0
+        case ops.Return():
+            return given == function.returns
+        case ops.Arith(_, operator):
+            is_logic = made == [BOOL] and operator in ("and", "or", "xor")
+            is_arithmetic = made in integers and operator in op.OPERATORS
+            return given == made * 2 and (is_logic or is_arithmetic)
+        case ops.Compare(predicate):
+            return given[:1] == given[1:] in integers and predicate in op.PREDICATES
+        case ops.Convert():
+            return made in integers and given in [*integers, [BOOL]] and given != made
+        case ops.Box():
+            return given in [*integers, [BOOL]] and made == [OBJECT]
+        case ops.Unbox():
+            return given == [OBJECT] and made in integers
+        case ops.CallKernel(kernel):
+            return (given, made) == ([p.type for p in kernel.parameters], kernel.returns)
+        case ops.ReadTable() | ops.Load() | ops.Store() | ops.Length():
+            return set(given + made) == {I32}
+        case ops.Item():
+            return given in (objects, [OBJECT, I32, *objects[2:]])
+        case ops.Primitive():
+            return OBJECT not in given
+    return given == objects
+
+
+class _Verifier:
+    def __init__(self, function: Function) -> None:
+        self._function = function
+        self._ever: set[Temp] = set(function.parameters)
+        self._exits: dict[Label, list[set[Temp]]] = {}
+
+    def _demand(self, is_true: bool, op: Op, fault: str) -> None:
+        if not is_true:
+            place = f"{self._function.name}, line {op.line}"
+            raise MalformedError(f"{place}: {type(op).__name__} {fault}")
+
+    def block(self, block: Block, defined: set[Temp]) -> set[Temp] | None:
+        """The temporaries that are defined at its end, on every path; None if none gets there."""
+        for op in block:
+            self._demand(not op.jumps or op is block[-1], op, "is not last in its block")
+            self._demand(_is_well_typed(op, self._function), op, "has the wrong types")
+            for arg in op.args:
+                is_defined = arg in defined or not isinstance(arg, Temp)
+                self._demand(is_defined, op, "uses a value that may not be defined")
+                fits = not isinstance(arg, Int) or LIMITS[arg.type].holds(arg.value)
+                self._demand(fits, op, "has a constant that does not fit")
+            self._demand(self._ever.isdisjoint(op.results), op, "defines a value again")
+            self._ever.update(op.results)
+            if isinstance(op, ops.Break):
+                self._demand(op.label in self._exits, op, "is outside its scope")
+                self._exits[op.label].append(defined)
+            ends = self._ends(op, defined)
+            if not ends:
+                return None
+            defined = ends[0].intersection(*ends[1:]) if ends[1:] else ends[0]
+        return defined
+
+    def _ends(self, op: Op, defined: set[Temp]) -> list[set[Temp]]:
+        if isinstance(op, ops.Scope):
+            self._exits[op.label] = [defined] * isinstance(op, ops.Count)
+            end = self.block(op.body, defined | set(op.results))
+            falls_out = end is not None and not isinstance(op, ops.Loop)
+            return self._exits.pop(op.label) + ([end or set()] if falls_out else [])
+        if isinstance(op, ops.If):
+            arms = [self.block(arm, set(defined)) for arm in op.blocks]
+            return [arm for arm in arms if arm is not None]
+        defined.update(op.results)
+        return [] if op.jumps else [defined]
+
+
+def verify(function: Function) -> None:
+    """MalformedError unless types agree, definitions dominate uses, and every path returns."""
+    if _Verifier(function).block(function.body, set(function.parameters)) is not None:
+        raise MalformedError(f"{function.name} can reach its end without a jump")

@@ -1,0 +1,205 @@
+"""The operations on objects and on annotated buffers, as calls of the runtime."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.ops import Op
+from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, bounds
+from fixtrig_compiler.llvm.function import Argument
+from fixtrig_compiler.llvm.integers import Integers
+from fixtrig_compiler.llvm.runtime import boxes, calls, items, layout, names
+from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
+from fixtrig_compiler.llvm.unit import LIKELY, Unit
+
+# Those that no configuration of MicroPython leaves out.
+_BUILTINS = """
+    abs all any bin bool bytes callable chr dict divmod getattr hasattr hash hex id int isinstance
+    issubclass iter len list map next oct ord pow print range repr round setattr sorted str sum
+    tuple type zip Exception IndexError KeyError OSError RuntimeError TypeError ValueError
+"""
+
+
+def _is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
+
+class Objects(Integers):
+    """`owner` is the class that the function is in, if any, and `first` its first parameter."""
+
+    def __init__(self, unit: Unit, is_kernel: bool) -> None:
+        super().__init__(unit, is_kernel)
+        self.self_and_class: tuple[object, str] = None, ""
+        self._reversed: dict[Cursor, bool] = {}
+
+    def _array(self, values: Sequence[Argument]) -> str:
+        """The address of these objects, side by side on the stack."""
+        operands, address = list(map(self.operand, values)), self.room(max(1, len(values)))
+        for at, value in enumerate(operands):
+            self.do(f"store i32 {value}, ptr {self.pointer(address, WORD * at)}, align 4")
+        return address
+
+    def _keep(self, key: Hashable, value: str) -> None:
+        self.do(f"store i32 {value}, ptr {self.alloca(key, 'i32')}")
+
+    def _kept(self, key: Hashable) -> str:
+        return self.let(f"load i32, ptr {self.alloca(key, 'i32')}")
+
+    # Names
+
+    def _name(self, op: ops.Named) -> int:
+        """A class's own attributes have caches of their own, as its instances are all alike."""
+        first, owner = self.self_and_class
+        return self.unit.name(op.name, owner if op.args[0] is first else "")
+
+    def _GetGlobal(self, op: ops.GetGlobal) -> list[str]:
+        method = names.get_builtin if op.name in _BUILTINS.split() else names.get_global
+        return self.call(method, self.unit.name(op.name, None))
+
+    def _SetGlobal(self, op: ops.SetGlobal) -> None:
+        self.call(names.set_global, self.unit.name(op.name, None), *op.args)
+
+    def _GetAttr(self, op: ops.GetAttr) -> list[str]:
+        method = names.get_special_attr if _is_special(op.name) else names.get_attr
+        return self.call(method, op.args[0], self._name(op))
+
+    def _SetAttr(self, op: ops.SetAttr) -> None:
+        method = names.set_special_attr if _is_special(op.name) else names.set_attr
+        self.call(method, op.args[0], self._name(op), op.args[1])
+
+    def _DelAttr(self, op: ops.DelAttr) -> None:
+        self.call(names.set_special_attr, op.args[0], self._name(op), NULL)
+
+    def _GetMethod(self, op: ops.GetMethod) -> list[str]:
+        method = names.get_special_method if _is_special(op.name) else names.get_method
+        return self.call(method, op.args[0], self._name(op))
+
+    # Calls
+
+    def _Call(self, op: ops.Call) -> list[str]:
+        is_method = isinstance(op, ops.CallMethod)
+        function, *given = map(self.operand, op.args)
+        by_position = len(given) - len(op.keywords)
+        arguments = given[:by_position]
+        for keyword, value in zip(op.keywords, given[by_position:], strict=True):
+            arguments += [self.constant(self.unit.intern(keyword)), value]
+        count, address = str(by_position - is_method), self._array(arguments)
+        if is_method:
+            count, address = self.call(calls.with_self, count, address)
+        if op.keywords:
+            return self.call(calls.call_with_keywords, function, count, address, len(op.keywords))
+        return self.call(calls.call, function, count, address)
+
+    _CallMethod = _Call
+
+    def _Raise(self, op: Op) -> None:
+        self.call(calls.throw, *op.args)
+        self.end("unreachable")
+
+    def _Poll(self, op: Op) -> None:
+        self.call(calls.poll)
+
+    # Operators and items
+
+    def _Operate(self, op: ops.Operate) -> list[str]:
+        test = boxes.test_slowly if self.is_rare else boxes.test
+        method = test if op.results[0].type is BOOL else boxes.result_of
+        return self.call(method, *op.args, layout.OPERATORS.index(op.operator))
+
+    def _Truth(self, op: Op) -> list[str]:
+        return self.call(boxes.truth, *op.args)
+
+    def _Len(self, op: Op) -> list[str]:
+        return self.call(items.length, *op.args)
+
+    def _subscript(self, op: ops.Item, keys: Sequence[Any], value: Argument) -> str:
+        key = self.call(items.new_slice, *keys)[0] if keys[1:] else keys[0]
+        key = self.boxed(key) if getattr(key, "type", None) is I32 else key
+        return self.call(items.subscript_slowly, op.args[0], key, value)[0]
+
+    def _item(self, op: ops.Item, verb: str, value: Sequence[Argument]) -> list[str]:
+        owner, *keys = op.args[: len(op.args) - len(value)]
+        general: Callable[..., Any] = getattr(items, f"{verb}_item_at")
+        method = general if self.is_rare else getattr(items, f"{verb}_{op.hint}_item", general)
+        if keys[1:]:
+            return [self._subscript(op, keys, [*value, SENTINEL][0])][: len(op.results)]
+        if keys[0].type is I32:
+            return self.call(method, owner, keys[0], *value)
+        key, (small, other, end) = self.operand(keys[0]), map(self.fresh, ("small", "key", "end"))
+        self.end(
+            f"br i1 {self.let(f'trunc i32 {key} to i1')}, label %{small}, label %{other}, {LIKELY}"
+        )
+        self.start(small)
+        for result in self.call(method, owner, self.let(f"ashr i32 {key}, 1"), *value):
+            self._keep("item", result)
+        self.go_to(end)
+        self.start(other)
+        self._keep("item", self._subscript(op, [key], [*value, SENTINEL][0]))
+        self.start(end)
+        return [self._kept("item")][: len(op.results)]
+
+    def _GetItem(self, op: ops.Item) -> list[str]:
+        return self._item(op, "get", [])
+
+    def _SetItem(self, op: ops.Item) -> list[str]:
+        return self._item(op, "set", op.args[-1:])
+
+    def _DelItem(self, op: ops.Item) -> None:
+        self._subscript(op, op.args[1:], NULL)
+
+    def _MakeTuple(self, op: Op) -> list[str]:
+        return self.call(items.new_tuple, len(op.args), self._array(op.args))
+
+    def _MakeList(self, op: Op) -> list[str]:
+        return self.call(items.new_list, len(op.args), self._array(op.args))
+
+    def _Unpack(self, op: Op) -> list[str]:
+        count = len(op.results)
+        (first,) = self.call(items.unpack, *op.args, count, self.room(max(1, 2 * count)))
+        addresses = (self.let(f"add i32 {first}, {WORD * at}") for at in range(count))
+        return [self.read(32, address, is_item=True) for address in addresses]
+
+    def _Iterate(self, op: ops.Iterate) -> None:
+        self._reversed[op.cursor] = op.reverse
+        iterator, owner = self.room(items.ITERATOR_WORDS, op.cursor), self.operand(op.args[0])
+        offset, index = self.call(items.start_loop, owner, iterator, op.reverse)
+        for part, value in (("owner", owner), ("offset", offset), ("index", index)):
+            self._keep((op.cursor, part), value)
+
+    def _Next(self, op: ops.Next) -> list[str]:
+        owner, offset, index = (self._kept((op.cursor, p)) for p in ("owner", "offset", "index"))
+        iterator, is_reverse = (
+            self.room(items.ITERATOR_WORDS, op.cursor),
+            self._reversed[op.cursor],
+        )
+        (item,) = self.call(items.next_item, owner, iterator, is_reverse, offset, index)
+        self._keep((op.cursor, "index"), self.let(f"add i32 {index}, {-1 if is_reverse else 1}"))
+        return [self.let(f"icmp ne i32 {item}, {NULL}"), item]
+
+    # Annotated buffers
+
+    def _Bind(self, op: ops.Bind) -> None:
+        owner, code = self.operand(op.args[0]), ord(op.buffer.kind.codes[0])
+        self._keep(
+            (op.buffer, "start"), self.call(items.check_buffer, owner, code, op.writable)[0]
+        )
+        self._keep((op.buffer, "owner"), owner)
+        # LLVM may keep only an address within the buffer, which the collector would not count.
+        self.do(f"store volatile i32 {owner}, ptr {self.alloca((op.buffer, 'alive'), 'i32')}")
+
+    def _Length(self, op: ops.Length) -> list[str]:
+        return self.call(items.buffer_length, self._kept((op.buffer, "owner")))
+
+    def _address(self, op: Op, buffer: Buffer) -> str:
+        owner, start = (self._kept((buffer, part)) for part in ("owner", "start"))
+        size, index = buffer.kind.bits // 8, op.args[0]
+        return self.call(items.item_address, owner, start, size, index, bounds(index).low < 0)[0]
+
+    def _Load(self, op: ops.Load) -> str:
+        kind, address = op.buffer.kind, self._address(op, op.buffer)
+        return self.read(kind.bits, address, True, "sext" if kind.is_signed else "zext")
+
+    def _Store(self, op: ops.Store) -> None:
+        self.write(
+            op.buffer.kind.bits, self._address(op, op.buffer), self.operand(op.args[1]), True
+        )

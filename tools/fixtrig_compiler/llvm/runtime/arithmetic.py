@@ -1,0 +1,186 @@
+"""The products and quotients that a chip has no instruction for."""
+
+from fixtrig_compiler import errors
+from fixtrig_compiler.llvm.runtime import layout as at
+from fixtrig_compiler.llvm.runtime.layout import firmware
+from fixtrig_compiler.llvm.runtime.primitives import (
+    compute,
+    divide,
+    fail,
+    long,
+    rare,
+    setting,
+    shared,
+    uint,
+)
+
+_LOW_HALF = 0xFFFF
+_SHORT_BIAS = 0x8000
+
+
+def _joined(high: int, low: int) -> long:
+    return long(high) << 32 | long(uint(low))
+
+
+def _is_word(value: long) -> bool:
+    return int(value >> 32) == int(value) >> 31
+
+
+def wide_product(a: int, b: int) -> long:
+    """Of two words. By halves, each sum is within ±2^31: the largest is 2^15 * 65535 + 65535."""
+    if setting("multiplies_wide"):
+        return long(a) * long(b)
+    low = (a & _LOW_HALF) * (b & _LOW_HALF)
+    middle = (a >> 16) * (b & _LOW_HALF) + int(uint(low) >> 16)
+    other = (b >> 16) * (a & _LOW_HALF) + (middle & _LOW_HALF)
+    return _joined((a >> 16) * (b >> 16) + (middle >> 16) + (other >> 16), a * b)
+
+
+def short_product(a: int, b: int) -> long:
+    """`wide_product`, for a b that fits 16 bits, signed."""
+    if setting("multiplies_wide"):
+        return long(a) * long(b)
+    return _joined(((a >> 16) * b + ((a & _LOW_HALF) * b >> 16)) >> 16, a * b)
+
+
+@shared
+def shared_product(a: int, b: int) -> long:
+    """`wide_product`, where its code would be too much to repeat."""
+    return wide_product(a, b)
+
+
+@shared
+def _checked_word_product(a: int, b: int) -> int:
+    product = wide_product(a, b)
+    if not _is_word(product):
+        fail(errors.PAST_32_BITS)
+    return int(product)
+
+
+def checked_word_product(a: int, b: int) -> int:
+    """One that must fit 32 bits."""
+    if (a + _SHORT_BIAS | b + _SHORT_BIAS) >> 16:
+        return _checked_word_product(a, b)
+    return a * b
+
+
+@rare
+def _checked_long_product(a: long, b: long) -> long:
+    """A product that has wrapped is off by a multiple of 2^64, so division shows it.
+
+    That is slow, and most products are plainly small enough: as ones' complements, the sizes
+    of their factors have 62 bits at most between them.
+    """
+    product = a * b
+    size = a ^ a >> 63
+    room = long(1) << 62
+    while size:
+        size >>= 1
+        room >>= 1
+    if b ^ b >> 63 >= room and a:
+        if (a == -1 and b == -1 << 63) or _long_division(product, a) != b:
+            fail(errors.PAST_64_BITS)
+    return product
+
+
+@shared
+def checked_product(a: long, b: long) -> long:
+    """One that must fit 64 bits."""
+    if _is_word(a) and _is_word(b):
+        return shared_product(int(a), int(b))
+    return _checked_long_product(a, b)
+
+
+def quotient(a: int, b: int) -> int:
+    """Of words that do not differ in sign. An RP2040's firmware has a hardware divider."""
+    return divide(a, b) if setting("divides") else compute(firmware(at.FLOOR_DIVIDE), a, b)
+
+
+def floor_by_positive(a: int, b: int) -> int:
+    """a // b, for a b above 0. For a negative a, that is ~(~a // b)."""
+    return quotient(a ^ a >> 31, b) ^ a >> 31
+
+
+@rare
+def _floor_by_negative(a: int, b: int) -> int:
+    if b == -1:
+        return 0 - a
+    return ~quotient(1 - a, b) if a > 1 else -1 if a == 1 else quotient(a, b) if a else 0
+
+
+def floor(a: int, b: int) -> int:
+    """a // b, for any b but 0. It wraps for -2^31 // -1."""
+    return floor_by_positive(a, b) if b > 0 else _floor_by_negative(a, b)
+
+
+@rare
+def _long_division(a: long, b: long) -> long:
+    """a // b, a bit at a time. Where the signs differ, that is ~((|a| - 1) // |b|)."""
+    is_negative = a != 0 and a ^ b < 0
+    bits = (0 - a if a < 0 else a) - long(is_negative)
+    divisor = 0 - b if b < 0 else b
+    rest = long(0)
+    count = 64
+    while count:
+        rest = rest + rest + long(bits < 0)
+        bits += bits
+        if rest ^ -1 << 63 >= divisor ^ -1 << 63:  # as unsigned
+            rest -= divisor
+            bits += 1
+        count -= 1
+    return ~bits if is_negative else bits
+
+
+@shared
+def long_floor(a: long, b: long) -> long:
+    """a // b, for any b but 0. It wraps for -2^63 // -1."""
+    if _is_word(a) and _is_word(b) and int(b) > 0:
+        return long(floor_by_positive(int(a), int(b)))
+    return _long_division(a, b)
+
+
+# LLVM calls these by name where it needs them. They have no state.
+
+
+def multiply(a: long, b: long) -> long:
+    """The low 64 bits of a product. A low word is signed here, so its high word takes a carry."""
+    a_high = int(a >> 32) - (int(a) >> 31)
+    b_high = int(b >> 32) - (int(b) >> 31)
+    return wide_product(int(a), int(b)) + (long(a_high * int(b) + b_high * int(a)) << 32)
+
+
+def shift_left(a: long, count: int) -> long:
+    """For a count from 0 to 63."""
+    if count & 32:
+        return _joined(int(a) << (count & 31), 0)
+    return _joined(int(a >> 32) << count | int(uint(a) >> 1 >> (31 - count)), int(a) << count)
+
+
+def shift_right(a: long, count: int) -> long:
+    """For a count from 0 to 63, keeping the sign."""
+    high = int(a >> 32)
+    if count & 32:
+        return long(high >> (count & 31))
+    return _joined(high >> count, int(uint(a) >> count) | high << 1 << (31 - count))
+
+
+def shift_right_unsigned(a: long, count: int) -> long:
+    """For a count from 0 to 63, bringing in zeros."""
+    high = uint(a >> 32)
+    if count & 32:
+        return long(high >> (count & 31))
+    return _joined(high >> count, int(uint(a) >> count) | high << 1 << (31 - count))
+
+
+def unsigned_division(a: uint, b: uint) -> long:
+    """The quotient in the low word, and the remainder in the high one."""
+    rest = long(0)
+    count = 32
+    while count:
+        rest = rest + rest + long(a >> 31)
+        a <<= 1
+        if rest >= long(b):
+            rest -= long(b)
+            a += 1
+        count -= 1
+    return _joined(int(rest), a)

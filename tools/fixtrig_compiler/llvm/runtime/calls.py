@@ -1,0 +1,98 @@
+"""Calling, being called, and raising."""
+
+from fixtrig_compiler import errors
+from fixtrig_compiler.llvm.runtime import layout as at
+from fixtrig_compiler.llvm.runtime.layout import WORD, firmware, slot, type_of
+from fixtrig_compiler.llvm.runtime.primitives import (
+    constant,
+    fail,
+    invoke,
+    load,
+    rare,
+    scratch,
+    shared,
+    store,
+)
+
+# Our function objects go on from MicroPython's with their name, and then a pair of words for each
+# parameter: its name and its default. For no default, it has the word at NO_DEFAULT.
+NO_DEFAULT, NAME, PARAMETERS = 8, 16, 20
+_KEYWORD_SHIFT = 8
+
+
+@shared
+def call(function: int, count: int, arguments: int) -> int:
+    """Call any object. A function's type has the check of the stack in its own slot."""
+    kind = type_of(function)
+    if kind and slot(kind, at.CALL_SLOT):
+        return invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments)
+    return invoke(firmware(at.CALL), function, count, arguments)
+
+
+def call_with_keywords(function: int, count: int, arguments: int, keywords: int) -> int:
+    """`call`, where so many pairs of a name and a value follow the other arguments."""
+    return invoke(firmware(at.CALL), function, count | keywords << _KEYWORD_SHIFT, arguments)
+
+
+def with_self(count: int, arguments: int) -> tuple[int, int]:
+    """The count and the address of a method's arguments, which start with its self, or NULL."""
+    if load(32, arguments):
+        return count + 1, arguments
+    return count, arguments + WORD
+
+
+@rare
+def call_with_two(function: int, first: int, second: int, count: int) -> int:
+    """Call an object with the first `count` of two arguments."""
+    arguments = scratch(2)
+    store(32, arguments, first)
+    store(32, arguments + WORD, second)
+    return invoke(firmware(at.CALL), function, count, arguments)
+
+
+def throw(exception: int) -> None:
+    """Raise an object. The firmware would ignore None, and refuses any other that is not one."""
+    invoke(firmware(at.RAISE), at.SMALL_TAG if exception == constant("None") else exception)
+
+
+@rare
+def throw_failure(failure: int, line: int) -> None:
+    """Raise one of our own errors."""
+    error = call_with_two(constant("_fast_error"), 2 * failure + 1, 2 * line + 1, 2)
+    invoke(firmware(at.RAISE), error)
+
+
+@rare
+def poll() -> None:
+    """Bytecode serves pending events at each jump."""
+    call_with_two(constant("lambda a: a or a"), at.SMALL_TAG, 0, 1)
+
+
+@rare
+def bind(function: int, count: int, keywords: int, given: int, bound: int, sizes: int) -> None:
+    """Put the arguments in the order of the parameters, with any defaults, at `bound`.
+
+    `sizes` is the number of parameters, plus 256 times the number that can go by position.
+    """
+    if count > sizes >> 8:
+        fail(errors.WRONG_ARGUMENTS)
+    unused = keywords
+    number = 0
+    while number < sizes & 0xFF:
+        parameter = function + PARAMETERS + 2 * WORD * number
+        value = load(32, parameter + WORD)
+        if number < count:
+            value = load(32, given + WORD * number)
+        else:
+            pair = given + WORD * (count + 2 * keywords)
+            while pair != given + WORD * count:
+                pair -= 2 * WORD
+                if load(32, pair) == load(32, parameter):
+                    value = load(32, pair + WORD)
+                    unused -= 1
+            if value == load(32, function + NO_DEFAULT):
+                fail(errors.WRONG_ARGUMENTS)
+        store(32, bound + WORD * number, value)
+        number += 1
+    if unused:
+        fail(errors.WRONG_ARGUMENTS)

@@ -1,0 +1,225 @@
+"""Attributes, methods and globals. A `name` is the offset in the state of a name and its cache.
+
+The cache is only a guess at the name's entry in a table, so nothing can make it stale.
+"""
+
+from fixtrig_compiler.llvm.runtime import layout as at
+from fixtrig_compiler.llvm.runtime.calls import call_with_two
+from fixtrig_compiler.llvm.runtime.layout import NULL, WORD, firmware, qstr, slot, type_of
+from fixtrig_compiler.llvm.runtime.primitives import (
+    constant,
+    invoke,
+    load,
+    load_item,
+    rare,
+    scratch,
+    setting,
+    shared,
+    state,
+    store,
+    store_item,
+    uint,
+)
+
+
+def _key(name: int) -> int:
+    return load(32, state() + name)
+
+
+def _is_class(kind: int) -> bool:
+    return load(16, kind + at.FLAGS) & at.IS_CLASS != 0
+
+
+def _guess(table: int, name: int) -> tuple[bool, int]:
+    """Whether a map has the name where it was last found, and that entry."""
+    number = load(32, state() + name + at.LAST_FOUND)
+    entry = load(32, table + at.MAP_TABLE) + at.ENTRY_BYTES * number
+    is_there = uint(number) < uint(load(32, table + at.MAP_SIZE)) and load(32, entry) == _key(name)
+    return is_there, entry
+
+
+@shared
+def _search(table: int, name: int) -> int:
+    """The address of the name's value in a map, or NULL. A hash would take a division."""
+    key = _key(name)
+    first = load(32, table + at.MAP_TABLE)
+    offset = at.ENTRY_BYTES * load(32, table + at.MAP_SIZE) - at.ENTRY_BYTES
+    while offset >= 0:
+        if load(32, first + offset) == key:
+            store(32, state() + name + at.LAST_FOUND, offset >> 3)
+            return first + offset + at.ENTRY_VALUE
+        offset -= at.ENTRY_BYTES
+    return NULL
+
+
+def _value(table: int, name: int) -> int:
+    """The name's value in a map, or NULL."""
+    is_there, entry = _guess(table, name)
+    if is_there:
+        return load_item(32, entry + at.ENTRY_VALUE)
+    entry = _search(table, name)
+    return load_item(32, entry) if entry else NULL
+
+
+@shared
+def _inherited(kind: int, name: int) -> int:
+    """What a type or its bases have for the name; else NULL, or SENTINEL if we cannot tell."""
+    while True:
+        table = slot(kind, at.DICT_SLOT) + at.MAP
+        if table == at.MAP or not load(32, table) & at.ALL_NAMES:
+            return at.SENTINEL
+        value = _value(table, name)
+        kind = slot(kind, at.PARENT_SLOT)
+        if value or not kind:
+            return value
+        if load(32, kind) != constant("type") or not _is_class(kind):  # a tuple, or a native base
+            return NULL if kind == constant("object") else at.SENTINEL
+
+
+def _in_module_or_class(owner: int, name: int) -> int:
+    """A module's or a class's own value for the name, or else NULL or SENTINEL."""
+    if load(32, owner) == constant("type"):
+        return _inherited(owner, name) if _is_class(owner) else NULL
+    is_module = load(32, owner) == constant("type(__import__('sys'))")
+    return _value(load(32, owner + at.GLOBALS) + at.MAP, name) if is_module else NULL
+
+
+def _load_attr(owner: int, name: int) -> int:
+    return invoke(firmware(at.LOAD_ATTR), owner, qstr(_key(name)))
+
+
+@rare
+def _find_attr(owner: int, name: int) -> int:
+    kind = type_of(owner)
+    if kind:
+        if _is_class(kind):
+            entry = _search(owner + at.MAP, name)
+            if entry:
+                return load_item(32, entry)
+            value = _inherited(kind, name)
+        else:
+            value = _in_module_or_class(owner, name)
+        if value & at.SMALL_TAG:
+            return value
+        if uint(value) > at.SENTINEL and type_of(value) == constant("tuple"):
+            return value
+    return _load_attr(owner, name)
+
+
+@shared
+def get_attr(owner: int, name: int) -> int:
+    """`owner.name`. In MicroPython, an instance's own member comes before any property."""
+    if not owner & at.NOT_A_POINTER and _is_class(load(32, owner)):
+        is_there, entry = _guess(owner + at.MAP, name)
+        if is_there:
+            return load_item(32, entry + at.ENTRY_VALUE)
+    return _find_attr(owner, name)
+
+
+def get_special_attr(owner: int, name: int) -> int:
+    """`owner.__name__` and the like, for which the firmware has rules of its own."""
+    return _load_attr(owner, name)
+
+
+def set_special_attr(owner: int, name: int, value: int) -> None:
+    """The firmware's own store, which for a NULL is `del`."""
+    invoke(firmware(at.STORE_ATTR), owner, qstr(_key(name)), value)
+
+
+@rare
+def _change_attr(owner: int, name: int, value: int) -> None:
+    kind = type_of(owner)
+    if kind and _is_class(kind):
+        has_accessors = load(16, kind + at.FLAGS) & at.HAS_ACCESSORS
+        if not has_accessors or not _inherited(kind, name) | _inherited(kind, setting("setattr")):
+            entry = _search(owner + at.MAP, name)
+            if entry:
+                store_item(32, entry, value)
+                return
+    set_special_attr(owner, name, value)
+
+
+@shared
+def set_attr(owner: int, name: int, value: int) -> None:
+    """`owner.name = value`, in place if the class has no property, descriptor or __setattr__."""
+    if not owner & at.NOT_A_POINTER:
+        flags = load(16, load(32, owner) + at.FLAGS)
+        if flags & at.IS_CLASS and not flags & at.HAS_ACCESSORS:
+            is_there, entry = _guess(owner + at.MAP, name)
+            if is_there:
+                store_item(32, entry + at.ENTRY_VALUE, value)
+                return
+    _change_attr(owner, name, value)
+
+
+@rare
+def get_special_method(owner: int, name: int) -> tuple[int, int]:
+    """The firmware's own `get_method`."""
+    found = scratch(2)
+    invoke(firmware(at.LOAD_METHOD), owner, qstr(_key(name)), found)
+    return load(32, found), load(32, found + WORD)
+
+
+@shared
+def get_method(owner: int, name: int) -> tuple[int, int]:
+    """What `owner.name(...)` calls; and the owner if that takes a self, or else NULL."""
+    kind = type_of(owner)
+    if kind:
+        receiver = owner
+        wanted = at.BINDS_SELF
+        if _is_class(kind):
+            entry = _search(owner + at.MAP, name)
+            if entry:
+                return load_item(32, entry), NULL
+            value = _inherited(kind, name)
+        elif load(8, kind + at.ATTR_SLOT):
+            receiver = NULL
+            value = _in_module_or_class(owner, name)
+        else:  # a native type, whose methods are in its own dict alone
+            wanted |= at.BUILTIN_FUNCTION
+            value = NULL if load(8, kind + at.PARENT_SLOT) else _inherited(kind, name)
+        if uint(value) > at.SENTINEL and not value & at.NOT_A_POINTER:
+            flags = load(16, load(32, value) + at.FLAGS)
+            if flags & (at.BINDS_SELF | at.BUILTIN_FUNCTION) == wanted:
+                return value, receiver
+    return get_special_method(owner, name)
+
+
+def _globals() -> int:
+    return load(32, state() + at.OUR_GLOBALS)
+
+
+@rare
+def _find_global(name: int) -> int:
+    entry = _search(_globals() + at.MAP, name)
+    if entry:
+        return load_item(32, entry)
+    # Bytecode switches to our globals, and back again even if the name is nowhere.
+    return call_with_two(constant("lambda name: _fast_code(name)"), _key(name), 0, 1)
+
+
+@shared
+def get_global(name: int) -> int:
+    """A global's value, or a builtin's."""
+    is_there, entry = _guess(_globals() + at.MAP, name)
+    return load_item(32, entry + at.ENTRY_VALUE) if is_there else _find_global(name)
+
+
+@shared
+def get_builtin(name: int) -> int:
+    """`get_global`, for a name that every firmware has, so that nothing is raised."""
+    others = invoke(firmware(at.SWAP_GLOBALS), _globals())
+    value = invoke(firmware(at.LOAD_GLOBAL), qstr(_key(name)))
+    invoke(firmware(at.SWAP_GLOBALS), others)
+    return value
+
+
+@shared
+def set_global(name: int, value: int) -> None:
+    """Assign to a global."""
+    is_there, entry = _guess(_globals() + at.MAP, name)
+    entry = entry + at.ENTRY_VALUE if is_there else _search(_globals() + at.MAP, name)
+    if entry:
+        store_item(32, entry, value)
+    else:
+        invoke(firmware(at.DICT_STORE), _globals(), _key(name), value)

@@ -1,0 +1,190 @@
+"""`while` and `for`. A range, enumerate, zip or reversed in a `for` makes no object."""
+
+import ast
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fixtrig_compiler import errors
+from fixtrig_compiler.analysis import kinds
+from fixtrig_compiler.analysis.function import Function
+from fixtrig_compiler.analysis.loops import Source
+from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.ops import CHECKED, NEVER
+from fixtrig_compiler.ir.values import (
+    BOOL,
+    I32,
+    I64,
+    OBJECT,
+    Buffer,
+    Cursor,
+    Int,
+    Temp,
+    Type,
+    Value,
+    Var,
+)
+from fixtrig_compiler.lowering.assignments import Assignments, Given, Shape
+from fixtrig_compiler.lowering.calls import LENGTHS
+from fixtrig_compiler.ranges import Range
+
+# Gives the next item, within a loop that it leaves if there is none.
+Advance = Callable[[ops.Loop], Shape]
+
+
+class _Target(NamedTuple):
+    """Where a `break` or a `continue` goes, and the types that the locals have there."""
+
+    scope: ops.Scope
+    types: dict[str, Type]
+
+
+class Loops(Assignments):
+    """A loop is in a scope that `break` leaves, and its body in one that `continue` leaves."""
+
+    def __init__(self, function: Function) -> None:
+        super().__init__(function)
+        self._targets: list[tuple[_Target, _Target]] = []
+
+    def _jump(self, target: _Target) -> None:
+        self.go_to(target.types)
+        self.add(ops.Break(target.scope.label))
+
+    def _do_Break(self, node: ast.Break) -> None:
+        self._jump(self._targets[-1][0])
+
+    def _do_Continue(self, node: ast.Continue) -> None:
+        self._jump(self._targets[-1][1])
+
+    def _loop(self, node: ast.For | ast.While, loop: ops.Loop, begin: Callable[[], None]) -> None:
+        head, end = self.types_at(node, "head"), self.types_at(node, "end")
+        self.go_to(head)
+        whole = self.add(ops.Scope())
+        with self.into(whole.body):
+            self.add(loop, *loop.args)
+            with self.into(loop.body):
+                begin()
+                one_round = self.add(ops.Scope())
+                self._targets.append((_Target(whole, end), _Target(one_round, head)))
+                with self.into(one_round.body):
+                    self.statements(node.body)
+                    self.go_to(head)
+                self._targets.pop()
+            self.statements(node.orelse)
+            self.go_to(end)
+
+    def _do_While(self, node: ast.While) -> None:
+        loop = ops.Loop()
+        self._loop(
+            node, loop, lambda: self.leave_if(self.negated(self.condition(node.test)), loop)
+        )
+
+    def _do_For(self, node: ast.For) -> None:
+        source = self.function.sources[node]
+        step = self._constant_step(source)
+        if step:
+            start, stop, _ = self._range(source.node)
+            counter = Temp(I32)
+            loop: ops.Loop = ops.Count(step=step, args=[start, stop], results=[counter])
+            self._loop(node, loop, lambda: self.assign(node.target, Given(counter, kinds.INT)))
+        else:
+            advance = self._start(source)
+            loop = ops.Loop(bounded=self._is_bounded(source))
+            self._loop(node, loop, lambda: self.assign(node.target, advance(loop)))
+
+    def _constant_step(self, source: Source) -> int | None:
+        if source.form != "range" or not isinstance(source.node, ast.Call):
+            return None
+        step = self.function.constants.integer(source.node.args[2]) if source.node.args[2:] else 1
+        return step if step and abs(step) <= LENGTHS.high else None
+
+    def _is_bounded(self, source: Source) -> bool:
+        """Whether a buffer's length limits it. Any other object may go on for ever."""
+        is_buffer = self.function.buffer_named(source.node) is not None
+        return is_buffer or any(map(self._is_bounded, source.parts))
+
+    def _range(self, call: ast.expr) -> list[Value]:
+        assert isinstance(call, ast.Call)
+        given = self.words(call.args, [None] * len(call.args))
+        return [*[Int(I32, 0)][: len(given) == 1], *given, Int(I32, 1)][:3]
+
+    def _start(self, source: Source, reverse: bool = False) -> Advance:
+        """Work out an iterable's arguments, and get ready to go through it."""
+        if source.form == "range":
+            return self._through_range(*self._range(source.node), reverse=reverse)
+        if not source.form:
+            (iterable,) = self.objects([source.node])
+            if name := self.function.buffer_named(source.node):
+                return self._through_buffer(self.buffers[name], iterable, reverse)
+            return self._through_object(iterable, reverse)
+        parts = [self._start(part, source.form == "reversed") for part in source.parts]
+        if source.form == "zip":
+            return lambda loop: [part(loop) for part in parts]
+        return self._numbered(parts[0], source.start) if source.form == "enumerate" else parts[0]
+
+    def _numbered(self, advance: Advance, start: ast.expr | None) -> Advance:
+        first = self.words([start], [None])[0] if start else Int(I32, 0)
+        count = Var("count", I32)
+        self.set(count, Int(I32, 0))
+
+        def numbered(loop: ops.Loop) -> Shape:
+            item, done = advance(loop), self.get(count, Range(0, (1 << 31) - 1))
+            self.set(count, self.arith("add", done, 1, CHECKED))
+            return [Given(self.arith("add", first, done, CHECKED), kinds.INT), item]
+
+        return numbered
+
+    def _through_range(self, *given: Value, reverse: bool) -> Advance:
+        """In 64 bits, since the step that passes the stop may pass 32."""
+        start, stop, step = map(self.integer, given)
+        self.fail_if(self.compare("eq", step, 0), errors.ZERO_STEP)
+        sense = self.arith("or", self.arith("sar", step, 63), 1)
+        if reverse:
+            span = self.arith("sub", self.arith("sub", stop, sense), start)
+            last = self.arith("sub", self.arith("sub", stop, sense), self.arith("mod", span, step))
+            start, stop = last, self.arith("sub", start, sense)
+            step = self.arith("sub", Int(I64, 0), step)
+        at = Var("at", I64)
+        self.set(at, start)
+
+        def advance(loop: ops.Loop) -> Shape:
+            value = self.get(at, Range(-1 << 33, 1 << 33))
+            rising = self.branch(self.compare("gt", step, 0))
+            for arm, predicate in ((rising.then, "ge"), (rising.otherwise, "le")):
+                with self.into(arm):
+                    self.leave_if(self.compare(predicate, value, stop), loop)
+            self.set(at, self.arith("add", value, step))
+            return Given(self.convert(value, I32, NEVER), kinds.INT)
+
+        return advance
+
+    def _through_buffer(self, named: Buffer, iterable: Value, reverse: bool) -> Advance:
+        # The loop keeps its own, in case the name is given another.
+        buffer, at = Buffer(named.name, named.kind), Var("at", I32)
+        self.add(ops.Bind(buffer, writable=False), iterable)
+
+        def length() -> Value:
+            return self.value(ops.Length(buffer), I32, bounds=LENGTHS)
+
+        self.set(at, length() if reverse else Int(I32, 0))
+
+        def advance(loop: ops.Loop) -> Shape:
+            index = self.get(at, LENGTHS)
+            end = Int(I32, 0) if reverse else length()
+            self.leave_if(self.compare("le" if reverse else "ge", index, end), loop)
+            moved = self.arith("add", index, -1 if reverse else 1)
+            self.set(at, moved)
+            item = self.load(buffer, moved if reverse else index)
+            return Given(item, kinds.of_constant(buffer.kind.items.high))
+
+        return advance
+
+    def _through_object(self, iterable: Value, reverse: bool) -> Advance:
+        cursor = Cursor()
+        self.add(ops.Iterate(cursor, reverse), iterable)
+
+        def advance(loop: ops.Loop) -> Shape:
+            found, item = self.add(ops.Next(cursor, results=[Temp(BOOL), Temp(OBJECT)])).results
+            self.leave_if(self.negated(found), loop)
+            return Given(item, kinds.OBJECT)
+
+        return advance

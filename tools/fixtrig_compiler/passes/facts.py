@@ -1,0 +1,56 @@
+"""What is known at one place in a function, as `simplify` goes through it."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fixtrig_compiler.ir.values import I32, LIMITS, Temp, Type, Value, Var, bounds
+from fixtrig_compiler.ranges import Range, signed
+
+
+def unknown(type: Type, wraps: bool) -> Range:
+    """Any value. A word that has wrapped has no range at all, since some ports have wider ones."""
+    return signed(65) if wraps and type is I32 else LIMITS[type]
+
+
+class Held(NamedTuple):
+    """What a variable holds: a range, and the value itself if it is the same on every path."""
+
+    value: Value | None
+    range: Range
+
+
+@dataclass
+class Facts:
+    """A temporary never changes, so only the facts about variables need to be forgotten."""
+
+    variables: dict[Var, Held] = field(default_factory=dict)
+    ranges: dict[Temp, Range] = field(default_factory=dict)  # narrowed by the tests passed
+    computed: dict[Hashable, Value] = field(default_factory=dict)  # by operation and arguments
+
+    def copy(self) -> "Facts":
+        """The same, for another path."""
+        return Facts(dict(self.variables), dict(self.ranges), dict(self.computed))
+
+    def range(self, value: Value) -> Range:
+        """A range that holds a value here."""
+        return (isinstance(value, Temp) and self.ranges.get(value)) or bounds(value)
+
+    def forget(self, variables: Iterable[Var]) -> None:
+        """These may have changed."""
+        for variable in variables:
+            self.variables.pop(variable, None)
+
+    def after(self, paths: list["Facts"]) -> "Facts":
+        """What holds where these paths from here meet again."""
+        joined = Facts({}, dict(self.ranges), dict(self.computed))
+        for variable, first in paths[0].variables.items():
+            others = [path.variables.get(variable) for path in paths]
+            if all(other is self.variables.get(variable) for other in others):
+                joined.variables[variable] = first
+            elif None not in others:
+                span = first.range
+                for path, other in zip(paths, filter(None, others), strict=True):
+                    span = span.join(path.range(other.value) if other.value else other.range)
+                joined.variables[variable] = Held(None, span)
+        return joined

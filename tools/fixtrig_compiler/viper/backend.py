@@ -1,0 +1,125 @@
+"""From a module's IR to a preamble of viper, and the user's text that binds it."""
+
+import ast
+from collections.abc import Collection
+from copy import copy
+
+from fixtrig_compiler import program
+from fixtrig_compiler.analysis.function import Function as Facts
+from fixtrig_compiler.analysis.module import Module
+from fixtrig_compiler.analysis.scopes import defaults, parameters
+from fixtrig_compiler.ir import ops
+from fixtrig_compiler.lowering.calls import CLASS_GETTER, calls_super
+from fixtrig_compiler.passes.pipeline import Settings, optimised
+from fixtrig_compiler.viper import support
+from fixtrig_compiler.viper.function import Unit, built_name
+from fixtrig_compiler.viper.objects import Objects
+from fixtrig_compiler.viper.printer import function_text
+from fixtrig_compiler.viper.tree import Code, Simple
+
+SETTINGS = Settings(largest_helper=300, poll_cycles=1 << 17, has_cheap_calls=False)
+_NAMELESS = ("property", "staticmethod", "classmethod", "setter", "deleter")  # these read no name
+
+
+def keyword_calls(tree: ast.AST) -> set[str]:
+    """The names of the functions and methods that a file calls with keywords."""
+    callees = (
+        node.func for node in ast.walk(tree) if isinstance(node, ast.Call) and node.keywords
+    )
+    return {_last_name(callee) for callee in callees}
+
+
+def _last_name(node: ast.expr) -> str:
+    return getattr(node, "id", "") or getattr(node, "attr", "")
+
+
+def _names_read(module: Module) -> Collection[str]:
+    """The functions whose `__name__` the file may read. A class's own name does not count."""
+    nodes = list(ast.walk(module.tree))
+    owners = [n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr == "__name__"]
+    owners += [
+        node.args[0]
+        for node in nodes
+        if isinstance(node, ast.Call)
+        and "__name__" in [getattr(a, "value", 0) for a in node.args[1:]]
+    ]
+    read = {_last_name(getattr(owner, "func", owner)) for owner in owners} - {"type", "__class__"}
+    ours = {facts.node.name for facts in module.functions}
+    return read if read <= ours else ours
+
+
+class Viper:
+    """One file. With `is_32_bit` it is a little quicker, and suits no 64-bit port."""
+
+    def __init__(self, module: Module, is_32_bit: bool, given_keywords: Collection[str]) -> None:
+        self._module, self._unit, self._is_32_bit = module, Unit(), is_32_bit
+        self._names_read = _names_read(module)
+        self._keyword_calls = {*given_keywords, *keyword_calls(module.tree)}
+        wrapped = frozenset(f.node.lineno for f in module.functions if self._is_wrapped(f))
+        self.functions = optimised(module, SETTINGS, wrapped)
+
+    def _keeps_name(self, node: ast.FunctionDef) -> bool:
+        others = map(_last_name, node.decorator_list[:-1])
+        return node.name in self._names_read or any(name not in _NAMELESS for name in others)
+
+    def _is_wrapped(self, facts: Facts) -> bool:
+        """Viper has no defaults, no keywords and no name."""
+        node, called = facts.node, {facts.node.name}
+        if node.name in ("__init__", "__call__"):  # the calls do not name these
+            called = (
+                {self._module.classes.get(facts, ""), "__init__"}
+                if node.name == "__init__"
+                else self._keyword_calls
+            )
+        has_more = any(defaults(node)) or node.args.kwonlyargs or calls_super(facts)
+        return bool(has_more or called & self._keyword_calls or self._keeps_name(node))
+
+    def _binding(self, facts: Facts, function: ops.Function) -> list[str]:
+        node = facts.node
+        if not self._is_wrapped(facts):
+            return program.binding(node, built_name(node.lineno))
+        bare = ast.parse(f"def _({ast.unparse(node.args)}): pass").body[0]
+        assert isinstance(bare, ast.FunctionDef)
+        for parameter, original in zip(parameters(bare), parameters(node), strict=True):
+            parameter.arg, parameter.annotation = original.arg, None
+        signature = copy(node.args)
+        signature.posonlyargs, signature.args = [], bare.args.posonlyargs + bare.args.args
+        signature.kwonlyargs = bare.args.kwonlyargs
+        if calls_super(facts):
+            signature.kwonlyargs.append(ast.arg(CLASS_GETTER))
+            signature.kw_defaults = [*signature.kw_defaults, ast.Name("lambda: __class__")]
+        call = f"{built_name(node.lineno)}({', '.join(function.names)})"
+        wrapper = f"def {node.name}({ast.unparse(signature)}): return {call}"
+        return [wrapper] if self._keeps_name(node) else ["@micropython.native", wrapper]
+
+    def _text(self, facts: Facts, function: ops.Function) -> str:
+        code = Objects(self._unit, self._is_32_bit)
+        given = [code.local(parameter, True) for parameter in function.parameters]
+        with self._module.working_on(facts):
+            code.block(function.body)
+            assigned = [name for name, is_assigned in code.globals.items() if is_assigned]
+            declarations = [Simple([], Code(f"global {name}")) for name in assigned]
+            body = [*declarations, *code.entry, *code.body]
+            text = function_text(built_name(function.line), given, body, list(code.globals))
+        return f"\n# {function.name}, from line {function.line}\n{text}"
+
+    def python(self) -> tuple[str, str]:
+        """The preamble, and the user's text to follow it."""
+        module, unit = self._module, self._unit
+        pairs = list(zip(module.functions, self.functions, strict=True))
+        functions = "".join(self._text(*pair) for pair in pairs)
+        body = program.with_bindings(module, {f.node: self._binding(f, ir) for f, ir in pairs})
+        helpers = support.definitions_for(functions + body)
+        parts = [
+            support.PROBE,
+            program.error_maker(module, unit.failures) * ("_fast_raise" in helpers),
+            helpers,
+            *(f"_fast_{name} = const({data!r})\n" for name, data in unit.tables.items()),
+            *(f"{name} = {source}\n" for source, name in unit.constants.items()),
+        ]
+        for path in sorted(unit.imports):
+            package, _, name = path.rpartition(".")
+            parts.append(f"from {package} import {name} as _fast_{path.replace('.', '_')}\n")
+        preamble = "".join([*parts, functions, "\n"])
+        program.refuse_clashes(module, preamble)
+        return preamble, body

@@ -1,0 +1,113 @@
+"""The text of a viper function."""
+
+from collections.abc import Container, Iterator
+
+from fixtrig_compiler.errors import Refusal
+from fixtrig_compiler.viper import slots
+from fixtrig_compiler.viper.tree import (
+    After,
+    Branch,
+    Local,
+    Part,
+    Simple,
+    Statement,
+    While,
+    blocks,
+)
+
+_MOST_SLOTS = 200  # ARMv6-M reaches 255 words of the stack, and viper has its own there
+# Older compilers get a conditional branch wrong past 2 KB on Xtensa, and past 4 KB on ARMv7-M. So
+# an `if` spans no more text than this, which makes at most half of the first.
+_LONGEST_ARM = 500
+_INDENT = "    "
+
+
+def is_expressible(statements: list[Statement]) -> bool:
+    """Whether these can run within an expression."""
+    return all(
+        statement.is_expression and not statement.targets[1:]
+        if isinstance(statement, Simple)
+        else isinstance(statement, Branch) and all(map(is_expressible, blocks(statement)))
+        for statement in statements
+    )
+
+
+class _Printer:
+    def __init__(self, numbers: dict[Local, int], taken: Container[str]) -> None:
+        self._numbers, self._taken = numbers, taken
+        self._depth = 0
+
+    def name(self, stem: str) -> str:
+        return self.name(f"{stem}_") if stem in self._taken else stem
+
+    def text(self, part: Part) -> str:
+        if isinstance(part, Local):
+            return self.name(f"{'o' if part.is_object else 'w'}{self._numbers[part]}")
+        if isinstance(part, After):
+            value = self.text(part.value)
+            return f"({value} if {self._always(part.statements)} else {value})"
+        return part.template.format(*map(self.text, part.parts))
+
+    def _always(self, statements: list[Statement]) -> str:
+        """A condition that runs some statements, and is true. No object is asked for its truth."""
+        steps = []
+        for statement in statements:
+            if isinstance(statement, Branch):
+                then, otherwise = map(self._always, blocks(statement))
+                steps.append(f"({self.text(statement.value)} and {then} or {otherwise})")
+            elif isinstance(statement, Simple):
+                targets = "".join(f"{self.text(target)} := " for target in statement.targets)
+                steps.append(f"((({targets}{self.text(statement.value)}) if 1 else 0) or 1)")
+        return f"({' and '.join(steps) or 1})"
+
+    def _within(self, block: list[Statement]) -> list[str]:
+        return [_INDENT + line for line in list(self.lines(block)) or ["pass"]]
+
+    def _branch(self, branch: Branch) -> Iterator[str]:
+        test = self.text(branch.value)
+        self._depth += 1
+        arms = [(test, self._within(branch.then)), (f"not {test}", self._within(branch.otherwise))]
+        self._depth -= 1
+        lengths = [sum(len(line.strip()) for line in lines) for _, lines in arms]
+        if min(lengths) > _LONGEST_ARM:
+            flag = self.name(f"c{self._depth}")
+            yield f"{flag} = {test}"
+            for opposite, (_, lines) in zip((f"not {flag}", flag), arms, strict=True):
+                yield from (f"if {opposite}:", f"{_INDENT}pass", "else:", *lines)
+            return
+        is_swapped = lengths[0] > _LONGEST_ARM or (not branch.then and lengths[1] <= _LONGEST_ARM)
+        (test, first), (_, second) = arms[::-1] if is_swapped else arms
+        yield from (f"if {test}:", *first)
+        yield from ["else:", *second] if second != [f"{_INDENT}pass"] else []
+
+    def lines(self, block: list[Statement]) -> Iterator[str]:
+        for statement in block:
+            if isinstance(statement, Branch):
+                yield from self._branch(statement)
+            elif isinstance(statement, While):
+                yield from ("while True:", *self._within(statement.body))
+            else:
+                value, targets = (
+                    self.text(statement.value),
+                    list(map(self.text, statement.targets)),
+                )
+                if not statement.is_expression and statement.targets:  # it unpacks
+                    yield f"[{', '.join(targets)}] = {value}"
+                elif targets != [value]:
+                    yield " = ".join([*targets, value])
+
+
+def function_text(
+    name: str, parameters: list[Local], body: list[Statement], names: list[str]
+) -> str:
+    """A whole function, none of whose locals has one of these global `names`."""
+    slots.forward(body)
+    numbers, untyped = slots.allocate(parameters, body)
+    if max(numbers.values(), default=0) >= _MOST_SLOTS:
+        what = f"a function that needs over {_MOST_SLOTS} values at once"
+        raise Refusal(None, what, "split it up, or keep some of them in a list")
+    printer = _Printer(numbers, set(names))
+    blanks = [f"{printer.text(local)} = {repr('') if local.is_object else 0}" for local in untyped]
+    lines = [_INDENT + line for line in (*blanks, *printer.lines(body))]
+    head = f"def {name}({', '.join(map(printer.text, parameters))}):"
+    return "\n".join(["@micropython.viper", head, *lines, ""])

@@ -1,0 +1,102 @@
+"""What a file's viper calls on its rare paths. It needs builtins and fixtrig's public names alone.
+
+Viper has no cast that leaves an object's bits alone, but it gives `a if 1 else b` the bits of `a`
+and the type of `b`. That is the only cheap way to tell a small int from a long one, and the only
+way at all to learn an array's type code. It is no promise of MicroPython's, so PROBE tests it.
+"""
+
+import re
+
+from fixtrig_compiler import errors, program
+
+# An i64 is a word and an object. The word is the value, unless it is this, and then the object is.
+MARK = -1 << 30
+_WORD_BYTES = "(4 << int(int(1) << 31 > 0))"
+FAILURES = [errors.NOT_AN_INT, errors.PAST_32_BITS, errors.PAST_64_BITS, errors.WRONG_BUFFER]
+_NOT_AN_INT, _PAST_32_BITS, _PAST_64_BITS, _WRONG_BUFFER = range(len(FAILURES))
+PROBE = f"""@micropython.viper
+def _fast_probe(three, view) -> bool:
+    return (three if 1 else 0) == 7 and ptr8((view if 1 else 0) + {_WORD_BYTES})[0] == 0x81
+if not _fast_probe(3, memoryview(bytearray(1))):
+    raise ImportError("unknown firmware; build this with a newer fixtrig, or copy it as typed")
+del _fast_probe
+"""
+# Each name's definition, with $ for the prefix. It uses only names that are above it. A builtin has
+# an alias because a global is found sooner, and because a user may shadow it.
+_BUILTINS = """
+    int len min max type iter next reversed isinstance bytes bytearray memoryview StopIteration
+"""
+_DEFINITIONS = {name: f"${name} = {name}" for name in _BUILTINS.split()} | {
+    "instead": program.INSTEAD.strip(),
+    "array": "from array import array as $array",
+    "sequences": "$sequences = (list, tuple, bytearray, $array, bytes, memoryview, range)",
+    "limits": "$limits = (-0x80000000, 0x7FFFFFFF, -0x8000000000000000, 0x7FFFFFFFFFFFFFFF)",
+    "wrap": "$wrap = lambda value: (value + (1 << 63) & (1 << 64) - 1) - (1 << 63)",
+    "whole": f"$whole = lambda word, value: value if word == {MARK} else word",
+    "step": """def $step(iterator):
+    try:
+        return $next(iterator)
+    except $StopIteration:
+        return $step""",
+    "raise": """@micropython.viper
+def $raise(failure, line):
+    raise $error(failure, line)""",
+    "integer": f"""@micropython.viper
+def $integer(value, line):
+    if not ($isinstance(value, $int) or $type(value) is $type(True)):
+        $raise({_NOT_AN_INT}, line)
+    return $int(value)""",
+    # A long int that is only passed along must not be made again, as a hard interrupt has no heap.
+    "recent": "$recent = [0] * 9  # the last long ints that were unboxed, and then the next place",
+    "word": f"""@micropython.viper
+def $word(value, line):
+    least, most, least_long, most_long = $limits
+    if least <= value and value <= most:
+        if not (value if 1 else 0) & 1:
+            at = int($recent[8])
+            $recent[8] = at + 1 & 7
+            $recent[at] = value
+        return value
+    if value < least_long or most_long < value:
+        $raise({_PAST_64_BITS}, line)
+    return $int({MARK})""",
+    "fit": f"""@micropython.viper
+def $fit(value, line):
+    value = $integer(value, line)
+    if value < $limits[0] or $limits[1] < value:
+        $raise({_PAST_32_BITS}, line)
+    return $word(value, line)""",
+    "box": """@micropython.viper
+def $box(high: int, low: int):
+    for value in $recent:
+        if int(value) == high << 16 | low:
+            return value
+    return $int(high << 16 | low)""",
+    # Type code 1 is a bytearray's, and 0x80 marks a writable memoryview. "l" may have 64 bits.
+    "check": f"""@micropython.viper
+def $check(buffer, wanted: int, is_writable: int, line):
+    kind = $type(buffer)
+    code = 0
+    if kind is $array or kind is $bytearray:
+        code = ptr8((buffer if 1 else 0) + {_WORD_BYTES})[0]
+    elif kind is $memoryview:
+        code = ptr8((buffer if 1 else 0) + {_WORD_BYTES})[0] - 0x80
+    elif kind is $bytes and not is_writable:
+        code = 1
+    if code == 1:
+        code = {ord("B")}
+    elif code | 0x20 == {ord("l")} and {_WORD_BYTES} == 4:
+        code -= {ord("l") - ord("i")}
+    if code != wanted:
+        $raise({_WRONG_BUFFER}, line)""",
+}
+
+
+def definitions_for(code: str) -> str:
+    """The definitions of those of our names that some code uses."""
+    used, lines = set(re.findall(r"_fast_\w+", code)), []
+    for name, definition in reversed(_DEFINITIONS.items()):
+        if f"_fast_{name}" in used:
+            lines.append(definition.replace("$", "_fast_") + "\n")
+            used.update(re.findall(r"_fast_\w+", lines[-1]))
+    return "".join(reversed(lines))
