@@ -178,6 +178,9 @@ def start_loop(owner: int, iterator: int, is_reverse: bool) -> tuple[int, int]:
     if offset:
         return offset, load(32, owner + offset) - 1 if is_reverse else 0
     if is_reverse:
+        kind = type_of(owner)
+        if kind and not load(16, kind + at.FLAGS) & at.IS_CLASS:  # so it has no __reversed__
+            return at.LENGTH, length(owner) - 1
         owner = call_with_two(constant("reversed"), owner, 0, 1)
     invoke(firmware(at.GET_ITERATOR), owner, iterator)
     return 0, 0
