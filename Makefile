@@ -3,6 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # MicroPython's stubs replace the standard library's, so they stay out of the environment's path.
 STUBS := .venv/stubs
+# An environment that has the package as a user installs it, and the README's example.
+AS_USER := .venv/user
+PICO_MYPY := MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
 .PHONY: bench test lint generate speed counts footprint pictures
 
@@ -16,7 +19,13 @@ lint: .venv/has-dev $(STUBS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy lib tools --exclude on_board
-	MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
+	$(PICO_MYPY)
+	$(BIN)/python -m venv --clear --without-pip $(AS_USER)
+	$(BIN)/pip --python $(AS_USER)/bin/python install --quiet .
+	sed -n '/^```python/,/^```$$/{/^```/!p;}' README.md > $(AS_USER)/readme.py
+	$(PICO_MYPY) --python-executable $(AS_USER)/bin/python --cache-dir .mypy_cache/user \
+		examples $(AS_USER)/readme.py tests_host/users_types.py
+	$(BIN)/pyright --project boards/pico
 
 generate: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.generate

@@ -6,6 +6,7 @@ to show its share of the CPU. That puts PWM on GP16, GP18 and GP20, so connect n
 
 # The PIO assembler supplies the names in `ticker`.
 # mypy: disable-error-code=name-defined
+# pyright: reportUndefinedVariable=false
 # ruff: noqa: F821
 
 import time
