@@ -2,55 +2,34 @@
 
 import dataclasses
 import functools
+import io
 import itertools
 import re
 import shutil
+import subprocess
+import zipfile
 
 import pytest
 from mpremote.romfs import VfsRomWriter
 
 from fixtrig_tools import project
-from fixtrig_tools.device import cross
-from fixtrig_tools.device.board import BoardError
+from fixtrig_tools.device import cross, flash, leftovers
+from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.deploy import deploy
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build
 from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico
-from tests_device.support import script
+from tests_device.deploying import cut_off, give_disk
 from tests_device.targets import IMPORT_ALL, unix
-from tests_host.command import files_in
+from tests_host.command import files_in, write
 
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
-FIRST_RELEASE = """
-    __init__ _angles _buffers _inverse _polar _rotate _rotate_thumb _sine _wave_thumb fixed points
-    text wave doom/__init__ doom/_arithmetic doom/_direction doom/_sine doom/_tangent
-"""
-
-
-class PowerCut(Exception):
-    pass
+RELEASE = "80ea9a3"
 
 
 def deploy_cut_off(board, steps):
-    """Deploy, but cut the power after so many exchanges. False if the deploy finished first."""
-    run, left = board.run, iter(range(steps))
-
-    def failing(*arguments):
-        if next(left, None) is None:
-            raise PowerCut
-        return run(*arguments)
-
-    board.reset()
-    board.run = failing
-    try:
-        deploy(board)
-    except PowerCut:
-        return True
-    finally:
-        del board.run
-        board.reset()
-    return False
+    return cut_off(board, steps, deploy)
 
 
 def when_imported(board, module, outcome):
@@ -63,15 +42,6 @@ def hook(name, *rest, real=__import__):
     return real(name, *rest)
 builtins.__import__ = hook
 """)
-
-
-def give_disk(board, image, blocks):
-    """Give the unix port a new, small flash for its root, which lasts through resets."""
-    image.write_bytes(bytes(blocks * 4096))
-    mount = f"{script('small_disk')}\nmount_as_root(open({str(image)!r}, 'r+b'), {blocks}, %s)"
-    board.prelude = mount % True
-    board.reset()
-    board.prelude = mount % False
 
 
 @pytest.fixture(autouse=True)
@@ -124,23 +94,69 @@ def test_our_stale_files_go_and_the_users_stay(board, lib):
         (lib / name).write_text("the user's")
     deploy(board)
     left = {name for name in files_in(lib) if not name.endswith(".mpy")}
-    assert left == {*USERS_FILES, "fixtrig/py.typed"}
+    assert left - {"fixtrig/fast.pyi", "fixtrig/py.typed"} == set(USERS_FILES)
     assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     assert board.value("__import__('fixtrig').__file__").endswith(".mpy")
 
 
-@pytest.mark.parametrize("way", ["deployed", "copied"])
-def test_the_first_release_is_replaced_whole(board, lib, form, way):
+@pytest.fixture(scope="module")
+def released():
+    """What the release left in a board's lib, by each way of getting there."""
+    command = ["git", "-C", project.CHECKOUT, "archive", "--format=zip", f"{RELEASE}:lib"]
+    if (
+        not shutil.which("git")
+        or (done := subprocess.run(command, capture_output=True)).returncode
+    ):
+        pytest.skip("this needs git, and a clone with its history")
+    with zipfile.ZipFile(io.BytesIO(done.stdout)) as archive:
+        copied = {name: archive.read(name) for name in archive.namelist() if name.endswith(".py")}
+    source = {name: copied[name] for name in copied if not re.search("/_(host|compiler)/", name)}
+    compiled = {
+        name.removesuffix("py") + "mpy": cross.compile_source(data, name, "armv6m")
+        for name, data in source.items()
+    }
+    return {"copied": copied, "source": source, "compiled": compiled}
+
+
+@pytest.fixture
+def later_library(tmp_path, monkeypatch):
+    """Pretend that some private modules have since been dropped: no list can have their names."""
+    later = shutil.copytree(project.LIBRARY, tmp_path / "later")
+    for name in ("_polar.py", "_frames_thumb.py", "doom/_tangent.py"):
+        (later / name).unlink()
+    monkeypatch.setattr(project, "LIBRARY", later)
+
+
+@pytest.mark.parametrize("way", ["copied", "source", "compiled"])
+def test_the_release_is_replaced_whole(board, lib, form, released, way):
     deploy(board)
     fresh = files_in(lib)
     shutil.rmtree(lib)
-    names = [name + (".mpy" if way == "deployed" else ".py") for name in FIRST_RELEASE.split()]
-    (lib / "fixtrig/doom").mkdir(parents=True)
-    for name in names if way == "deployed" else [*names, "_host.py"]:
-        (lib / "fixtrig" / name).write_text("raise SystemError")
+    write(lib, released[way])
     deploy(board)
     assert files_in(lib) == fresh
+    assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     board.run(IMPORT_ALL)
+
+
+@pytest.mark.parametrize("way", ["copied", "source", "compiled"])
+def test_dropped_modules_are_told_from_the_users(board, lib, released, later_library, way):
+    users = dict.fromkeys(["_mine.py", "_mine.mpy", "_own/a.py"], "import fixtrig._host")
+    users |= dict.fromkeys(["_patch.py", "_host/mine.py", "_compiler/notes.txt", "mine.py"], "")
+    ours = {name.removeprefix("fixtrig/"): data for name, data in released[way].items()}
+    ours["text.py"] = b"import fixtrig._patch, fixtrig.mine"  # as the user edited it
+    write(lib / "fixtrig", ours | users)
+    board.run(project.board_script("survey"))
+
+    def our_files():
+        return leftovers.our_files(board, f"{lib}/fixtrig", files_in(lib / "fixtrig"))
+
+    order = our_files()
+    assert sorted(order) == sorted(ours)
+    for done in range(0, len(order), 7):  # wherever a removal stops, the rest are still known
+        for name in order[:done]:
+            (lib / "fixtrig" / name).unlink(missing_ok=True)
+        assert sorted(our_files()) == sorted(order[done:])
 
 
 def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, form):
@@ -184,20 +200,28 @@ def test_a_copy_that_would_hide_ours(tmp_path):
         deploy(board)
 
 
-def test_deploy_and_run_on_a_serial_port(tmp_path):
+def test_a_project_on_a_serial_port(tmp_path):
     faults = {"/lib/fixtrig/fixed.py": b"raise SystemError", "/lib/fixtrig/doom/__init__.mpy": b""}
-    with plugged_in_pico(faults) as pico:
-        done = fixtrig("deploy", "--port", pico.port)
+    main = "from fixtrig import doom, fixed\nprint(fixed.div(1, 4), doom.finesine(0))"
+    write(tmp_path, {"main.py": main})
+    with plugged_in_pico(faults | {"/main.py": b"# mine"}) as pico:
+        done = fixtrig("deploy", tmp_path, "--port", pico.port)
         assert done.returncode == 0, done.stderr
-        assert "armv6m" in done.stdout
+        assert "built for armv6m" in done.stdout
         assert (
             f"copied: 1, unchanged: {len(project.board_modules()) - 1}, removed: 1" in done.stdout
         )
-        file = tmp_path / "script.py"
-        file.write_text(
-            "from fixtrig import doom, fixed\nprint(fixed.div(1, 4), doom.finesine(0))"
-        )
-        assert fixtrig("run", file, "--port", pico.port).stdout == "16384 25\n"
+        assert flash.files(pico.read_flash())["main.py.bak"] == b"# mine"
+        with connect(pico.port) as board:
+            assert board.run("import main") == "16384 25\n"
+
+
+def test_a_watchdog_is_named():
+    main = b"import machine\nwatchdog = machine.WDT(timeout=50)\nwhile True: watchdog.feed()"
+    with plugged_in_pico({"/main.py": main}) as pico:
+        done = fixtrig("deploy", "--port", pico.port)
+    assert done.returncode == 1
+    assert "watchdog" in done.stderr.splitlines()[-1]
 
 
 def test_the_space_that_it_asks_for_is_enough_even_when_cut_off(board, tmp_path):

@@ -76,6 +76,35 @@ def test_a_project_built_or_as_typed(folder, m0, capfd, monkeypatch, matches):
     assert ("as typed" in errors) != matches
 
 
+def test_as_typed_gives_the_line_inside_a_fast_function(folder, m0, capfd):
+    write(folder, PROJECT | {"my robot/script.py": "from parts import leg\nleg.half(None)"})
+    assert cli.main([*ARGUMENTS, "--as-typed", "--port", m0]) == 1
+    errors = capfd.readouterr().err
+    assert frames(errors) == [("my robot/script.py", "2"), ("my robot/parts/leg.py", "5")]
+    assert "does not match" not in errors
+
+
+@pytest.mark.parametrize("how", [[], ["--as-typed"]], ids=["built", "as typed"])
+def test_whose_memory_error_it_is(folder, m0, capfd, how):
+    scripts = {
+        "fills": "kept = None\nwhile True: kept = [kept]",
+        "locks": "import micropython\nmicropython.heap_lock(); [1]",
+        "asks": "\nbytearray(1 << 20)",
+    }
+    for name, script in scripts.items():
+        write(folder, {"a.py": script})
+        assert cli.main(["run", "a.py", *how, "--port", m0]) == 1
+        errors = capfd.readouterr().err
+        assert frames(errors) == [("a.py", "2")], (name, errors)
+        assert errors.splitlines()[-1].startswith("MemoryError")
+
+
+def test_a_script_that_is_too_large_to_load(folder, capsys):
+    write(folder, {"a.py": f"TABLE = {b'x' * 300_000!r}"})
+    assert cli.main(["run", "a.py"]) == 1
+    assert "a.py does not fit in the RAM" in capsys.readouterr().err
+
+
 def test_exit_statuses_and_line_ends_are_cpythons(folder, m0, capfdbinary):
     for code in ["", "None", "0", "3", "-1", "256", "True", "'3'", "''", "(1, 2)"]:
         write(folder, {"a.py": f"import sys\nprint('a\\4>\\x1e<b\\r\\n\\rc')\nsys.exit({code})"})
@@ -197,10 +226,22 @@ def read(inputs): return bytearray(inputs)
     assert "imported as script" in done.stderr
     report = json.loads(done.stdout)
     assert (report["clock_hz"], report["emulated"]) == (125_000_000, True)
+    assert not report["as_typed"]
     assert [row["statement"] for row in report["rows"]] == statements
     assert [row["bytes_allocated"] for row in report["rows"]] == [0, 160 + 16, 0]
     assert report["rows"][2]["time"]["us"] == pytest.approx(5000, rel=0.01)
     assert report["rows"][2]["time"]["cycles"] == pytest.approx(5000 * 125, rel=0.01)
+
+
+def test_time_as_typed_of_statements_that_take_much_of_the_heap(folder):
+    write(folder, {"a.py": "kept = []"})
+    statements = ["for _ in range(15): bytearray(20000)", "kept.append(bytearray(4000))"]
+    done = fixtrig("time", "a.py", *statements, "--as-typed", "--json")
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    assert report["as_typed"]
+    allocated = [row["bytes_allocated"] for row in report["rows"]]
+    assert allocated == [None, pytest.approx(4016, abs=16)]
 
 
 def test_time_on_a_board_with_no_clock(folder, m0, capsys):

@@ -1,12 +1,17 @@
 """`fixtrig build`, and what `fixtrig run` decides on the host."""
 
+import errno
+import hashlib
+import itertools
+import os
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from fixtrig_tools import cli
-from fixtrig_tools.building import module
-from fixtrig_tools.running import imports, written
+from fixtrig_tools import cli, project
+from fixtrig_tools.building import imports, marks, module
+from fixtrig_tools.running import written
 from tests_host import fast_support
 from tests_host.command import files_in, refused, write
 
@@ -29,18 +34,20 @@ def folder(tmp_path, monkeypatch):
 
 def built(*arguments, out="build"):
     assert cli.main(["build", *arguments, "--out", out]) == 0
-    return files_in(Path(out))
+    files = files_in(Path(out))
+    del files[marks.RECORD]
+    return files
 
 
 def test_modules_packages_and_main(folder, capsys):
     sources = ["main.py", "my code/leg.py", "my code/gait/__init__.py", "my code/gait/walk/a.py"]
     write(folder, dict.fromkeys(sources, "x = 1"))
-    assert cli.main(["build", "main.py", "my code/leg.py", "my code/gait"]) == 0
-    files = files_in(folder / "build")
+    files = built("main.py", "my code/leg.py", "my code/gait")
     assert b"from main_built import" in files.pop("main.py")
     assert set(files) == {"main_built.mpy", "leg.mpy", "gait/__init__.mpy", "gait/walk/a.mpy"}
     assert all(data.startswith(b"M\6") for data in files.values())
-    assert "would hide" in capsys.readouterr().out
+    advice = capsys.readouterr().out
+    assert all(words in advice for words in ("would hide", "cp -r build/. :", "--arch"))
 
 
 def test_a_projects_folder_without_what_is_not_the_users(folder):
@@ -49,6 +56,119 @@ def test_a_projects_folder_without_what_is_not_the_users(folder):
     for _ in range(2):  # the second must replace the first
         assert set(built(".", "--source", out="viper")) == {"a.py", "lib/b.py"}
     assert set(built(".")) == {"a.mpy", "lib/b.mpy"}
+
+
+def test_a_file_brings_what_it_imports(folder):
+    sources = {
+        "main.py": "import machine, driver\nfrom gait import walk",
+        "gait/__init__.py": "",
+        "gait/walk.py": "import ready",
+        "gait/unused.py": "",
+        "lib/driver.py": "",
+        "ready.mpy": b"M as it came",
+    }
+    write(folder / "my robot", sources)
+    files = built("my robot/main.py")
+    modules = ["main_built", "gait/__init__", "gait/walk", "lib/driver", "ready"]
+    assert set(files) == {"main.py", *(f"{name}.mpy" for name in modules)}
+    assert files["ready.mpy"] == sources["ready.mpy"]
+    assert set(built("my robot/gait", out="package")) == {
+        f"{name}.mpy" for name in ("gait/__init__", "gait/walk", "gait/unused", "ready")
+    }
+
+
+def test_a_folder_as_people_have_it(folder, capsys):
+    data = {"font.bin": b"\0\r\n", "sounds/é 1.wav": b"RIFF", "lib/ssd1306.mpy": b"M"}
+    for_the_computer = """
+        README.md LICENSE pyproject.toml requirements.txt Thumbs.db .DS_Store .vscode/settings.json
+        ._main.py main.py~ leg.mpy firmware.uf2 __pycache__/leg.cpython-311.pyc docs/photo.jpg
+        tests/helpers.py test_leg.py leg_test.py conftest.py typings/machine.pyi build/old.mpy
+        venv/pyvenv.cfg venv/lib/six.py conda/conda-meta/history node_modules/a/index.js leg/a.csv
+    """
+    write(folder, dict.fromkeys(for_the_computer.split(), "not Python ?") | data)
+    write(folder, {"main.py": "import self_test", "self_test.py": "", "leg.py": ""})
+    write(folder.parent / f"{folder.name} shared", {"pid.py": ""})
+    (folder / "shared").symlink_to(folder.parent / f"{folder.name} shared")
+    for link, target in {"sounds/again": ".", "sounds/up": "../..", "shared/back": folder}.items():
+        (folder / link).symlink_to(target)
+    (folder / "dangling").symlink_to("absent")
+    os.mkfifo(folder / "pipe")
+    modules = {"main.py", "main_built.mpy", "self_test.mpy", "leg.mpy", "shared/pid.mpy"}
+    for out in ("first", "second"):  # the second must take nothing from the first
+        files = built(".", out=out)
+        assert {name: files[name] for name in files.keys() - modules} == data
+        assert all(files[name].startswith((b"M\6", b"# Made")) for name in modules)
+    assert "Left out leg, since on a board it would hide leg.py" in capsys.readouterr().err
+
+
+def test_only_what_the_same_paths_no_longer_make_is_removed(folder, capsys):
+    names = ["a/main.py", "a/old/leg.py", "a/both.py", "a/gone.txt", "a/edited.txt", "b/b.py"]
+    write(folder, dict.fromkeys(names, "") | {"a/other.py": "import both"})
+    built("a")
+    built("a/other.py", "b/b.py")
+    write(folder, {"build/mine.mpy": "mine", "build/edited.txt": "mine", "a/new.py": ""})
+    for name in names[1:]:
+        (folder / name).unlink()
+    assert set(built("a")) == {
+        *("main.py", "main_built.mpy", "new.mpy", "other.mpy"),
+        *("both.mpy", "b.mpy", "mine.mpy", "edited.txt"),
+    }
+    assert not (folder / "build/old").exists()
+    assert "Removed build/gone.txt" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "",
+        "[]",
+        '{"digests": 1}',
+        '{"digests": {"../a.txt": ["%s"]}, "origins": {"../a.py": ["../a.txt"]}}',
+    ],
+)
+def test_a_damaged_record_removes_nothing(folder, record):
+    record = record.replace("%s", hashlib.sha256(b"mine").hexdigest())
+    write(folder, {"a.py": "", "a.txt": "mine", f"build/{marks.RECORD}": record})
+    assert set(built("a.py")) == {"a.mpy"}
+    assert (folder / "a.txt").exists()
+
+
+def test_a_build_beside_its_sources(folder):
+    write(folder, {"a.py": "", "b.py": "", "font.bin": "mine"})
+    built(".", out=".")
+    (folder / "b.py").unlink()
+    assert set(built(".", out=".")) == {"a.py", "a.mpy", "font.bin"}
+
+
+@pytest.mark.parametrize("call", ["write_bytes", "rename", "mkdir"])
+def test_a_failure_at_any_write_changes_nothing(folder, capsys, monkeypatch, call):
+    write(folder, {"p/main.py": "", "p/old.py": "", "p/data.txt": "old"})
+    built("p")
+    capsys.readouterr()
+    (folder / "p/old.py").unlink()
+    write(folder, {"p/main.py": "x = 1", "p/new/deep/a.py": "", "p/data.txt": "new"})
+    before, real = (files_in(folder), sorted(folder.rglob("*"))), getattr(Path, call)
+
+    def failing(path, *arguments, **options):
+        if path.parts[0] == "build" and next(calls) == failure:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, call, failing)
+    for failure in itertools.count():
+        calls = itertools.count()
+        if cli.main(["build", "p"]) == 0:
+            break
+        assert "nothing there has changed" in capsys.readouterr().err
+        assert (files_in(folder), sorted(folder.rglob("*"))) == before, failure
+    assert failure >= 3
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli.main(["--version"])
+    settings = tomllib.loads((project.CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))
+    assert capsys.readouterr().out == f"fixtrig {settings['project']['version']}\n"
 
 
 @pytest.mark.parametrize(("architecture", "number"), [("armv6m", 4), ("x64", 2), ("rv32imc", 11)])
@@ -91,8 +211,12 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("a.py --out main.py", "not a folder"),
         ("a.py --arch pico", "choose from"),
         ("a.py absent.py", "cannot read absent.py"),
-        ("a.py notes.txt", "not a module"),
-        ("a.py links", "no .py file in links"),
+        ("notes.txt", "not a module"),
+        ("a.py empty", "no .py file in empty"),
+        ("a.py other/notes.txt --out .", "notes.txt is not from an earlier build"),
+        ("a.py film.mp4", "the largest is film.mp4"),
+        ("broken", "cannot read broken/gone.py"),
+        ("imports_typo.py", "typo.py, line 2: "),
         ("a.py typo.py", "typo.py, line 2: "),
         ("a.py new.py", "new.py, line 10: MicroPython cannot compile"),
         ("a.py new.py --source", "new.py, line 10: MicroPython cannot compile"),
@@ -108,7 +232,11 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
         "float.py": FAST.replace("2 *", "2.5 *"),
         "deep.py": "x = " + "1 + " * 20000 + "1",
     }
-    write(folder, mistakes)
+    write(folder, mistakes | {"imports_typo.py": "import typo", "other/notes.txt": "other"})
+    write(folder, {"film.mp4": bytes(17 << 20) if "film" in arguments else b""})
+    (folder / "empty").mkdir()
+    (folder / "broken").mkdir()
+    (folder / "broken/gone.py").symlink_to("absent.py")
     (folder / "links").mkdir()
     (folder / "links/a.mpy").symlink_to(folder / "a.py")
     before = files_in(folder)
@@ -137,7 +265,7 @@ def test_run_follows_every_kind_of_import(folder):
         "lib/driver.py": "",
     }
     write(folder, wanted | dict.fromkeys(["p/unused.py", "e.py", "fixtrig/__init__.py"], "?"))
-    found = imports.of(Path("script.py"))
+    found = imports.of(Path(), {"script.py": Path("script.py")})
     assert found.files == {name.removeprefix("lib/"): Path(name) for name in wanted}
     assert found.others == {"machine", "fixtrig"}
 

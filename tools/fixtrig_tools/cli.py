@@ -1,6 +1,7 @@
 """The command line. It imports only the standard library until the arguments are good."""
 
 import argparse
+import importlib.metadata
 import os
 import signal
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 
 _PORT_HELP = "a real board, in any form that `mpremote connect` takes: /dev/ttyACM0, COM3, auto"
+_PATH_HELP = "a .py file, a package, a project's folder, or data"
 _INTERRUPTED = 130
 
 
@@ -23,10 +25,22 @@ def _add_target(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_compiler(parser: argparse.ArgumentParser, may_skip: bool = False) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    if may_skip:
+        choice.add_argument(
+            "--as-typed",
+            action="store_true",
+            help="do not build @fast functions: for whole tracebacks, and to compare",
+        )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fixtrig", description="Build, run and time fixtrig programs on a MicroPython board."
     )
+    version = f"fixtrig {importlib.metadata.version('fixtrig')}"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
@@ -39,10 +53,8 @@ def _parser() -> argparse.ArgumentParser:
     bench.add_argument("--json", action="store_true", help="print the report as JSON")
     _add_target(bench)
 
-    build = command("build", "compile your modules and packages, with @fast functions as viper")
-    build.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="a .py file or a folder"
-    )
+    build = command("build", "compile your modules, with their imports, and @fast as machine code")
+    build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=_PATH_HELP)
     build.add_argument("--out", type=Path, default="build", metavar="DIR", help="(default: build)")
     build.add_argument(
         "--arch", default="armv6m", help="as for mpy-cross (default: armv6m, for the RP2040)"
@@ -57,15 +69,20 @@ def _parser() -> argparse.ArgumentParser:
         "data", nargs="*", type=Path, metavar="DATA", help="a file that it can open by its name"
     )
     run.add_argument("--out", type=Path, metavar="DIR", help="bring back the files that it writes")
+    _add_compiler(run, may_skip=True)
     _add_target(run)
 
     time = command("time", "build and import a file, and time statements that use its names")
     time.add_argument("file", type=Path, metavar="FILE")
     time.add_argument("statements", nargs="+", metavar="STATEMENT", help='such as "step(1, 2)"')
     time.add_argument("--json", action="store_true", help="print the report as JSON")
+    _add_compiler(time, may_skip=True)
     _add_target(time)
 
-    deploy = command("deploy", "compile the library for a board and copy it to /lib")
+    deploy = command("deploy", "put the library on a board, and your project, built for it")
+    deploy.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help=f"{_PATH_HELP} (default: none)"
+    )
     deploy.add_argument("--port", required=True, help=_PORT_HELP)
 
     firmware = command("firmware", "build a .uf2 with the library frozen in flash")

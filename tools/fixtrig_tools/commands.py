@@ -5,10 +5,12 @@ import sys
 from pathlib import Path
 
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.building import outputs
+from fixtrig_tools.building import inputs, outputs, products
 from fixtrig_tools.device import cross
-from fixtrig_tools.device.board import connect
-from fixtrig_tools.device.deploy import deploy as deploy_to
+from fixtrig_tools.device.board import Board, connect
+from fixtrig_tools.device.deploy import architecture_of, deploy as deploy_library
+from fixtrig_tools.device.deploy_project import deploy_project
+from fixtrig_tools.device.session import supply_library
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 from fixtrig_tools.firmware import build as images, debian
 from fixtrig_tools.running import stopwatch, written
@@ -34,21 +36,33 @@ def build(paths: list[Path], out: Path, arch: str, source: bool) -> int:
     known = cross.ARCHITECTURES.values()
     if arch not in known:
         raise ToolError(f"there is no architecture {arch}; choose from {', '.join(known)}")
-    for path in outputs.build(paths, out, arch, source):
-        print(f"Built {path} ({path.stat().st_size:,} bytes)")
+    given = inputs.gather(paths, out)
+    written = outputs.write(given, products.make(given, arch, source), out)
+    for path, product in written.files.items():
+        verb = "Built" if product.source.suffix == ".py" else "Copied"
+        print(f"{verb} {path} ({len(product.data):,} bytes)")
+    for path in written.removed:
+        print(f"Removed {path}, from an earlier build")
     if not source:
         print(
-            f"Copy what is in {out} to a board that has fixtrig, with mpremote or Thonny.\n"
-            "A .py of the same name on the board would hide a .mpy, so remove any there."
+            f"This is for {arch}; for another chip, give --arch.\n"
+            "`fixtrig deploy PATH --port PORT` builds for the board that it finds, and copies.\n"
+            f"By hand, use Thonny or `mpremote cp -r {out.as_posix()}/. :` on a board that has "
+            "fixtrig.\nA .py of the same name there would hide a .mpy, so remove any."
         )
     return 0
 
 
 def run(
-    file: Path, data: list[Path], out: Path | None, port: str | None, firmware: str | None
+    file: Path,
+    data: list[Path],
+    out: Path | None,
+    as_typed: bool,
+    port: str | None,
+    firmware: str | None,
 ) -> int:
     """Run a script on the board."""
-    program = Program(file, data, main=True)
+    program = Program(file, data, main=True, as_typed=as_typed)
     if out:
         try:
             out.mkdir(parents=True, exist_ok=True)
@@ -65,11 +79,16 @@ def run(
 
 
 def time(
-    file: Path, statements: list[str], json: bool, port: str | None, firmware: str | None
+    file: Path,
+    statements: list[str],
+    json: bool,
+    as_typed: bool,
+    port: str | None,
+    firmware: str | None,
 ) -> int:
     """Time statements in the names of a file."""
     try:
-        results = stopwatch.measure(file, statements, port, firmware)
+        results = stopwatch.measure(file, statements, as_typed, port, firmware)
     except ScriptEndedError as ended:
         if ended.status:
             raise
@@ -81,17 +100,41 @@ def time(
     return 0
 
 
-def deploy(port: str) -> int:
-    """Copy the library to a board."""
-    with connect(port) as board:
-        done = deploy_to(board)
-    form = f"compiled for {done.architecture}"
-    if done.architecture is None:
-        form = "as source, since our mpy-cross does not match this firmware"
+def _deploy_library(board: Board, may_be_frozen: bool) -> None:
+    done = supply_library(board) if may_be_frozen else deploy_library(board)
+    if done:
+        form = f"compiled for {done.architecture}"
+        if done.architecture is None:
+            form = "as source, since our mpy-cross does not match this firmware"
+        print(
+            f"fixtrig is in {done.folder}, {form}, and imports.\n"
+            f"Files copied: {done.copied}, unchanged: {done.unchanged}, removed: {done.removed}."
+        )
+
+
+def _deploy_with_library(board: Board, given: list[inputs.Input]) -> None:
+    architecture = architecture_of(board)
+    made = products.make(given, architecture)  # first, so that a mistake changes nothing
+    _deploy_library(board, may_be_frozen=True)
+    origins = {one.place: products.names_from(one, made) for one in given}
+    done = deploy_project(board, {name: product.data for name, product in made.items()}, origins)
+    form = f"built for {architecture}" if architecture else "as typed, so @fast code is not built"
     print(
-        f"fixtrig is in {done.folder}, {form}, and imports.\n"
+        f"The project is in {done.folder}, {form}.\n"
         f"Files copied: {done.copied}, unchanged: {done.unchanged}, removed: {done.removed}."
     )
+    if "main.py" in made:
+        print("Reset the board to start main.py.")
+
+
+def deploy(paths: list[Path], port: str) -> int:
+    """Copy the library to a board, and any project, built for that board."""
+    given = inputs.gather(paths) if paths else []
+    with connect(port) as board:
+        if given:
+            _deploy_with_library(board, given)
+        else:
+            _deploy_library(board, may_be_frozen=False)
     return 0
 
 

@@ -1,91 +1,120 @@
-"""`fixtrig build`: which files it makes of the paths that it is given, and where they go."""
+"""Writing a build into its folder: all of it or nothing, and never over a file of the user's."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+import os
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
 
-from fixtrig_tools.building import module
+from fixtrig_tools.building import marks
+from fixtrig_tools.building.inputs import Input
+from fixtrig_tools.building.products import Product, names_from
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.record import Record, digest
 
-_STARTED = ("boot.py", "main.py")  # what a board runs by itself, and only as source
-_MARK = "# Made by `fixtrig build`"
-_STUB = _MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
-
-
-def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_MARK)) == _MARK.encode()
+_STAGING = ".fixtrig-staging"  # in the output folder, so that a move cannot cross file systems
 
 
-def _sources_in(folder: Path, out: Path) -> Iterator[Path]:
-    """The user's own sources, so not a virtual environment, the library or an earlier build."""
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "fixtrig":
-            continue
-        if path.is_dir():
-            if path.resolve() != out.resolve() and not (path / "pyvenv.cfg").exists():
-                yield from _sources_in(path, out)
-        elif path.suffix == ".py" and not _is_ours(path):
-            yield path
+@dataclass(frozen=True)
+class Written:
+    """What a build changed."""
+
+    files: dict[Path, Product]
+    removed: list[Path]
 
 
-def _modules(path: Path, out: Path) -> dict[str, Path]:
-    """The sources that a path stands for, by where each would be on a board."""
-    if not path.is_dir():
-        if path.suffix != ".py" and path.exists():
-            raise ToolError(f"{path} is not a module; give a .py file or a folder")
-        return {path.name: path}
-    is_project = not (path / "__init__.py").exists() and (
-        (path / "main.py").exists() or path.samefile(".")
-    )
-    package = PurePosixPath("" if is_project else path.resolve().name)
-    found = {
-        str(package.joinpath(*source.relative_to(path).parts)): source
-        for source in _sources_in(path, out)
-    }
-    if not found:
-        raise ToolError(f"there is no .py file in {path}; give a module or a package")
-    return found
+def _is_recorded(out: Path, name: str, record: Record) -> bool:
+    return (out / name).is_file() and record.owns(name, digest((out / name).read_bytes()))
 
 
-def _products(name: str, path: Path, architecture: str, as_source: bool) -> dict[str, bytes]:
-    if as_source:
-        return {name: module.portable(path).encode()}
-    if name in _STARTED:
-        built = f"{name.removesuffix('.py')}_built"
-        code = module.build(path, architecture, name, run_as="__main__")
-        return {name: _STUB.format(built).encode(), f"{built}.mpy": code}
-    return module.for_board(path, architecture, name)
+def _check_target(out: Path, name: str, data: bytes, record: Record, sources: set[Path]) -> None:
+    target, advice = out / name, "choose another folder with --out"
+    real = target.resolve()
+    if real in sources or (
+        real.suffix == ".py" and real.exists() and not marks.is_generated(real)
+    ):
+        raise ToolError(f"{target} is a source, which the build would write over; {advice}")
+    if real.suffix in (".py", ".mpy") and not real.is_dir():
+        return
+    is_same = real.is_file() and real.read_bytes() == data
+    if real.exists() and not is_same and not _is_recorded(out, name, record):
+        raise ToolError(f"{target} is not from an earlier build; move it away, or {advice}")
 
 
-def build(paths: Sequence[Path], out: Path, architecture: str, as_source: bool) -> list[Path]:
-    """Build modules and packages into `out`, and return what was written: all, or else nothing."""
+def _make_folder(folder: Path, undo: ExitStack) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent, undo)
+        folder.mkdir()
+        undo.callback(folder.rmdir)
+
+
+def _replace_all(out: Path, files: Mapping[Path, bytes], removed: Iterable[Path]) -> None:
+    """Write every file aside, then move each into place. A failure moves them all back."""
+    staging = out / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)  # from a build that was killed
+    with ExitStack() as undo:
+
+        def move(path: Path, to: Path) -> None:
+            path.rename(to)
+            undo.callback(to.rename, path)
+
+        _make_folder(out, undo)
+        staging.mkdir()
+        undo.callback(shutil.rmtree, staging)
+        for number, data in enumerate(files.values()):
+            (staging / f"new{number}").write_bytes(data)
+        for number, path in enumerate([*removed, *files]):
+            if os.path.lexists(path):
+                move(path, staging / f"old{number}")
+        for number, path in enumerate(files):
+            _make_folder(path.parent, undo)
+            move(staging / f"new{number}", path)
+        undo.pop_all()
+    shutil.rmtree(staging)
+
+
+def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> Written:
+    """Put the products in `out`, and remove what these inputs once made there and now do not."""
     if out.exists() and not out.is_dir():
         raise ToolError(f"{out} is not a folder; choose another with --out")
-    modules = [found for path in paths for found in _modules(path, out).items()]
-    files: dict[Path, bytes] = {}
-    origins: dict[Path, Path] = {}
-    for name, path in modules:
-        for product, data in _products(name, path, architecture, as_source).items():
-            target = out / product
-            if not origins.setdefault(target, path).samefile(path):
-                raise ToolError(
-                    f"{origins[target]} and {path} would both make {target}; rename one of them"
-                )
-            files[target] = data
-    sources = {path.resolve() for _, path in modules}
-    for target in filter(Path.exists, files):
-        real = target.resolve()
-        if real in sources or (real.suffix == ".py" and not _is_ours(real)):
-            raise ToolError(
-                f"{target} is a source, which the build would write over; "
-                "choose another folder with --out"
-            )
-    for target, data in files.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)
-        earlier = target.with_suffix(".py")  # from --source, and it would hide the .mpy
-        if earlier not in files and earlier.resolve() not in sources and _is_ours(earlier):
-            earlier.unlink()
-    return list(files)
+    sources = {product.source.resolve() for product in products.values()}
+    products = {  # with `--out .`, a data file is already where it belongs
+        name: product
+        for name, product in products.items()
+        if product.source.suffix == ".py" or (out / name).resolve() != product.source.resolve()
+    }
+    record = marks.record_in(out)
+    for name, product in products.items():
+        _check_target(out, name, product.data, record, sources)
+
+    origins = {_key(given.path, out): names_from(given, products) for given in inputs}
+    files = {out / name: product for name, product in products.items()}
+    stale = {out / name for name in record.stale(origins) if _is_recorded(out, name, record)}
+    # A .py from --source would hide the .mpy that takes its place.
+    hiding = (path.with_suffix(".py") for path in files if path.suffix == ".mpy")
+    stale |= set(filter(marks.is_generated, hiding))
+    removed = sorted(path for path in stale - files.keys() if path.resolve() not in sources)
+
+    record = record.after(origins, {name: product.data for name, product in products.items()})
+    contents = {out / marks.RECORD: record.dump()} | {path: files[path].data for path in files}
+    try:
+        _replace_all(out, contents, removed)
+    except OSError as error:
+        raise ToolError(
+            f"cannot write to {out} ({error}), so nothing there has changed; "
+            "put that right, or choose another folder with --out"
+        ) from None
+    for path in removed:
+        for folder in path.relative_to(out).parents[:-1]:
+            with suppress(OSError):  # it is not empty
+                (out / folder).rmdir()
+    return Written(files, removed)
+
+
+def _key(path: Path, out: Path) -> str:
+    """What a record calls an input: the same from any current folder, and if the project moves."""
+    try:
+        return Path(os.path.relpath(path.resolve(), out.resolve())).as_posix()
+    except ValueError:  # it is on another drive
+        return path.resolve().as_posix()

@@ -59,7 +59,9 @@ class Board:
         except (TransportError, serial.SerialException, struct.error, OSError):
             raise ToolError(
                 f"{self.name} is not answering, or has restarted; check that it runs MicroPython "
-                "and that no other program (Thonny?) is using it, then reset it and try again"
+                "and that no other program (Thonny?) is using it, then reset it and try again. "
+                "If its main.py starts a watchdog (machine.WDT), that restarts it once we stop "
+                "the program, so first rename main.py on the board, and reset it"
             ) from None
 
     def interrupt(self) -> None:

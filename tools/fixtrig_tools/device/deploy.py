@@ -1,31 +1,21 @@
 """Putting the library into a board's /lib."""
 
-import hashlib
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from fixtrig_tools import project
 from fixtrig_tools.console import progress
-from fixtrig_tools.device import cross
+from fixtrig_tools.device import cross, leftovers, space
 from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.record import digest
 
 # While files change, this stands in for the package's __init__.py. A .py hides a .mpy, and every
 # import of the package runs it first, so no mix of two versions can be imported.
 _INIT = "__init__.py"
 _GUARD = b"raise ImportError('fixtrig is half deployed; run fixtrig deploy again')\n"
 _STAGED = "_staged.py"
-# Private modules that boards may have from a release, and that are ours to remove even when the
-# library no longer has them. A module that is dropped or renamed must be here.
-_RELEASED = """
-    _angles _buffers _host _inverse _polar _rotate _rotate_thumb _sine _wave_thumb
-    doom/_arithmetic doom/_direction doom/_sine doom/_tangent
-"""
-_BLOCKS_PER_FOLDER = 2  # in littlefs
-_SPARE_BLOCKS = 2  # for the guard, and for a folder's list to grow
-_NO_SPACE = re.compile(r"OSError: (\[Errno )?28\b")  # ENOSPC, which most boards cannot name
 
 
 class FrozenCopyError(ToolError):
@@ -43,11 +33,11 @@ class Deployed:
     removed: int
 
 
-def _our_files() -> set[str]:
-    """Every file that some release of ours may have put in the package's folder."""
-    today = (path.relative_to(project.LIBRARY) for path in project.LIBRARY.rglob("*.py"))
-    modules = [*(path.with_suffix("").as_posix() for path in today), *_RELEASED.split()]
-    return {_STAGED} | {module + suffix for module in modules for suffix in (".py", ".mpy")}
+def architecture_of(board: Board) -> str | None:
+    """The -march for a board, or None if our mpy-cross does not match its firmware."""
+    return cross.matching_architecture(
+        board.value("getattr(__import__('sys').implementation, '_mpy', 0)")
+    )
 
 
 def _check_release(board: Board) -> None:
@@ -93,22 +83,13 @@ def _was_cut_off(board: Board, package: str, present: dict[str, tuple[int, str]]
 
 
 def _check_space(board: Board, package: str, files: dict[str, bytes], freed: list[int]) -> None:
-    """Refuse before anything changes, so that a copy that works is not lost to a full disk."""
     folders = _folders(package, files)
-    block, _, _, free_blocks, *_ = board.value(f"os.statvfs('{folders[0].parent}')")
-    if not block:
-        raise ToolError(f"{board.name} has no file system; freeze fixtrig in its firmware instead")
     missing = board.value(f"[not exists(path) for path in {list(map(str, folders))}]")
     # statvfs counts a littlefs folder twice. So does this for the lib, so that the answer is the
     # same after a deploy that was cut off as soon as it had made that.
-    needed = _SPARE_BLOCKS + _BLOCKS_PER_FOLDER * (sum(missing) + missing[0])
-    needed += sum(-(-len(data) // block) for data in files.values())
-    needed -= sum(size // block for size in freed)
-    if needed > free_blocks:
-        raise ToolError(
-            f"too little space on {board.name}: fixtrig needs {needed * block >> 10} KB and "
-            f"{free_blocks * block >> 10} KB is free; delete some files and try again"
-        )
+    new_folders = sum(missing) + missing[0]
+    disk = str(folders[0].parent)
+    space.check(board, "fixtrig", disk, map(len, files.values()), freed, new_folders)
 
 
 def _replace_init(board: Board, package: str, source: bytes) -> None:
@@ -130,8 +111,7 @@ def _update(
             if name not in (_INIT, _STAGED):
                 board.run(f"os.remove({f'{package}/{name}'!r})")
         # An empty folder takes two blocks, and would hide a module of its name.
-        for folder in reversed(_folders(package, outdated)[2:]):
-            board.run(f"remove_if_empty('{folder}')")
+        board.run(f"remove_empty_folders({package!r})")
         for folder in folders[2:]:
             board.run(f"make_folder('{folder}')")
         for done, (name, data) in enumerate(files.items()):
@@ -169,33 +149,25 @@ def deploy(board: Board) -> Deployed:
     _check_release(board)
     board.run(project.board_script("survey"))
     _check_board(board)
-    lib, mpy = board.value("lib_folder(), getattr(sys.implementation, '_mpy', 0)")
+    lib = board.value("lib_folder()")
     package = f"{lib}/fixtrig"
-    architecture = cross.matching_architecture(mpy)
+    architecture = architecture_of(board)
     wanted = cross.library_files(architecture)
     present: dict[str, tuple[int, str]] = board.value(f"listing({package!r})")
 
     current = {
-        name
-        for name, data in wanted.items()
-        if present.get(name) == (len(data), hashlib.sha256(data).hexdigest())
+        name for name, data in wanted.items() if present.get(name) == (len(data), digest(data))
     }
-    outdated = sorted((present.keys() & _our_files()) - current)
+    ours = leftovers.our_files(board, package, present)
+    outdated = [name for name in ours if name not in current] + [_STAGED] * (_STAGED in present)
     files = {name: data for name, data in wanted.items() if name not in current}
     if files or outdated:
         # The estimate has margins, which a deploy that was cut off has already spent. That one
         # passed it, and left no working copy to lose, so the disk alone decides.
         if not _was_cut_off(board, package, present):
             _check_space(board, package, files, [present[name][0] for name in outdated])
-        try:
+        with space.filling(board):
             _update(board, package, files, outdated, wanted.get(_INIT))
-        except BoardError as error:
-            if not _NO_SPACE.search(str(error)):
-                raise
-            raise ToolError(
-                f"too little space on {board.name}: it filled up during the copy; "
-                "delete some files and deploy again"
-            ) from None
 
     _check_import(board, lib)
     board.reset()

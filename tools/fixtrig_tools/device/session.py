@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from fixtrig_tools.console import say
 from fixtrig_tools.device import cross, flash, visit
 from fixtrig_tools.device.board import Board, connect
-from fixtrig_tools.device.deploy import FrozenCopyError, deploy
+from fixtrig_tools.device.deploy import Deployed, FrozenCopyError, architecture_of, deploy
 from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware.choose import pico_firmware
 
@@ -46,16 +46,22 @@ def pico_holding(firmware: Path, files: Mapping[str, bytes]) -> Iterator[Board]:
         yield board
 
 
-@contextmanager
-def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
-    visitors = files(cross.matching_architecture(board.value(_MPY))) if files else {}
-    if visitors:
-        visit.make_room(board, visitors)  # to refuse now, and not after copying the library
+def supply_library(board: Board) -> Deployed | None:
+    """Deploy the library, unless the firmware has it frozen in."""
     try:
-        deploy(board)
+        return deploy(board)
     except FrozenCopyError:
         say(_USING_FROZEN)
         board.reset()
+        return None
+
+
+@contextmanager
+def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
+    visitors = files(architecture_of(board)) if files else {}
+    if visitors:
+        visit.make_room(board, visitors)  # to refuse now, and not after copying the library
+    supply_library(board)
     with visit.visiting(board, visitors) if visitors else nullcontext():
         yield board
 

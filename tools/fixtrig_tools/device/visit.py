@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from fixtrig_tools import project
 from fixtrig_tools.console import progress, say
 from fixtrig_tools.device.board import Board, BoardError
+from fixtrig_tools.device.space import BLOCKS_PER_FOLDER
 from fixtrig_tools.errors import ToolError
 
 FOLDER = ".fixtrig-run"
-_BLOCKS_PER_FOLDER = 2  # in littlefs
 _REMOVE = """
 def _remove(path, os=__import__("os")):
     try:
@@ -47,7 +47,7 @@ def make_room(board: Board, files: Mapping[str, bytes]) -> PurePosixPath | None:
         board.run(_REMOVE % str(home))  # what a board that was unplugged has kept
         free = block * board.value("os.statvfs(os.getcwd())[3]")
         needed = block * sum(-(-len(data) // block) for data in files.values())
-        needed += block * _BLOCKS_PER_FOLDER * len(_folders(home, files))
+        needed += block * BLOCKS_PER_FOLDER * len(_folders(home, files))
     if needed > free:
         raise ToolError(
             f"too little space on {board.name}: the program needs {needed >> 10} KB and "

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 HOME = __file__.rpartition("/")[0]
 IS_FOLDER = 0x4000
+TRACEBACK_BYTES = 256  # kept back, so that a script that fills the heap is told where
 CLOCK_STEP_S = 2  # FAT's, the coarsest in which a file's time is kept
 
 names: dict[str, object] = {}  # the script's globals
@@ -102,6 +103,8 @@ def start(
 ) -> None:
     """Run the script. For source, `as_typed` is its name in tracebacks, __name__ and __file__."""
     global names
+    if hasattr(micropython, "alloc_emergency_exception_buf"):
+        micropython.alloc_emergency_exception_buf(TRACEBACK_BYTES)
     if emulated:
         forbid_threads()
     if data:

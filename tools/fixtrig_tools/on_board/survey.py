@@ -1,9 +1,11 @@
-"""What deploy.py needs to know about a board. It runs there, on any build."""
+"""What a deploy needs to know about a board, and do to it. It runs there, on any build."""
 
 import os
 import sys
 
 EROFS = 30  # which the errno module leaves out
+IS_FOLDER = 0x4000
+LONGEST_NAME = 60  # of one of our modules
 
 # Every import from here on must load the library afresh, even if boot.py has imported it.
 for loaded in list(sys.modules):
@@ -93,11 +95,26 @@ def listing(folder: str, prefix: str = "") -> dict[str, tuple[int, str]]:
     for name in os.listdir(folder) if exists(folder) else ():
         path = folder + "/" + name
         status = os.stat(path)
-        if status[0] & 0x4000:  # a folder
+        if status[0] & IS_FOLDER:
             files.update(listing(path, prefix + name + "/"))
         else:
             files[prefix + name] = (status[6], digest(path))
     return files
+
+
+def describe(path: str) -> "tuple[int, str | None]":
+    """A file's size and SHA-256. A folder has None for that."""
+    status = os.stat(path)
+    return status[6], None if status[0] & IS_FOLDER else digest(path)
+
+
+def texts_after(path: str, word: bytes) -> list[bytes]:
+    """What follows a word, each time that a file has it."""
+    found = []
+    with open(path, "rb") as file:
+        for line in file:
+            found += [text[:LONGEST_NAME] for text in line.split(word)[1:]]
+    return found
 
 
 def holds(path: str, data: bytes) -> bool:
@@ -111,5 +128,13 @@ def make_folder(path: str) -> None:
 
 
 def remove_if_empty(folder: str) -> None:
-    if not os.listdir(folder):
+    if exists(folder) and os.stat(folder)[0] & IS_FOLDER and not os.listdir(folder):
         os.rmdir(folder)
+
+
+def remove_empty_folders(within: str) -> None:
+    for name in os.listdir(within):
+        path = within + "/" + name
+        if os.stat(path)[0] & IS_FOLDER:
+            remove_empty_folders(path)
+            remove_if_empty(path)

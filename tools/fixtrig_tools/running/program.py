@@ -7,19 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from fixtrig_tools.building import module, source
+from fixtrig_tools.building import imports, module, source
 from fixtrig_tools.console import say
 from fixtrig_tools.device import visit
 from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ScriptEndedError, ToolError
-from fixtrig_tools.running import imports, relay
+from fixtrig_tools.running import relay
 
 _ON_BOARD = Path(__file__).parents[1] / "on_board"
 _OURS = "_fixtrig_"  # starts the name of each module that is brought for our own use
 _SCRIPT = f"{_OURS}script"
 _DATA_FOLDER = ".data"
 _MOST_DATA_BYTES = 16 << 20  # the most flash that an RP2040 can have
+# The last frame is launch.py's. A script that fills the heap shows its own there, or none at all.
+_FAILED_TO_LOAD = re.compile(r", in start\nMemoryError\b")
 _STOCK_DRIVERS = {"dht", "ds18x20", "neopixel", "onewire"}
 
 
@@ -45,29 +47,39 @@ def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
 class Program:
     """A script and all that goes with it. With `main`, it runs as "__main__".
 
+    With `as_typed`, the board gets its source.
     `helpers` names the scripts in on_board/ that `call` may use.
     """
 
     board: Board
 
     def __init__(
-        self, script: Path, data: Sequence[Path] = (), *, main: bool, helpers: Sequence[str] = ()
+        self,
+        script: Path,
+        data: Sequence[Path] = (),
+        *,
+        main: bool,
+        as_typed: bool = False,
+        helpers: Sequence[str] = (),
     ) -> None:
         self._script = script
         self._name = "__main__" if main else script.stem
         self._helpers = ["launch", *helpers]
-        self._imports = imports.of(script)
+        self._imports = imports.of(script.parent, {script.name: script})
         self._data = _read_data(data)
-        self._is_built = self._is_emulated = False
+        self._as_typed = as_typed
+        self.is_built = self._is_emulated = False
 
     def _files(self, architecture: str | None) -> dict[str, bytes]:
-        self._is_built = architecture is not None
         # The emulator has no files of the user's to keep clear of.
         data_folder = "" if self._is_emulated else _DATA_FOLDER
         files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
         for helper in self._helpers:
             path = _ON_BOARD / f"{helper}.py"
             files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
+        if self._as_typed:
+            architecture = None
+        self.is_built = architecture is not None
         if architecture:
             code = module.build(self._script, architecture, str(self._script), self._name)
             files[f"{_SCRIPT}.mpy"] = code
@@ -85,7 +97,7 @@ class Program:
         """Build it, and bring it to a board that has the library."""
         self._is_emulated = port is None
         with ready_board(port, firmware, self._files) as self.board:
-            if not self._is_built:
+            if not (self.is_built or self._as_typed):
                 say("Our mpy-cross does not match this firmware, so @fast code runs as typed")
             if self._is_emulated:
                 self._say_what_the_emulator_lacks()
@@ -118,7 +130,7 @@ class Program:
             output,
             f"{self.helper('launch')}.start",
             _SCRIPT,
-            None if self._is_built else (str(self._script), self._name, self._script.name),
+            None if self.is_built else (str(self._script), self._name, self._script.name),
             self._is_emulated,
             [] if self._is_emulated else list(self._data),
         )
@@ -130,7 +142,7 @@ class Program:
             status, result = relay.run(self.board, call, output)
         except BoardError as error:
             traceback = self._users_part(error.traceback)
-            if "MemoryError" in str(error) and '  File "' not in traceback:
+            if _FAILED_TO_LOAD.search(error.traceback) and '  File "' not in traceback:
                 raise ToolError(
                     f"{self._script} does not fit in the RAM of {self.board.name}; "
                     "move its data to a file that it opens, or use @fast on less of it"

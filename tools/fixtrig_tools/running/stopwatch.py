@@ -38,11 +38,11 @@ def _renamed(statement: str) -> tuple[str, dict[str, str]]:
 
 
 def measure(
-    file: Path, statements: Sequence[str], port: str | None, firmware: str | None
+    file: Path, statements: Sequence[str], as_typed: bool, port: str | None, firmware: str | None
 ) -> dict[str, Any]:
     """Import a file on a board and time statements in its names. Its output goes to stderr."""
     renamed = [_renamed(statement) for statement in statements]
-    program = Program(file, main=False, helpers=["timing", "statements"])
+    program = Program(file, main=False, as_typed=as_typed, helpers=["timing", "statements"])
     rows = []
     with program.on_board(port, firmware) as board:
         try:
@@ -74,6 +74,7 @@ def measure(
         "firmware": version.partition("; ")[2],
         "clock_hz": clock_hz,
         "emulated": port is None,
+        "as_typed": not program.is_built,
         "rows": rows,
     }
 
@@ -97,5 +98,6 @@ def print_table(report: dict[str, Any]) -> None:
         )
     board = report["board"] + (", emulated" if report["emulated"] else "")
     clock = f" at {report['clock_hz'] / 1e6:g} MHz" if report["clock_hz"] else ""
-    print(f"{board}{clock}\n{report['firmware']}\n")
+    form = ", with the code as typed" if report["as_typed"] else ""
+    print(f"{board}{clock}\n{report['firmware']}{form}\n")
     Console(highlight=False, markup=False, emoji=False).print(table)

@@ -4,13 +4,14 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from fixtrig_tools.console import progress, say
 from fixtrig_tools.device import flash, visit
 from fixtrig_tools.device.board import Board
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.record import stays_inside
 from fixtrig_tools.running.program import Program
 
 
@@ -36,9 +37,7 @@ def _contents(board: Board, name: str, snapshot: object) -> bytes:
 def save(out: Path, name: str, contents: Callable[[], bytes], sources: set[Path]) -> None:
     """Write a board's file inside `out`, and say so, or say why not."""
     target = out / name
-    # A Windows path is the stricter kind: it also parts at a backslash, and may name a drive.
-    strict = PureWindowsPath(name)
-    if strict.anchor or ".." in strict.parts or not target.resolve().is_relative_to(out.resolve()):
+    if not stays_inside(name) or not target.resolve().is_relative_to(out.resolve()):
         say(f"Did not bring back {name}, which would be outside {out}")
     elif target.resolve() in sources:
         say(f"Did not bring back {name}, which would replace the program's own {target}")

@@ -1,22 +1,27 @@
-"""Finding the modules that a script imports from its own folder."""
+"""Finding the modules that a program imports from its own folder."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fixtrig_tools.building import source
+from fixtrig_tools.building import marks, source
 
-_SEARCHED = ("", "lib")  # in the script's folder, as a board searches / and then /lib
+_SEARCHED = ("", "lib")  # in the program's folder, as a board searches / and then /lib
 _FORMS = ("/__init__.py", "/__init__.mpy", ".py", ".mpy")
 
 
 @dataclass
 class Imports:
-    """What a script imports, and what those modules import in turn."""
+    """What a program imports, and what those modules import in turn."""
 
-    files: dict[str, Path] = field(default_factory=dict)  # by their paths on a board
+    files: dict[str, Path] = field(default_factory=dict)  # by their paths from sys.path
     others: set[str] = field(default_factory=set)  # the names that are left to the board
+
+
+def importable(name: str) -> str:
+    """A file's path from sys.path, given its path from a board's top folder."""
+    return name.removeprefix("lib/")
 
 
 def _named(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
@@ -33,31 +38,32 @@ def _named(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
 
 
 def _find(folder: Path, parts: list[str]) -> tuple[str, Path] | None:
-    """The file that holds a module, if there is one, with its path on a board."""
+    """The file that holds a module, if there is one, with its path from sys.path."""
     if parts[0] != "fixtrig" and all(part.isidentifier() for part in parts):
         for searched in _SEARCHED:
             for form in _FORMS:
                 name = "/".join(parts) + form
-                if (path := folder / searched / name).is_file():
+                path = folder / searched / name
+                if path.is_file() and not marks.is_generated(path):
                     return name, path
     return None
 
 
-def of(script: Path) -> Imports:
-    """Follow every import in a script, whether or not a run would reach it."""
+def of(folder: Path, sources: Mapping[str, Path]) -> Imports:
+    """Follow every import, reached or not, from sources that are given by their paths in it."""
     found = Imports()
-    unread = [(script.name, script)]
+    unread = [(importable(name), path) for name, path in sources.items()]
     for name, path in unread:  # it grows
         with source.parsing(path):
             tree = ast.parse(source.read(path))
         package = name.split("/")[:-1]
         for parts in (parts for node in ast.walk(tree) for parts in _named(node, package)):
-            steps = (_find(script.parent, parts[: last + 1]) for last in range(len(parts)))
+            steps = (_find(folder, parts[: last + 1]) for last in range(len(parts)))
             files = dict(filter(None, steps))
             if not files:
                 found.others.add(parts[0])
             for new in sorted(files.keys() - found.files.keys()):
                 found.files[new] = files[new]
-                if new.endswith(".py"):
+                if new.endswith(".py") and (new, files[new]) not in unread:
                     unread.append((new, files[new]))
     return found

@@ -1,0 +1,62 @@
+"""The files that a build makes of its inputs, before any is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fixtrig_tools.building import imports, module
+from fixtrig_tools.building.inputs import Input
+from fixtrig_tools.errors import ToolError
+
+_STARTED = ("boot.py", "main.py")  # what a board runs by itself, and only as source
+_STUB = module.MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
+
+
+@dataclass(frozen=True)
+class Product:
+    """One file for a board, with the user's file that it comes from, and the inputs with that."""
+
+    data: bytes
+    source: Path
+    inputs: list[Input]
+
+
+def _made_from(
+    name: str, path: Path, architecture: str | None, as_source: bool
+) -> dict[str, bytes]:
+    if path.suffix != ".py":
+        return {name: path.read_bytes()}
+    if architecture and as_source:
+        return {name: module.portable(path).encode()}
+    if architecture and name in _STARTED:
+        built = f"{name.removesuffix('.py')}_built"
+        code = module.build(path, architecture, name, run_as="__main__")
+        return {name: _STUB.format(built).encode(), f"{built}.mpy": code}
+    # A frozen module is imported by the name that its tracebacks give, so that has no "lib/".
+    return module.for_board(path, architecture, name, shown=imports.importable(name))
+
+
+def make(
+    inputs: Sequence[Input], architecture: str | None, as_source: bool = False
+) -> dict[str, Product]:
+    """Every product, by its path on a board. With no `architecture`, modules stay as typed."""
+    products: dict[str, Product] = {}
+    made: dict[tuple[str, Path], dict[str, bytes]] = {}  # inputs may share a module
+    for given in inputs:
+        for name, path in given.files.items():
+            key = name, path.resolve()
+            if key not in made:
+                made[key] = _made_from(name, path, architecture, as_source)
+            for target, data in made[key].items():
+                product = products.setdefault(target, Product(data, path, []))
+                if not product.source.samefile(path):
+                    raise ToolError(
+                        f"{product.source} and {path} would both make {target}; rename one of them"
+                    )
+                product.inputs.append(given)
+    return products
+
+
+def names_from(given: Input, products: dict[str, Product]) -> list[str]:
+    """The products that one input makes."""
+    return [name for name, product in products.items() if given in product.inputs]
