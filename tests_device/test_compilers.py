@@ -9,7 +9,7 @@ import random
 
 import pytest
 
-from fixtrig_tools import project
+from fixtrig_tools import board_files, project
 from fixtrig_tools.bench.calls import SCALARS
 from fixtrig_tools.bench.kinds import word
 from fixtrig_tools.bench.measure_calls import import_as_f
@@ -81,7 +81,9 @@ def block_calls():
 
 @pytest.mark.parametrize(("chip", "release"), COMPILERS)
 def test_same_bits_as_the_host(chip, release):
-    for thumb in [True, False] if cross.has_thumb(qemu.CHIPS[chip].architecture) else [False]:
+    for thumb in (
+        [True, False] if board_files.has_thumb(qemu.CHIPS[chip].architecture) else [False]
+    ):
         with qemu.loaded(chip, release, thumb) as board:
             if not thumb:  # once will do, as they have no Thumb kernels
                 scalar_calls().check(board)

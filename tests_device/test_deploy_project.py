@@ -24,7 +24,7 @@ def half(a: int) -> int:
     return a >> 1
 """
 PROJECT = {
-    "main.py": "import leg, driver\nprint(__name__, leg.half(8), driver.NAME)",
+    "main.py": "import leg, driver\nprint(__name__, leg.half(a=8), driver.NAME)",
     "leg.py": LEG,
     "lib/driver.py": "NAME = 'new'",
     "sounds/it's é.wav": "RIFF",

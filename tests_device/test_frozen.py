@@ -4,8 +4,9 @@ import hashlib
 
 import pytest
 
+from fixtrig import polar_y
 from fixtrig_dev.footprint import weigh_imports
-from fixtrig_tools import project
+from fixtrig_tools import cache, cli, project
 from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.emulator import emulated_pico
 from fixtrig_tools.firmware import build, debian
@@ -15,6 +16,7 @@ from tests_device.blocks import compare_with_the_host
 from tests_device.command import fixtrig
 from tests_device.support import need_builds
 from tests_device.targets import IMPORT_ALL
+from tests_host.command import files_in, write
 
 PICO_FLASH = range(0x1000_0000, 0x1020_0000)
 STOCK_DRIVERS = ["dht", "ds18x20", "neopixel", "onewire"]
@@ -27,6 +29,14 @@ tables = {{
     for key, value in module.__dict__.items() if type(value) is bytes
 }}
 """
+NUMBERS = [1, 3, 200, 1001, 70_000]  # of several widths, so that the functions' lengths differ
+STEP = "@fast\ndef step{0}(angle: int) -> int:\n    return polar_y(1000, angle) * {0} // 7\n"
+BUILT_PROGRAM = {
+    "main.py": "import legs\nprint(__name__, [step(1 << 20) for step in legs.STEPS])",
+    "lib/legs.py": "from fixtrig import polar_y\nfrom fixtrig.fast import fast\n"
+    + "".join(map(STEP.format, NUMBERS))
+    + f"STEPS = {', '.join(f'step{number}' for number in NUMBERS)}",
+}
 
 
 def table_addresses(board):
@@ -86,6 +96,26 @@ def test_a_copy_dropped_into_modules_gives_the_manifest_line(chip):
         for module in project.PUBLIC_MODULES * 2:  # a second try must not get through
             with pytest.raises(BoardError, match=r'ImportError.*include\(".*/manifest\.py"\)'):
                 board.run(f"import {module}")
+
+
+@pytest.mark.parametrize("chip", ["m0", "rv32"])
+def test_a_built_program_is_frozen_beside_the_library(chip, tmp_path):
+    write(tmp_path, BUILT_PROGRAM)
+    out, architecture = tmp_path / "build", qemu.CHIPS[chip].architecture
+    assert cli.main(["build", str(tmp_path), "--out", str(out), "--arch", architecture]) == 0
+    files = {f"build/{name}": data for name, data in files_in(out).items()}
+    ours = str(project.CHECKOUT / "manifest.py")
+    files["manifest.py"] = f"include({ours!r})\nfreeze_mpy('build')".encode()
+    # The image is cached by its manifest's path, so that path tells what is frozen.
+    name = f"built-{cache.fingerprint(*files.values())}"
+    manifest = cache.entry(name, lambda into: write(into, files)) / "manifest.py"
+    with qemu.frozen(chip, str(manifest)) as board:
+        expected = [polar_y(1000, 1 << 20) * number // 7 for number in NUMBERS]
+        assert board.run("import main") == f"__main__ {expected}\n"
+        board.run("import legs, uctypes")
+        # A function object's third word is the address of its code.
+        low_bytes = board.value("[uctypes.bytes_at(id(step) + 8, 1)[0] for step in legs.STEPS]")
+        assert [byte % 4 for byte in low_bytes] == [0] * len(NUMBERS)
 
 
 def test_another_board_from_the_users_checkout(tmp_path):

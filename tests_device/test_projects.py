@@ -76,6 +76,13 @@ def test_a_project_built_or_as_typed(folder, m0, capfd, monkeypatch, matches):
     assert ("as typed" in errors) != matches
 
 
+@pytest.mark.parametrize("backend", ["llvm", "viper"])
+def test_a_call_with_keywords_from_another_module(folder, m0, capfd, backend):
+    write(folder, PROJECT | {"my robot/script.py": "from parts import leg\nprint(leg.half(a=8))"})
+    assert cli.main([*ARGUMENTS, "--backend", backend, "--port", m0]) == 0
+    assert capfd.readouterr().out == "4\n"
+
+
 def test_as_typed_gives_the_line_inside_a_fast_function(folder, m0, capfd):
     write(folder, PROJECT | {"my robot/script.py": "from parts import leg\nleg.half(None)"})
     assert cli.main([*ARGUMENTS, "--as-typed", "--port", m0]) == 1
@@ -220,8 +227,8 @@ print("imported as", __name__)
 def read(inputs): return bytearray(inputs)
 """
     write(folder, PROJECT | {"my robot/script.py": script})
-    statements = ["half(8)", "inputs = 160; read(inputs)", "time.sleep_us(5000)"]
-    done = fixtrig("time", "my robot/script.py", *statements, "--json")
+    statements = ["half(a=8)", "inputs = 160; read(inputs)", "time.sleep_us(5000)"]
+    done = fixtrig("time", "my robot/script.py", *statements, "--backend", "viper", "--json")
     assert done.returncode == 0, done.stderr
     assert "imported as script" in done.stderr
     report = json.loads(done.stdout)

@@ -4,15 +4,16 @@ import errno
 import hashlib
 import itertools
 import os
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from fixtrig_tools import cli, project
-from fixtrig_tools.building import imports, marks, module
+from fixtrig_tools.building import imports, marks
+from fixtrig_tools.device import cross
 from fixtrig_tools.running import written
-from tests_host import fast_support
 from tests_host.command import files_in, refused, write
 
 FAST = """from fixtrig import sin
@@ -183,13 +184,41 @@ def test_source_is_viper_under_a_header(folder):
     assert all(words in text for words in ("@micropython.viper", "1.26", "manifest.py"))
 
 
-@pytest.mark.parametrize("architecture", ["armv6m", "xtensawin", "x64"])
-def test_source_is_the_form_for_any_chip_and_compiler(folder, architecture):
-    source = FAST.replace("(a: int)", "(a: int, state)").replace("2 *", "state.gain *")
-    portable = fast_support.built(source, wide=True)
-    assert portable != fast_support.built(source)
-    write(folder, {"a.py": source})
-    assert built("a.py", "--source", "--arch", architecture)["a.py"].decode().endswith(portable)
+def test_source_is_the_same_for_any_chip(folder):
+    write(folder, {"a.py": FAST})
+    texts = {
+        built("a.py", "--source", "--arch", chip)["a.py"] for chip in ("armv6m", "xtensa", "x64")
+    }
+    assert len(texts) == 1
+
+
+@pytest.mark.parametrize(
+    ("architecture", "default"), [("armv6m", "llvm"), ("rv32imc", "llvm"), ("xtensawin", "viper")]
+)
+def test_the_default_back_end(folder, architecture, default):
+    write(folder, {"a.py": FAST})
+    arguments = ["a.py", "--arch", architecture]
+    assert built(*arguments) == built(*arguments, "--backend", default)
+    assert (built(*arguments) == built(*arguments, "--backend", "viper")) == (default == "viper")
+
+
+@pytest.mark.parametrize(
+    ("stage", "shown"),
+    [("ir", "twice"), ("llvm", "define "), ("asm", "\tpush"), ("viper", "@micropython.viper")],
+)
+def test_emit_prints_and_writes_nothing(folder, capsys, stage, shown):
+    write(folder, {"a.py": f"import b\n{FAST}", "b.py": FAST})
+    assert cli.main(["build", "a.py", "--emit", stage]) == 0
+    alone = capsys.readouterr().out
+    assert shown in alone
+    assert cli.main(["build", ".", "--emit", stage]) == 0
+    assert capsys.readouterr().out.startswith(f"==> a.py <==\n{alone}==> b.py <==\n")
+    assert sorted(path.name for path in folder.iterdir()) == ["a.py", "b.py"]
+
+
+def test_a_suffix_in_capitals(folder):
+    write(folder, {"clean/a.py": FAST, "saved/a.PY": FAST})
+    assert built("saved/a.PY", out="one") == built("clean/a.py", out="other")
 
 
 @pytest.mark.parametrize(
@@ -211,6 +240,10 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("a.py --out main.py", "not a folder"),
         ("a.py --arch pico", "choose from"),
         ("a.py absent.py", "cannot read absent.py"),
+        ("fast.py --backend llvm --arch xtensawin", "LLVM cannot build"),
+        ("fast.py --backend llvm --source", "--source writes viper"),
+        ("fast.py --emit asm --arch xtensawin", "use --emit viper"),
+        ("fast.py float.py --emit ir", "float.py, line 7: "),
         ("notes.txt", "not a module"),
         ("a.py empty", "no .py file in empty"),
         ("a.py other/notes.txt --out .", "notes.txt is not from an earlier build"),
@@ -232,7 +265,10 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
         "float.py": FAST.replace("2 *", "2.5 *"),
         "deep.py": "x = " + "1 + " * 20000 + "1",
     }
-    write(folder, mistakes | {"imports_typo.py": "import typo", "other/notes.txt": "other"})
+    write(
+        folder,
+        mistakes | {"fast.py": FAST, "imports_typo.py": "import typo", "other/notes.txt": "other"},
+    )
     write(folder, {"film.mp4": bytes(17 << 20) if "film" in arguments else b""})
     (folder / "empty").mkdir()
     (folder / "broken").mkdir()
@@ -245,10 +281,12 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
 
 
 def test_a_compilers_error_in_generated_code_names_the_users_function(folder, capsys, monkeypatch):
-    generated = "def _one(): pass\n@micropython.viper\ndef _two() -> int:\n    return ptr8(0)\n"
-    monkeypatch.setattr(module, "translate", lambda *_: (generated, "a = _one\n\nb = _two\n"))
-    write(folder, {"a.py": ""})
-    assert "a.py, line 3: " in refused(capsys, "build", "a.py")
+    def broken(source, *rest, real=cross.compile_source):
+        return real(re.sub(rb"(def _fast_line5\w*)\(", rb"\1(,", source), *rest)
+
+    monkeypatch.setattr(cross, "compile_source", broken)
+    write(folder, {"a.py": FAST})
+    assert "a.py, line 5: " in refused(capsys, "build", "a.py", "--backend", "viper")
 
 
 def test_run_follows_every_kind_of_import(folder):

@@ -112,6 +112,13 @@ def test_it_compiles(architecture):
     assert all(data.startswith(b"M") for data in files.values())
 
 
+def test_the_stub_of_fast_declares_what_it_exports():
+    tree = ast.parse(read("lib/fixtrig/fast.pyi"))
+    declared = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+    declared |= {node.target.id for node in ast.walk(tree) if isinstance(node, ast.AnnAssign)}
+    assert declared == set(importlib.import_module("fixtrig.fast").__all__)
+
+
 def test_there_is_one_version():
     version = tomllib.loads(read("pyproject.toml"))["project"]["version"]
     assert json.loads(read("package.json"))["version"] == version

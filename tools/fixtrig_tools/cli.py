@@ -27,6 +27,11 @@ def _add_target(parser: argparse.ArgumentParser) -> None:
 
 def _add_compiler(parser: argparse.ArgumentParser, may_skip: bool = False) -> None:
     choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--backend",
+        choices=["llvm", "viper"],
+        help="what compiles @fast functions (default: llvm for ARM and RV32, and otherwise viper)",
+    )
     if may_skip:
         choice.add_argument(
             "--as-typed",
@@ -57,10 +62,19 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=_PATH_HELP)
     build.add_argument("--out", type=Path, default="build", metavar="DIR", help="(default: build)")
     build.add_argument(
-        "--arch", default="armv6m", help="as for mpy-cross (default: armv6m, for the RP2040)"
+        "--arch",
+        default="armv6m",
+        help="as for mpy-cross, such as rv32imc (default: armv6m, for any ARM)",
     )
-    build.add_argument(
-        "--source", action="store_true", help="write the viper as .py, to read or to freeze"
+    _add_compiler(build)
+    instead = build.add_mutually_exclusive_group()
+    instead.add_argument(
+        "--source", action="store_true", help="write viper as .py, which suits every chip"
+    )
+    instead.add_argument(
+        "--emit",
+        choices=["ir", "llvm", "asm", "viper"],
+        help="print the @fast functions at this stage, and write no files",
     )
 
     run = command("run", "build and run a script, with the modules that it imports")
@@ -83,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     deploy.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help=f"{_PATH_HELP} (default: none)"
     )
+    _add_compiler(deploy)
     deploy.add_argument("--port", required=True, help=_PORT_HELP)
 
     firmware = command("firmware", "build a .uf2 with the library frozen in flash")

@@ -4,8 +4,10 @@ import itertools
 import sys
 from pathlib import Path
 
+from fixtrig_compiler.llvm.targets import TARGETS
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.building import inputs, outputs, products
+from fixtrig_tools.building import inputs, module, outputs, products
+from fixtrig_tools.console import say
 from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import Board, connect
 from fixtrig_tools.device.deploy import architecture_of, deploy as deploy_library
@@ -31,15 +33,38 @@ def bench(names: list[str], json: bool, port: str | None, firmware: str | None) 
     return 0
 
 
-def build(paths: list[Path], out: Path, arch: str, source: bool) -> int:
+def _emit(given: list[inputs.Input], architecture: str, stage: str, backend: str | None) -> None:
+    if stage in ("llvm", "asm") and (architecture not in TARGETS or backend == "viper"):
+        raise ToolError(
+            f"--emit {stage} shows the work of LLVM, which builds for ARM and RV32; "
+            "for the viper back end, use --emit viper"
+        )
+    options = products.options_for(given, backend)
+    paths = (path for one in given for path in one.own_sources.values())
+    texts = {path: module.emitted(path, architecture, stage, options) for path in paths}
+    for path, text in texts.items():
+        if text:
+            print(f"==> {path} <==\n" * (len(texts) > 1) + text.rstrip("\n"))
+    if not any(texts.values()):
+        say("There is no @fast function to show")
+
+
+def build(
+    paths: list[Path], out: Path, arch: str, backend: str | None, source: bool, emit: str | None
+) -> int:
     """Build modules and packages, and say what to do with them."""
     known = cross.ARCHITECTURES.values()
     if arch not in known:
         raise ToolError(f"there is no architecture {arch}; choose from {', '.join(known)}")
+    if source and backend == "llvm":
+        raise ToolError("--source writes viper; leave out --backend, or use --emit llvm")
     given = inputs.gather(paths, out)
-    written = outputs.write(given, products.make(given, arch, source), out)
+    if emit:
+        _emit(given, arch, emit, backend)
+        return 0
+    written = outputs.write(given, products.make(given, arch, backend, source), out)
     for path, product in written.files.items():
-        verb = "Built" if product.source.suffix == ".py" else "Copied"
+        verb = "Built" if inputs.is_source(product.source) else "Copied"
         print(f"{verb} {path} ({len(product.data):,} bytes)")
     for path in written.removed:
         print(f"Removed {path}, from an earlier build")
@@ -58,11 +83,14 @@ def run(
     data: list[Path],
     out: Path | None,
     as_typed: bool,
+    backend: str | None,
     port: str | None,
     firmware: str | None,
 ) -> int:
     """Run a script on the board."""
-    program = Program(file, data, main=True, as_typed=as_typed)
+    program = Program(
+        file, data, main=True, compiler=None if as_typed else module.Options(backend)
+    )
     if out:
         try:
             out.mkdir(parents=True, exist_ok=True)
@@ -83,12 +111,14 @@ def time(
     statements: list[str],
     json: bool,
     as_typed: bool,
+    backend: str | None,
     port: str | None,
     firmware: str | None,
 ) -> int:
     """Time statements in the names of a file."""
+    compiler = None if as_typed else module.Options(backend)
     try:
-        results = stopwatch.measure(file, statements, as_typed, port, firmware)
+        results = stopwatch.measure(file, statements, compiler, port, firmware)
     except ScriptEndedError as ended:
         if ended.status:
             raise
@@ -112,9 +142,9 @@ def _deploy_library(board: Board, may_be_frozen: bool) -> None:
         )
 
 
-def _deploy_with_library(board: Board, given: list[inputs.Input]) -> None:
+def _deploy_with_library(board: Board, given: list[inputs.Input], backend: str | None) -> None:
     architecture = architecture_of(board)
-    made = products.make(given, architecture)  # first, so that a mistake changes nothing
+    made = products.make(given, architecture, backend)  # first, so that a mistake changes nothing
     _deploy_library(board, may_be_frozen=True)
     origins = {one.place: products.names_from(one, made) for one in given}
     done = deploy_project(board, {name: product.data for name, product in made.items()}, origins)
@@ -127,12 +157,12 @@ def _deploy_with_library(board: Board, given: list[inputs.Input]) -> None:
         print("Reset the board to start main.py.")
 
 
-def deploy(paths: list[Path], port: str) -> int:
+def deploy(paths: list[Path], backend: str | None, port: str) -> int:
     """Copy the library to a board, and any project, built for that board."""
     given = inputs.gather(paths) if paths else []
     with connect(port) as board:
         if given:
-            _deploy_with_library(board, given)
+            _deploy_with_library(board, given, backend)
         else:
             _deploy_library(board, may_be_frozen=False)
     return 0

@@ -26,11 +26,19 @@ _SKIPPED_FILES = """
 
 @dataclass(frozen=True)
 class Input:
-    """One path, with its `place` on a board ("." for a project), and its files by theirs."""
+    """One path, with its `place` on a board ("." for a project), and its files by theirs.
+
+    Its `own_sources` are the .py files among those, less any that are only imported.
+    """
 
     path: Path
     place: str
     files: dict[str, Path]
+    own_sources: dict[str, Path]
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
 
 
 def _matches(path: Path, patterns: str) -> bool:
@@ -62,7 +70,7 @@ def _is_skipped_file(path: Path) -> bool:
         return path.with_suffix(".py").is_file() and not marks.is_generated(
             path.with_suffix(".py")
         )
-    return path.suffix != ".py" and not path.is_file()  # a broken link to a module is an error
+    return not is_source(path) and not path.is_file()  # a broken link to a module is an error
 
 
 def _files_in(folder: Path, out: Path | None, within: tuple[Path, ...] = ()) -> Iterator[Path]:
@@ -89,6 +97,12 @@ def _project(folder: Path, out: Path | None) -> dict[str, Path]:
     return {file.relative_to(folder).as_posix(): file for file in files}
 
 
+def _usual_name(name: str) -> str:
+    """Windows imports leg.PY, and a board does not."""
+    stem, dot, suffix = name.rpartition(".")
+    return stem + dot + suffix.lower() if dot + suffix.lower() in MODULE_SUFFIXES else name
+
+
 def _input(path: Path, out: Path | None) -> Input:
     if not path.is_dir():
         if not path.is_file():
@@ -104,12 +118,13 @@ def _input(path: Path, out: Path | None) -> Input:
             str(PurePosixPath(place, *file.relative_to(path).parts)): file
             for file in _files_in(path, out)
         }
-    sources = {name: file for name, file in files.items() if file.suffix == ".py"}
+    files = {_usual_name(name): file for name, file in files.items()}
+    sources = {name: file for name, file in files.items() if is_source(file)}
     imported = {
         file.relative_to(root).as_posix(): file
         for file in imports.of(root, sources).files.values()
     }
-    return Input(path, place, imported | files)
+    return Input(path, place, imported | files, sources)
 
 
 def gather(paths: Sequence[Path], out: Path | None = None) -> list[Input]:
@@ -119,9 +134,9 @@ def gather(paths: Sequence[Path], out: Path | None = None) -> list[Input]:
     for given in inputs:
         if not given.files:
             raise ToolError(f"there is no .py file in {given.path}; give a module or a package")
-    if not any(file.suffix in MODULE_SUFFIXES for file in files):
+    if not any(file.suffix.lower() in MODULE_SUFFIXES for file in files):
         raise ToolError(f"{paths[0]} is not a module, and holds none; give a .py file or a folder")
-    sizes = {file: file.stat().st_size for file in files if file.suffix != ".py"}
+    sizes = {file: file.stat().st_size for file in files if not is_source(file)}
     if sum(sizes.values()) > _MOST_BYTES:
         raise ToolError(
             f"the data files come to over {_MOST_BYTES >> 20} MB, and the largest is "

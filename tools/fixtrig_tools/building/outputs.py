@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fixtrig_tools.building import marks
-from fixtrig_tools.building.inputs import Input
+from fixtrig_tools.building.inputs import Input, is_source
 from fixtrig_tools.building.products import Product, names_from
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.record import Record, digest
@@ -82,7 +82,7 @@ def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> W
     products = {  # with `--out .`, a data file is already where it belongs
         name: product
         for name, product in products.items()
-        if product.source.suffix == ".py" or (out / name).resolve() != product.source.resolve()
+        if is_source(product.source) or (out / name).resolve() != product.source.resolve()
     }
     record = marks.record_in(out)
     for name, product in products.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fixtrig_tools.building import imports, module
-from fixtrig_tools.building.inputs import Input
+from fixtrig_tools.building.inputs import Input, is_source
 from fixtrig_tools.errors import ToolError
 
 _STARTED = ("boot.py", "main.py")  # what a board runs by itself, and only as source
@@ -22,31 +22,38 @@ class Product:
 
 
 def _made_from(
-    name: str, path: Path, architecture: str | None, as_source: bool
+    name: str, path: Path, architecture: str | None, as_source: bool, options: module.Options
 ) -> dict[str, bytes]:
-    if path.suffix != ".py":
+    if not is_source(path):
         return {name: path.read_bytes()}
     if architecture and as_source:
-        return {name: module.portable(path).encode()}
+        return {name: module.portable(path, options).encode()}
     if architecture and name in _STARTED:
         built = f"{name.removesuffix('.py')}_built"
-        code = module.build(path, architecture, name, run_as="__main__")
+        code = module.build(path, architecture, name, "__main__", options)
         return {name: _STUB.format(built).encode(), f"{built}.mpy": code}
     # A frozen module is imported by the name that its tracebacks give, so that has no "lib/".
-    return module.for_board(path, architecture, name, shown=imports.importable(name))
+    return module.for_board(path, architecture, name, imports.importable(name), options)
+
+
+def options_for(inputs: Sequence[Input], backend: str | None) -> module.Options:
+    """A function of one module may be called with keywords from any other."""
+    files = dict.fromkeys(file for given in inputs for file in given.files.values())
+    return module.Options(backend, module.keyword_calls(filter(is_source, files)))
 
 
 def make(
-    inputs: Sequence[Input], architecture: str | None, as_source: bool = False
+    inputs: Sequence[Input], architecture: str | None, backend: str | None, as_source: bool = False
 ) -> dict[str, Product]:
     """Every product, by its path on a board. With no `architecture`, modules stay as typed."""
+    options = options_for(inputs, backend)
     products: dict[str, Product] = {}
     made: dict[tuple[str, Path], dict[str, bytes]] = {}  # inputs may share a module
     for given in inputs:
         for name, path in given.files.items():
             key = name, path.resolve()
             if key not in made:
-                made[key] = _made_from(name, path, architecture, as_source)
+                made[key] = _made_from(name, path, architecture, as_source, options)
             for target, data in made[key].items():
                 product = products.setdefault(target, Product(data, path, []))
                 if not product.source.samefile(path):

@@ -8,6 +8,7 @@ from pathlib import Path
 import mpy_cross
 
 from fixtrig_tools import project
+from fixtrig_tools.board_files import has_thumb
 from fixtrig_tools.errors import ToolError
 
 # By their number in sys.implementation._mpy, which has the .mpy version in its low 10 bits.
@@ -50,11 +51,6 @@ def matching_architecture(mpy: int) -> str | None:
     if not ours or (int(ours[1]), int(ours[2])) != (mpy & 0xFF, mpy >> 8 & 3):
         return None
     return ARCHITECTURES.get(mpy >> 10 & 0xF)
-
-
-def has_thumb(architecture: str) -> bool:
-    """Whether the Thumb kernels assemble for this -march."""
-    return architecture.startswith(("armv6m", "armv7"))
 
 
 def compile_source(

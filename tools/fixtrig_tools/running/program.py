@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -47,7 +48,7 @@ def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
 class Program:
     """A script and all that goes with it. With `main`, it runs as "__main__".
 
-    With `as_typed`, the board gets its source.
+    With no options for the `compiler`, the board gets its source.
     `helpers` names the scripts in on_board/ that `call` may use.
     """
 
@@ -59,7 +60,7 @@ class Program:
         data: Sequence[Path] = (),
         *,
         main: bool,
-        as_typed: bool = False,
+        compiler: module.Options | None,
         helpers: Sequence[str] = (),
     ) -> None:
         self._script = script
@@ -67,8 +68,14 @@ class Program:
         self._helpers = ["launch", *helpers]
         self._imports = imports.of(script.parent, {script.name: script})
         self._data = _read_data(data)
-        self._as_typed = as_typed
+        self._compiler = compiler
         self.is_built = self._is_emulated = False
+
+    def _options(self) -> module.Options:
+        given = self._compiler or module.DEFAULTS
+        imported = (path for path in self._imports.files.values() if path.suffix == ".py")
+        called = module.keyword_calls([self._script, *imported])
+        return replace(given, keyword_calls=given.keyword_calls | called)
 
     def _files(self, architecture: str | None) -> dict[str, bytes]:
         # The emulator has no files of the user's to keep clear of.
@@ -77,11 +84,11 @@ class Program:
         for helper in self._helpers:
             path = _ON_BOARD / f"{helper}.py"
             files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
-        if self._as_typed:
-            architecture = None
+        architecture = architecture if self._compiler else None
         self.is_built = architecture is not None
+        options = self._options()
         if architecture:
-            code = module.build(self._script, architecture, str(self._script), self._name)
+            code = module.build(self._script, architecture, str(self._script), self._name, options)
             files[f"{_SCRIPT}.mpy"] = code
         else:
             files[f"{_SCRIPT}.py"] = source.read(self._script).encode()
@@ -89,7 +96,7 @@ class Program:
             if path.suffix == ".mpy":
                 files[name] = path.read_bytes()
             else:
-                files |= module.for_board(path, architecture, name, shown=str(path))
+                files |= module.for_board(path, architecture, name, str(path), options)
         return files
 
     @contextmanager
@@ -97,7 +104,7 @@ class Program:
         """Build it, and bring it to a board that has the library."""
         self._is_emulated = port is None
         with ready_board(port, firmware, self._files) as self.board:
-            if not (self.is_built or self._as_typed):
+            if self._compiler and not self.is_built:
                 say("Our mpy-cross does not match this firmware, so @fast code runs as typed")
             if self._is_emulated:
                 self._say_what_the_emulator_lacks()

@@ -4,12 +4,15 @@ import ast
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.table import Column, Table
 
+from fixtrig_compiler.viper.backend import keyword_calls
+from fixtrig_tools.building.module import Options
 from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.running.program import Program
@@ -38,11 +41,18 @@ def _renamed(statement: str) -> tuple[str, dict[str, str]]:
 
 
 def measure(
-    file: Path, statements: Sequence[str], as_typed: bool, port: str | None, firmware: str | None
+    file: Path,
+    statements: Sequence[str],
+    compiler: Options | None,
+    port: str | None,
+    firmware: str | None,
 ) -> dict[str, Any]:
     """Import a file on a board and time statements in its names. Its output goes to stderr."""
     renamed = [_renamed(statement) for statement in statements]
-    program = Program(file, main=False, as_typed=as_typed, helpers=["timing", "statements"])
+    if compiler:
+        called = (keyword_calls(ast.parse(statement)) for statement in statements)
+        compiler = replace(compiler, keyword_calls=compiler.keyword_calls.union(*called))
+    program = Program(file, main=False, compiler=compiler, helpers=["timing", "statements"])
     rows = []
     with program.on_board(port, firmware) as board:
         try:
