@@ -16,7 +16,8 @@ from fixtrig_tools.bench.measure_calls import import_as_f
 from fixtrig_tools.device import cross
 from tests_device import blocks, qemu
 from tests_device.compilers import RELEASES, compiler
-from tests_device.targets import IMPORT_ALL, CPython
+from tests_device.targets import IMPORT_ALL, CPython, script
+from tests_device.wide_arguments import WRAPPING
 
 ROWS = 40  # for each function
 TRIALS = 12
@@ -69,6 +70,8 @@ def scalar_calls():
         host.run(import_as_f(case.name))
         rows = f"json.loads('{json.dumps(rows_for(case), separators=',:')}')"
         host.value(f"crc32(repr([f(*row) for row in {rows}]).encode())")
+    host.run(script("wide_arguments"))
+    assert host.value(f"faults({WRAPPING})") == []
     return host
 
 

@@ -10,6 +10,7 @@ from fixtrig import ONE, TURN, sin
 from fixtrig_tools.bench.calls import SCALARS
 from fixtrig_tools.bench.measure_calls import import_as_f
 from tests_device.targets import BOARDS, TARGETS, CPython, on_both, script
+from tests_device.wide_arguments import WRAPPING
 from tests_host.inputs import INT_MAX, INT_MIN, word
 from tests_host.lanes import sweep
 
@@ -148,23 +149,17 @@ def error(call):
     assert target.value(errors) == host.value(errors)
 
 
-@pytest.mark.filterwarnings("ignore:.*past 32 bits:RuntimeWarning")
+@pytest.mark.parametrize("where", TARGETS)
+def test_an_argument_past_32_bits_raises_unless_it_wraps(target):
+    target.run(script("wide_arguments"))
+    assert target.value(f"faults({WRAPPING})") == []
+
+
 @pytest.mark.parametrize("where", ["cpython", *FAST_BOARDS])
-def test_arguments_past_32_bits_neither_crash_nor_hang(target):
+def test_an_angle_may_have_any_size(target):
     rng = random.Random(0)
     huge = [word(rng) << rng.choice([0, 0, 1, 20, 32, 33, 70]) for _ in range(150)]
-    target.run(f"{script('scalars')}\nwords = {huge}")
-    for case in SCALARS:
-        if case.name != "text.from_str":
-            target.run(f"""
-{import_as_f(case.name)}
-for turn in range(5):
-    for row in zip(*shuffled([words] * {len(case.kinds)}, turn)):
-        try:
-            f(*row)
-        except (ValueError, ZeroDivisionError, IndexError):
-            pass
-""")
+    target.run(f"words = {huge}")
     in_doom = ["doom.sin", "doom.cos", "doom.from_angle", "doom.to_angle"]
     for name in ["sin", "cos", "tan", "wrap", *in_doom]:
         target.run(import_as_f(name))

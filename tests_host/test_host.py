@@ -106,23 +106,23 @@ def test_what_passes_for_an_int():
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "number"),
     [
-        lambda: to_degrees(128 * TURN),
-        lambda: mul(40000 * ONE, ONE),
-        lambda: mul(ONE, INT_MIN - 1),
-        lambda: polar_x(1 << 31, 0),
-        lambda: doom.finesine(1 << 32),
-        lambda: rotate(array("h"), array("h"), 0, dx=1 << 32),
+        (lambda: to_degrees(128 * TURN), 1 << 31),
+        (lambda: mul(40000 * ONE, ONE), 40000 * ONE),
+        (lambda: mul(INT_MAX, INT_MIN - 1), INT_MIN - 1),
+        (lambda: mul(INT_MIN, np.int64(1 << 40)), 1 << 40),
+        (lambda: polar_x(1 << 31, 1 << 70), 1 << 31),
+        (lambda: doom.finesine(1 << 32), 1 << 32),
+        (lambda: rotate(array("h"), array("h"), 0, dx=1 << 32), 1 << 32),
     ],
 )
-def test_an_argument_past_32_bits_warns_at_the_users_line(call):
-    with pytest.warns(RuntimeWarning, match="past 32 bits") as caught:
+def test_an_argument_past_32_bits_is_refused_by_its_own_number(call, number):
+    with pytest.raises(OverflowError, match=f"^{number} is past 32 bits"):
         call()
-    assert [warning.filename for warning in caught] == [__file__]
 
 
-def test_no_warning_where_only_the_low_bits_count():
+def test_no_complaint_where_only_the_low_bits_count():
     huge = 1 << 70
     with warnings.catch_warnings(action="error"):
         assert mul(INT_MIN, 0) == mul(INT_MAX, 0) == 0

@@ -5,7 +5,7 @@
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, uint
+    from fixtrig._host import const, micropython, object, uint
 
 # generated: constants
 _TURN_BITS = const(24)
@@ -40,19 +40,35 @@ def angle_diff(a: int, b: int) -> int:
 
 
 @micropython.viper
-def from_degrees(d: int) -> int:
+def from_degrees(d: object) -> int:
     """The angle nearest to d whole degrees. From 64 turns on, whole turns are dropped."""
-    sign = (d >> _SIGN) | 1
-    if uint(d * sign) >= uint(_TURNS_KEPT * 360):
-        d %= 360 * sign
-    return (d * 17 + 45 // 2) // 45 + d * (_TURN // 360)
+    d_ = d if 1 else 0
+    if (d_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        d_ >>= 1
+    else:
+        d_ = int(d)
+        import fixtrig
+
+        fixtrig._refuse_wide(d)
+    sign = (d_ >> _SIGN) | 1
+    if uint(d_ * sign) >= uint(_TURNS_KEPT * 360):
+        d_ %= 360 * sign
+    return (d_ * 17 + 45 // 2) // 45 + d_ * (_TURN // 360)
 
 
 @micropython.viper
-def to_degrees(a: int) -> int:
+def to_degrees(a: object) -> int:
     """The whole degrees nearest to a signed 32-bit angle, with its sign and whole turns."""
-    a = (((a & _LOW_HALF) * 45 + (a >> _SIGN)) >> _HALF_WORD) + (a >> _HALF_WORD) * 45
-    return (a + 16) >> 5
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    a_ = (((a_ & _LOW_HALF) * 45 + (a_ >> _SIGN)) >> _HALF_WORD) + (a_ >> _HALF_WORD) * 45
+    return (a_ + 16) >> 5
 
 
 # end of generated
@@ -60,43 +76,54 @@ def to_degrees(a: int) -> int:
 
 # generated: def from_steps, to_steps, from_radians, to_radians
 @micropython.viper
-def from_steps(n: int, per_turn: int) -> int:
+def from_steps(n: object, per_turn: object) -> int:
     """The angle nearest to n steps, of per_turn to the circle; ValueError if that is below 1.
 
     From 64 turns on, whole turns are dropped.
     """
-    if per_turn < 1:
+    n_ = n if 1 else 0
+    per_turn_ = per_turn if 1 else 0
+    if (n_ & per_turn_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        n_ >>= 1
+        per_turn_ >>= 1
+    else:
+        n_ = int(n)
+        per_turn_ = int(per_turn)
+        import fixtrig
+
+        fixtrig._refuse_wide(n, per_turn)
+    if per_turn_ < 1:
         import builtins
 
         raise builtins.ValueError("per_turn must be 1 or more")
-    sign = (n >> _SIGN) | 1
+    sign = (n_ >> _SIGN) | 1
     turns = 0
-    n *= sign
-    if uint(n) >= uint(per_turn):
-        n -= per_turn
-        turns = n // per_turn
-        n -= turns * per_turn
+    n_ *= sign
+    if uint(n_) >= uint(per_turn_):
+        n_ -= per_turn_
+        turns = n_ // per_turn_
+        n_ -= turns * per_turn_
         turns += 1
-    if per_turn >> (_MAX_BITS - _WIDE_DIGIT):
+    if per_turn_ >> (_MAX_BITS - _WIDE_DIGIT):
         quotient = 0
         place = _TURN_BITS
         while place:
             place -= _BYTE
-            wider = (n << _BYTE) | ((0 >> place) & ((1 << _BYTE) - 1))
-            if uint(per_turn) >> (_SIGN - _BYTE):
-                digit = int(uint(n) >> 1) // (int(uint(per_turn) >> (_BYTE + 1)) + 1)
+            wider = (n_ << _BYTE) | ((0 >> place) & ((1 << _BYTE) - 1))
+            if uint(per_turn_) >> (_SIGN - _BYTE):
+                digit = int(uint(n_) >> 1) // (int(uint(per_turn_) >> (_BYTE + 1)) + 1)
             else:
-                digit = wider // per_turn
-            n = wider - digit * per_turn
+                digit = wider // per_turn_
+            n_ = wider - digit * per_turn_
             quotient = (quotient << _BYTE) + digit
-        while uint(n) >= uint(per_turn):
-            n -= per_turn
+        while uint(n_) >= uint(per_turn_):
+            n_ -= per_turn_
             quotient += 1
-        angle = quotient - ((per_turn - 1 - n - n) >> _SIGN)
+        angle = quotient - ((per_turn_ - 1 - n_ - n_) >> _SIGN)
     else:
-        n <<= _WIDE_DIGIT
-        digit = n // per_turn
-        angle = (((n - digit * per_turn) << _WIDE_DIGIT) + (per_turn >> 1)) // per_turn + (
+        n_ <<= _WIDE_DIGIT
+        digit = n_ // per_turn_
+        angle = (((n_ - digit * per_turn_) << _WIDE_DIGIT) + (per_turn_ >> 1)) // per_turn_ + (
             digit << _WIDE_DIGIT
         )
     turns += angle >> _TURN_BITS
@@ -107,48 +134,75 @@ def from_steps(n: int, per_turn: int) -> int:
 
 
 @micropython.viper
-def to_steps(a: int, per_turn: int) -> int:
+def to_steps(a: object, per_turn: object) -> int:
     """The steps nearest to a signed 32-bit angle, with its sign and whole turns. Saturates.
 
     There are per_turn steps to the circle; ValueError if that is below 1.
     """
-    if per_turn < 1:
+    a_ = a if 1 else 0
+    per_turn_ = per_turn if 1 else 0
+    if (a_ & per_turn_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        per_turn_ >>= 1
+    else:
+        a_ = int(a)
+        per_turn_ = int(per_turn)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, per_turn)
+    if per_turn_ < 1:
         import builtins
 
         raise builtins.ValueError("per_turn must be 1 or more")
-    sign = (a >> _SIGN) | 1
-    a *= sign
-    low = uint(a & _LOW_HALF) * (per_turn & _LOW_HALF)
-    middle = (uint(a) >> _HALF_WORD) * (per_turn & _LOW_HALF) + (low >> _HALF_WORD)
-    middle += (uint(per_turn) >> _HALF_WORD) * (a & _LOW_HALF)
-    top = (uint(a) >> _HALF_WORD) * (uint(per_turn) >> _HALF_WORD)
-    a = int(((middle + (1 << (_BYTE - 1))) >> _BYTE) + (top << _BYTE))
-    if (top >> (_MAX_BITS - _BYTE)) | (uint(a) >> _MAX_BITS):
-        a = _MAX
-    return a * sign
+    sign = (a_ >> _SIGN) | 1
+    a_ *= sign
+    low = uint(a_ & _LOW_HALF) * (per_turn_ & _LOW_HALF)
+    middle = (uint(a_) >> _HALF_WORD) * (per_turn_ & _LOW_HALF) + (low >> _HALF_WORD)
+    middle += (uint(per_turn_) >> _HALF_WORD) * (a_ & _LOW_HALF)
+    top = (uint(a_) >> _HALF_WORD) * (uint(per_turn_) >> _HALF_WORD)
+    a_ = int(((middle + (1 << (_BYTE - 1))) >> _BYTE) + (top << _BYTE))
+    if (top >> (_MAX_BITS - _BYTE)) | (uint(a_) >> _MAX_BITS):
+        a_ = _MAX
+    return a_ * sign
 
 
 @micropython.viper
-def from_radians(q: int) -> int:
+def from_radians(q: object) -> int:
     """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
-    sign = (q >> _SIGN) | 1
-    q *= sign
-    high = int(uint(q) >> _HALF_WORD)
-    low = q & _LOW_HALF
+    q_ = q if 1 else 0
+    if (q_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        q_ >>= 1
+    else:
+        q_ = int(q)
+        import fixtrig
+
+        fixtrig._refuse_wide(q)
+    sign = (q_ >> _SIGN) | 1
+    q_ *= sign
+    high = int(uint(q_) >> _HALF_WORD)
+    low = q_ & _LOW_HALF
     angle = ((_HALF - low * 16799 - high * 9324) >> _FRACTION_BITS) + low * 41 + high * 2670177
-    if uint(q) > uint(_RADIANS_KEPT):
+    if uint(q_) > uint(_RADIANS_KEPT):
         angle &= _TURN_MASK
     return angle * sign
 
 
 @micropython.viper
-def to_radians(a: int) -> int:
+def to_radians(a: object) -> int:
     """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
-    sign = (a >> _SIGN) | 1
-    a *= sign
-    high = int(uint(a) >> _HALF_WORD)
-    a = (((a & _LOW_HALF) * 3217 >> 1) + high * 32469 + _HALF) >> _FRACTION_BITS
-    return (high * 1608 + a) * sign
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    sign = (a_ >> _SIGN) | 1
+    a_ *= sign
+    high = int(uint(a_) >> _HALF_WORD)
+    a_ = (((a_ & _LOW_HALF) * 3217 >> 1) + high * 32469 + _HALF) >> _FRACTION_BITS
+    return (high * 1608 + a_) * sign
 
 
 # end of generated

@@ -5,7 +5,7 @@
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import const, micropython, object, ptr8, uint
 
 # generated: constants
 _R0 = const(17906)
@@ -71,149 +71,198 @@ ARCTAN_BULGE = const(
 
 # generated: def atan2, atan, asin, acos, hypot
 @micropython.viper
-def atan2(y: int, x: int) -> int:
+def atan2(y: object, x: object) -> int:
     """The angle of the vector (x, y), in -HALF_TURN < a <= HALF_TURN, within 0.00025°.
 
     x and y share any unit. Axes and diagonals are exact, and (0, 0) gives 0.
     """
+    y_ = y if 1 else 0
+    x_ = x if 1 else 0
+    if (y_ & x_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        y_ >>= 1
+        x_ >>= 1
+    else:
+        y_ = int(y)
+        x_ = int(x)
+        import fixtrig
+
+        fixtrig._refuse_wide(y, x)
     axis = 0
     sense = 1
-    if x >> _SIGN:
-        x = -x
+    if x_ >> _SIGN:
+        x_ = -x_
         axis = _HALF_TURN
         sense = -1
-    if y >> _SIGN:
-        y = -y
+    if y_ >> _SIGN:
+        y_ = -y_
         axis = -axis
         sense = -sense
-    if uint(y) > uint(x):
-        x, y = y, x
+    if uint(y_) > uint(x_):
+        x_, y_ = y_, x_
         axis += sense * _QUARTER_TURN
         sense = -sense
-    if x ^ y:
-        while uint(x) >> _SIDE_BITS:
-            drop = 4 if uint(x) >> (_SIDE_BITS + 3) else 1
-            x = int(uint(x) >> drop)
-            y = int(uint(y) >> drop)
-        reciprocal = _MAX // x
-        y *= reciprocal
-        y += (_MAX - reciprocal * x) * (y >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
-        knot = ptr8((y >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
-        x = (knot[1] << _BYTE) | knot[0]
-        x = (
-            (((knot[3] << _BYTE) | knot[2]) - x) * ((y >> _FINE_BITS) & _STEP_MASK) >> _RISE_SHIFT
-        ) + (x << _BULGE_SHIFT)
+    if x_ ^ y_:
+        while uint(x_) >> _SIDE_BITS:
+            drop = 4 if uint(x_) >> (_SIDE_BITS + 3) else 1
+            x_ = int(uint(x_) >> drop)
+            y_ = int(uint(y_) >> drop)
+        reciprocal = _MAX // x_
+        y_ *= reciprocal
+        y_ += (_MAX - reciprocal * x_) * (y_ >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+        knot = ptr8((y_ >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
+        x_ = (knot[1] << _BYTE) | knot[0]
+        x_ = (
+            (((knot[3] << _BYTE) | knot[2]) - x_) * ((y_ >> _FINE_BITS) & _STEP_MASK)
+            >> _RISE_SHIFT
+        ) + (x_ << _BULGE_SHIFT)
         axis = (
-            ((y >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
+            ((y_ >> (_FINE_BITS - 1)) + x_ + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
         ) * sense + axis
-    elif x:
+    elif x_:
         axis += sense * _EIGHTH_TURN
     return _HALF_TURN - ((_HALF_TURN - axis) & _TURN_MASK)
 
 
 @micropython.viper
-def atan(t: int) -> int:
+def atan(t: object) -> int:
     """The angle whose tangent is the fixed t: the same as atan2(t, ONE)."""
+    t_ = t if 1 else 0
+    if (t_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        t_ >>= 1
+    else:
+        t_ = int(t)
+        import fixtrig
+
+        fixtrig._refuse_wide(t)
     x = _ONE
     axis = 0
-    sense = (t >> _SIGN) | 1
-    t *= sense
-    if uint(t) >> _FRACTION_BITS:
-        if t == x:
+    sense = (t_ >> _SIGN) | 1
+    t_ *= sense
+    if uint(t_) >> _FRACTION_BITS:
+        if t_ == x:
             return sense * _EIGHTH_TURN
-        x, t = t, x
+        x, t_ = t_, x
         axis = sense * _QUARTER_TURN
         sense = -sense
         while uint(x) >> _SIDE_BITS:
             drop = 4 if uint(x) >> (_SIDE_BITS + 3) else 1
             x = int(uint(x) >> drop)
-            t = int(uint(t) >> drop)
+            t_ = int(uint(t_) >> drop)
     reciprocal = _MAX // x
-    t *= reciprocal
-    t += (_MAX - reciprocal * x) * (t >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
-    knot = ptr8((t >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
+    t_ *= reciprocal
+    t_ += (_MAX - reciprocal * x) * (t_ >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+    knot = ptr8((t_ >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
     x = (knot[1] << _BYTE) | knot[0]
     x = (
-        (((knot[3] << _BYTE) | knot[2]) - x) * ((t >> _FINE_BITS) & _STEP_MASK) >> _RISE_SHIFT
+        (((knot[3] << _BYTE) | knot[2]) - x) * ((t_ >> _FINE_BITS) & _STEP_MASK) >> _RISE_SHIFT
     ) + (x << _BULGE_SHIFT)
-    return (((t >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS) * sense + axis
+    return (
+        ((t_ >> (_FINE_BITS - 1)) + x + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
+    ) * sense + axis
 
 
 @micropython.viper
-def asin(v: int) -> int:
+def asin(v: object) -> int:
     """The angle whose sine is the fixed v, within ±QUARTER_TURN and within 0.001°.
 
     It is exact at 0 and ±ONE, and takes anything beyond ±ONE as ±ONE.
     """
+    v_ = v if 1 else 0
+    if (v_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        v_ >>= 1
+    else:
+        v_ = int(v)
+        import fixtrig
+
+        fixtrig._refuse_wide(v)
     root = 0
-    sense = (v >> _SIGN) | 1
-    v *= sense
-    if not uint(v) >> _FRACTION_BITS:
-        r = ((_R4 * v + _HALF) >> _FRACTION_BITS) + _R3
-        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R2
-        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R1
-        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R0
-        arch = (_ONE - v) * v
+    sense = (v_ >> _SIGN) | 1
+    v_ *= sense
+    if not uint(v_) >> _FRACTION_BITS:
+        r = ((_R4 * v_ + _HALF) >> _FRACTION_BITS) + _R3
+        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R2
+        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R1
+        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R0
+        arch = (_ONE - v_) * v_
         arch = (arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)
-        v = ((_ONE - v) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
+        v_ = ((_ONE - v_) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
         drop = 1
-        while not v >> 29:
-            v <<= 2
+        while not v_ >> 29:
+            v_ <<= 2
             drop += 1
-        root = (v >> 16) + _ROOT_LINE
-        root = (v // root + root) >> 1
-        root = (((v - root * root) << 7) // root + (root << 8)) >> drop
+        root = (v_ >> 16) + _ROOT_LINE
+        root = (v_ // root + root) >> 1
+        root = (((v_ - root * root) << 7) // root + (root << 8)) >> drop
     return (_QUARTER_TURN - root) * sense
 
 
 @micropython.viper
-def acos(v: int) -> int:
+def acos(v: object) -> int:
     """The angle whose cosine is the fixed v, from 0 to HALF_TURN: QUARTER_TURN - asin(v)."""
+    v_ = v if 1 else 0
+    if (v_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        v_ >>= 1
+    else:
+        v_ = int(v)
+        import fixtrig
+
+        fixtrig._refuse_wide(v)
     root = 0
-    sense = (v >> _SIGN) | 1
-    v *= sense
-    if not uint(v) >> _FRACTION_BITS:
-        r = ((_R4 * v + _HALF) >> _FRACTION_BITS) + _R3
-        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R2
-        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R1
-        r = ((r * v + _HALF) >> _FRACTION_BITS) + _R0
-        arch = (_ONE - v) * v
+    sense = (v_ >> _SIGN) | 1
+    v_ *= sense
+    if not uint(v_) >> _FRACTION_BITS:
+        r = ((_R4 * v_ + _HALF) >> _FRACTION_BITS) + _R3
+        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R2
+        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R1
+        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R0
+        arch = (_ONE - v_) * v_
         arch = (arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)
-        v = ((_ONE - v) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
+        v_ = ((_ONE - v_) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
         drop = 1
-        while not v >> 29:
-            v <<= 2
+        while not v_ >> 29:
+            v_ <<= 2
             drop += 1
-        root = (v >> 16) + _ROOT_LINE
-        root = (v // root + root) >> 1
-        root = (((v - root * root) << 7) // root + (root << 8)) >> drop
+        root = (v_ >> 16) + _ROOT_LINE
+        root = (v_ // root + root) >> 1
+        root = (((v_ - root * root) << 7) // root + (root << 8)) >> drop
     return _QUARTER_TURN - (_QUARTER_TURN - root) * sense
 
 
 @micropython.viper
-def hypot(x: int, y: int) -> int:
+def hypot(x: object, y: object) -> int:
     """The length of (x, y) in their unit: nearest if both fit 16 bits, else within 1, to MAX."""
-    x *= (x >> _SIGN) | 1
-    y *= (y >> _SIGN) | 1
-    if uint(x) < uint(y):
-        x, y = y, x
-    root = x
-    if y and (not uint(x) >> _MAX_BITS):
-        x_rest = x
-        y_rest = y
+    x_ = x if 1 else 0
+    y_ = y if 1 else 0
+    if (x_ & y_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        x_ >>= 1
+        y_ >>= 1
+    else:
+        x_ = int(x)
+        y_ = int(y)
+        import fixtrig
+
+        fixtrig._refuse_wide(x, y)
+    x_ *= (x_ >> _SIGN) | 1
+    y_ *= (y_ >> _SIGN) | 1
+    if uint(x_) < uint(y_):
+        x_, y_ = y_, x_
+    root = x_
+    if y_ and (not uint(x_) >> _MAX_BITS):
+        x_rest = x_
+        y_rest = y_
         spare = 0
-        while x >> (_HALF_WORD + 3):
-            x >>= 4
+        while x_ >> (_HALF_WORD + 3):
+            x_ >>= 4
             spare += 4
-        while x >> _HALF_WORD:
-            x >>= 1
+        while x_ >> _HALF_WORD:
+            x_ >>= 1
             spare += 1
-        y >>= spare
-        root = (y >> 1) - (x >> 3)
+        y_ >>= spare
+        root = (y_ >> 1) - (x_ >> 3)
         if root >> _SIGN:
             root = 0
-        root += x
-        excess = x * x + y * y - root * root
+        root += x_
+        excess = x_ * x_ + y_ * y_ - root * root
         while ((root - excess) | (excess + root - 1)) >> _SIGN:
             step = (excess + root - 1) // (root << 1)
             excess -= ((root << 1) + step) * step
@@ -221,10 +270,10 @@ def hypot(x: int, y: int) -> int:
         if spare:
             length = root << spare
             if not (length - (2 << spare)) >> _MAX_BITS:
-                x_rest -= x << spare
-                y_rest -= y << spare
+                x_rest -= x_ << spare
+                y_rest -= y_ << spare
                 owed = (x_rest * x_rest + y_rest * y_rest) >> (spare + 1)
-                owed += x * x_rest + y * y_rest + (excess << (spare - 1))
+                owed += x_ * x_rest + y_ * y_rest + (excess << (spare - 1))
                 step = owed // root
                 length += (owed - (step * step >> (spare + 1)) + (root >> 1)) // root
             root = length

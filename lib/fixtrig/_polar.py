@@ -9,7 +9,7 @@ from fixtrig._inverse import ARCTAN_BULGE
 from fixtrig._sine import SINE_BULGE
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, ptr16, uint
+    from fixtrig._host import Any as object, const, micropython, ptr8, ptr16, uint
 
 # generated: constants
 _QUADRANT_BITS = const(22)
@@ -57,12 +57,31 @@ def _check(count: int, source_items: int, room: int, per_turn: int) -> int:
 
 @micropython.viper
 def from_polar(
-    a: int, count: int, per_turn: int, xy: object, radii: object, angles: object
+    a: int,
+    count: int,
+    boxed_count: object,
+    boxed_per_turn: object,
+    xy: object,
+    radii: object,
+    angles: object,
 ) -> int:
     """Check the buffers, then convert `count` radii and angles, or all of them if `a` is not 0.
 
-    That flag then lends its register to the sine.
+    That flag then lends its register to the sine. `count` is an argument only to get the other.
     """
+    # generated: count, per_turn = unboxed(boxed_count, boxed_per_turn)
+    count = boxed_count if 1 else 0
+    per_turn = boxed_per_turn if 1 else 0
+    if (count & per_turn & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        count >>= 1
+        per_turn >>= 1
+    else:
+        count = int(boxed_count)
+        per_turn = int(boxed_per_turn)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_count, boxed_per_turn)
+    # end of generated
     pairs = int(count_items(radii))
     if int(count_items(angles)) < pairs:
         raise ValueError("there are fewer angles than radii; give each radius its angle")
@@ -121,13 +140,35 @@ def from_polar(
 
 
 @micropython.viper
-def to_polar(x: int, y: int, per_turn: int, radii: object, angles: object, xy: object) -> int:
-    """Check the buffers, then convert `y` points, or all of them if `x` is not 0.
+def to_polar(
+    x: int,
+    y: int,
+    boxed_count: object,
+    boxed_per_turn: object,
+    radii: object,
+    angles: object,
+    xy: object,
+) -> int:
+    """Check the buffers, then convert so many points, or all of them if `x` is not 0.
 
-    Those two then lend their registers to each point.
+    That flag then lends its register to each point. `y` is an argument only to get the other.
     """
+    # generated: count, per_turn = unboxed(boxed_count, boxed_per_turn)
+    count = boxed_count if 1 else 0
+    per_turn = boxed_per_turn if 1 else 0
+    if (count & per_turn & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        count >>= 1
+        per_turn >>= 1
+    else:
+        count = int(boxed_count)
+        per_turn = int(boxed_per_turn)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_count, boxed_per_turn)
+    # end of generated
     items = int(count_items(xy))
-    count = items >> 1 if x else y
+    if x:
+        count = items >> 1
     _check(count, items, min(count_items(radii), count_items(angles)), per_turn)
     if count == 0:
         return 0

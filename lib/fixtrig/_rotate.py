@@ -1,8 +1,6 @@
 """The work of points.rotate."""
 
 # Each generated block comes from a kernel, which explains it: see tools/*/kernels.
-# Viper knows a buffer only as an `object`.
-# mypy: disable-error-code="index"
 
 import sys
 
@@ -10,7 +8,7 @@ from fixtrig._buffers import OVERLAP, TOOLS, count_items
 from fixtrig._sine import SINE_BULGE
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, ptr16, ptr32, uint
+    from fixtrig._host import Any as object, const, micropython, ptr8, ptr16, ptr32, uint
 
 try:
     from fixtrig._frames_thumb import FRAMES
@@ -51,9 +49,42 @@ _TOOLS = TOOLS + (SINE_BULGE, FRAMES)  # noqa: RUF005
 
 @micropython.viper
 def rotate(
-    dst: object, src: object, angle: int, scale: int, dx: int, dy: int, whole: int, count: int
+    dst: object,
+    src: object,
+    angle: int,
+    boxed_scale: object,
+    boxed_dx: object,
+    boxed_dy: object,
+    whole: int,
+    boxed_count: object,
 ) -> int:
     """Check the buffers, then move `count` points, or the `whole` of the source."""
+    # generated: scale, dx, dy = unboxed(boxed_scale, boxed_dx, boxed_dy)
+    scale = boxed_scale if 1 else 0
+    dx = boxed_dx if 1 else 0
+    dy = boxed_dy if 1 else 0
+    if (scale & dx & dy & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        scale >>= 1
+        dx >>= 1
+        dy >>= 1
+    else:
+        scale = int(boxed_scale)
+        dx = int(boxed_dx)
+        dy = int(boxed_dy)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_scale, boxed_dx, boxed_dy)
+    # end of generated
+    # generated: count = unboxed(boxed_count)
+    count = boxed_count if 1 else 0
+    if (count & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        count >>= 1
+    else:
+        count = int(boxed_count)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_count)
+    # end of generated
     type_of, length_of, plain_array, past_the_end, no_items, sines, frames = _TOOLS
     # generated: length = item_count(src, count_items)
     if type_of(src) is not plain_array:

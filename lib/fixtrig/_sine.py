@@ -5,7 +5,7 @@
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import const, micropython, object, ptr8, uint
 
 # generated: constants
 _QUADRANT_BITS = const(22)
@@ -97,10 +97,18 @@ def cos(a: int) -> int:
 
 
 @micropython.viper
-def polar_y(r: int, a: int) -> int:
+def polar_y(r: object, a: int) -> int:
     """mul(r, sin(a)) in one call: the y of the point at radius r and angle a, in r's unit."""
-    sign = 1 - (((a >> _QUADRANT_BITS) ^ (r >> (_SIGN - 1))) & 2)
-    r *= (r >> _SIGN) | 1
+    r_ = r if 1 else 0
+    if (r_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        r_ >>= 1
+    else:
+        r_ = int(r)
+        import fixtrig
+
+        fixtrig._refuse_wide(r)
+    sign = 1 - (((a >> _QUADRANT_BITS) ^ (r_ >> (_SIGN - 1))) & 2)
+    r_ *= (r_ >> _SIGN) | 1
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
     knot = ptr8((a >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
     bulge = (knot[1] << _BYTE) | knot[0]
@@ -110,18 +118,26 @@ def polar_y(r: int, a: int) -> int:
         + _ROUND_Q22
     ) >> _BULGE_SHIFT
     a = (a + bulge) >> _SPARE_BITS
-    r = int(((uint(r & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r) >> _HALF_WORD) * a)
-    if uint(r) >> _MAX_BITS:
-        r = _MAX
-    return r * sign
+    r_ = int(((uint(r_ & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r_) >> _HALF_WORD) * a)
+    if uint(r_) >> _MAX_BITS:
+        r_ = _MAX
+    return r_ * sign
 
 
 @micropython.viper
-def polar_x(r: int, a: int) -> int:
+def polar_x(r: object, a: int) -> int:
     """mul(r, cos(a)) in one call: the x of the point at radius r and angle a, in r's unit."""
+    r_ = r if 1 else 0
+    if (r_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        r_ >>= 1
+    else:
+        r_ = int(r)
+        import fixtrig
+
+        fixtrig._refuse_wide(r)
     a += _QUARTER_TURN
-    sign = 1 - (((a >> _QUADRANT_BITS) ^ (r >> (_SIGN - 1))) & 2)
-    r *= (r >> _SIGN) | 1
+    sign = 1 - (((a >> _QUADRANT_BITS) ^ (r_ >> (_SIGN - 1))) & 2)
+    r_ *= (r_ >> _SIGN) | 1
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
     knot = ptr8((a >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
     bulge = (knot[1] << _BYTE) | knot[0]
@@ -131,10 +147,10 @@ def polar_x(r: int, a: int) -> int:
         + _ROUND_Q22
     ) >> _BULGE_SHIFT
     a = (a + bulge) >> _SPARE_BITS
-    r = int(((uint(r & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r) >> _HALF_WORD) * a)
-    if uint(r) >> _MAX_BITS:
-        r = _MAX
-    return r * sign
+    r_ = int(((uint(r_ & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r_) >> _HALF_WORD) * a)
+    if uint(r_) >> _MAX_BITS:
+        r_ = _MAX
+    return r_ * sign
 
 
 @micropython.viper

@@ -9,7 +9,7 @@ integer's unit. Nothing here allocates.
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, uint
+    from fixtrig._host import const, micropython, object, uint
 
 __all__ = ("div", "from_int", "lerp", "mul", "muldiv", "mulq", "sqrt", "to_int")
 
@@ -30,197 +30,271 @@ _MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
 
 # generated: def from_int, to_int, mul, mulq, muldiv, div, sqrt, lerp
 @micropython.viper
-def from_int(n: int) -> int:
+def from_int(n: object) -> int:
     """The integer n as fixed. Saturates from ±16384."""
-    if n > _MAX_WHOLE:
-        return _MAX
-    if n < -_MAX_WHOLE:
-        return -_MAX
-    return n << _FRACTION_BITS
-
-
-@micropython.viper
-def to_int(a: int) -> int:
-    """The integer nearest to the fixed a."""
-    if a < 0:
-        return (a + (_HALF - 1)) >> _FRACTION_BITS
-    return ((a >> (_FRACTION_BITS - 1)) + 1) >> 1
-
-
-@micropython.viper
-def mul(a: int, b: int) -> int:
-    """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
-    negative = (a ^ b) >> _SIGN
-    if a < 0:
-        a = -a
-    if b < 0:
-        b = -b
-    b_high = uint(b) >> _HALF_WORD
-    if (uint(a) >> _HALF_WORD) * b_high >> (_MAX_BITS - _HALF_WORD):
-        a = _MAX
+    n_ = n if 1 else 0
+    if (n_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        n_ >>= 1
     else:
-        a_low = uint(a & _LOW_HALF)
-        a = int(
-            ((a_low * (b & _LOW_HALF) + _HALF) >> _FRACTION_BITS)
-            + a_low * b_high
-            + (uint(a) >> _HALF_WORD) * b
-        )
-        if uint(a) >> _MAX_BITS:
-            a = _MAX
-    if negative:
-        a = -a
-    return a
+        n_ = int(n)
+        import fixtrig
+
+        fixtrig._refuse_wide(n)
+    if n_ > _MAX_WHOLE:
+        return _MAX
+    if n_ < -_MAX_WHOLE:
+        return -_MAX
+    return n_ << _FRACTION_BITS
 
 
 @micropython.viper
-def mulq(a: int, b: int, q: int) -> int:
+def to_int(a: object) -> int:
+    """The integer nearest to the fixed a."""
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    if a_ < 0:
+        return (a_ + (_HALF - 1)) >> _FRACTION_BITS
+    return ((a_ >> (_FRACTION_BITS - 1)) + 1) >> 1
+
+
+@micropython.viper
+def mul(a: object, b: object) -> int:
+    """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
+    a_ = a if 1 else 0
+    b_ = b if 1 else 0
+    if (a_ & b_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        b_ >>= 1
+    else:
+        a_ = int(a)
+        b_ = int(b)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, b)
+    negative = (a_ ^ b_) >> _SIGN
+    if a_ < 0:
+        a_ = -a_
+    if b_ < 0:
+        b_ = -b_
+    b_high = uint(b_) >> _HALF_WORD
+    if (uint(a_) >> _HALF_WORD) * b_high >> (_MAX_BITS - _HALF_WORD):
+        a_ = _MAX
+    else:
+        a_low = uint(a_ & _LOW_HALF)
+        a_ = int(
+            ((a_low * (b_ & _LOW_HALF) + _HALF) >> _FRACTION_BITS)
+            + a_low * b_high
+            + (uint(a_) >> _HALF_WORD) * b_
+        )
+        if uint(a_) >> _MAX_BITS:
+            a_ = _MAX
+    if negative:
+        a_ = -a_
+    return a_
+
+
+@micropython.viper
+def mulq(a: object, b: object, q: object) -> int:
     """a * b / 2^q: mul for values with q bits of fraction. ValueError unless q is 0 to 30."""
-    if uint(q) > uint(_MAX_BITS):
+    a_ = a if 1 else 0
+    b_ = b if 1 else 0
+    q_ = q if 1 else 0
+    if (a_ & b_ & q_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        b_ >>= 1
+        q_ >>= 1
+    else:
+        a_ = int(a)
+        b_ = int(b)
+        q_ = int(q)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, b, q)
+    if uint(q_) > uint(_MAX_BITS):
         import builtins
 
         raise builtins.ValueError("q must be from 0 to 30")
-    negative = (a ^ b) >> _SIGN
-    if a >> _SIGN:
-        a = -a
-    if b >> _SIGN:
-        b = -b
-    low = uint(a & _LOW_HALF) * (b & _LOW_HALF)
-    middle = (uint(a) >> _HALF_WORD) * (b & _LOW_HALF) + (low >> _HALF_WORD)
-    middle += (uint(b) >> _HALF_WORD) * (a & _LOW_HALF)
-    top = (uint(a) >> _HALF_WORD) * (uint(b) >> _HALF_WORD)
-    if q > _HALF_WORD:
-        if top >> (q - 2):
-            a = _MAX
+    negative = (a_ ^ b_) >> _SIGN
+    if a_ >> _SIGN:
+        a_ = -a_
+    if b_ >> _SIGN:
+        b_ = -b_
+    low = uint(a_ & _LOW_HALF) * (b_ & _LOW_HALF)
+    middle = (uint(a_) >> _HALF_WORD) * (b_ & _LOW_HALF) + (low >> _HALF_WORD)
+    middle += (uint(b_) >> _HALF_WORD) * (a_ & _LOW_HALF)
+    top = (uint(a_) >> _HALF_WORD) * (uint(b_) >> _HALF_WORD)
+    if q_ > _HALF_WORD:
+        if top >> (q_ - 2):
+            a_ = _MAX
         else:
-            a = int((((middle >> (q - _HALF_WORD - 1)) + 1) >> 1) + (top << (32 - q)))
+            a_ = int((((middle >> (q_ - _HALF_WORD - 1)) + 1) >> 1) + (top << (32 - q_)))
     else:
         middle += top << _HALF_WORD
-        if (top | (middle >> q)) >> (_MAX_BITS - _HALF_WORD):
-            a = _MAX
+        if (top | (middle >> q_)) >> (_MAX_BITS - _HALF_WORD):
+            a_ = _MAX
         else:
-            a = int((((low & _LOW_HALF) + (1 << q >> 1)) >> q) + (middle << (_HALF_WORD - q)))
-    if uint(a) >> _MAX_BITS:
-        a = _MAX
+            a_ = int((((low & _LOW_HALF) + (1 << q_ >> 1)) >> q_) + (middle << (_HALF_WORD - q_)))
+    if uint(a_) >> _MAX_BITS:
+        a_ = _MAX
     if negative:
-        a = -a
-    return a
+        a_ = -a_
+    return a_
 
 
 @micropython.viper
-def muldiv(a: int, b: int, c: int) -> int:
+def muldiv(a: object, b: object, c: object) -> int:
     """a * b / c, with nothing lost on the way, in any units. ZeroDivisionError if c is 0."""
-    if c == 0:
+    a_ = a if 1 else 0
+    b_ = b if 1 else 0
+    c_ = c if 1 else 0
+    if (a_ & b_ & c_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        b_ >>= 1
+        c_ >>= 1
+    else:
+        a_ = int(a)
+        b_ = int(b)
+        c_ = int(c)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, b, c)
+    if c_ == 0:
         import builtins
 
         raise builtins.ZeroDivisionError("divide by zero")
-    sign = ((a ^ b ^ c) >> _SIGN) | 1
-    if a < 0:
-        a = -a
-    if b < 0:
-        b = -b
-    if c < 0:
-        c = -c
-    if not (uint(a | b) >> _HALF_WORD or uint(a * b | c) >> _MAX_BITS):
-        return (a * b + (c >> 1)) // c * sign
-    low = uint(a & _LOW_HALF) * (b & _LOW_HALF)
-    middle = (uint(a) >> _HALF_WORD) * (b & _LOW_HALF) + (low >> _HALF_WORD)
-    middle += (uint(b) >> _HALF_WORD) * (a & _LOW_HALF)
-    top = (uint(a) >> _HALF_WORD) * (uint(b) >> _HALF_WORD)
-    a = int((top << 2) + (middle >> _WHOLE_BITS))
-    if top >> _MAX_BITS or uint(a) >= uint(c):
+    sign = ((a_ ^ b_ ^ c_) >> _SIGN) | 1
+    if a_ < 0:
+        a_ = -a_
+    if b_ < 0:
+        b_ = -b_
+    if c_ < 0:
+        c_ = -c_
+    if not (uint(a_ | b_) >> _HALF_WORD or uint(a_ * b_ | c_) >> _MAX_BITS):
+        return (a_ * b_ + (c_ >> 1)) // c_ * sign
+    low = uint(a_ & _LOW_HALF) * (b_ & _LOW_HALF)
+    middle = (uint(a_) >> _HALF_WORD) * (b_ & _LOW_HALF) + (low >> _HALF_WORD)
+    middle += (uint(b_) >> _HALF_WORD) * (a_ & _LOW_HALF)
+    top = (uint(a_) >> _HALF_WORD) * (uint(b_) >> _HALF_WORD)
+    a_ = int((top << 2) + (middle >> _WHOLE_BITS))
+    if top >> _MAX_BITS or uint(a_) >= uint(c_):
         return sign * _MAX
     tail = int((middle << _HALF_WORD) | (low & _LOW_HALF)) & _MAX
-    b = 0
+    b_ = 0
     place = _MAX_BITS
     while place:
         place -= _DIGIT_BITS
-        wider = (a << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
-        if uint(c) >> (_SIGN - _DIGIT_BITS):
-            digit = int(uint(a) >> 1) // (int(uint(c) >> (_DIGIT_BITS + 1)) + 1)
+        wider = (a_ << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
+        if uint(c_) >> (_SIGN - _DIGIT_BITS):
+            digit = int(uint(a_) >> 1) // (int(uint(c_) >> (_DIGIT_BITS + 1)) + 1)
         else:
-            digit = wider // c
-        a = wider - digit * c
-        b = (b << _DIGIT_BITS) + digit
-    while uint(a) >= uint(c):
-        a -= c
-        b += 1
-    if b < _MAX:
-        b = b - ((c - 1 - a - a) >> _SIGN)
-    return b * sign
+            digit = wider // c_
+        a_ = wider - digit * c_
+        b_ = (b_ << _DIGIT_BITS) + digit
+    while uint(a_) >= uint(c_):
+        a_ -= c_
+        b_ += 1
+    if b_ < _MAX:
+        b_ = b_ - ((c_ - 1 - a_ - a_) >> _SIGN)
+    return b_ * sign
 
 
 @micropython.viper
-def div(a: int, b: int) -> int:
+def div(a: object, b: object) -> int:
     """a * ONE / b: the ratio of two values in the same unit, as fixed. ZeroDivisionError at 0."""
-    sign = ((a ^ b) >> _SIGN) | 1
-    if a < 0:
-        a = -a
-    if b < 0:
-        b = -b
-    if uint(a) >> _WHOLE_BITS >= uint(b):
-        if b:
+    a_ = a if 1 else 0
+    b_ = b if 1 else 0
+    if (a_ & b_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        b_ >>= 1
+    else:
+        a_ = int(a)
+        b_ = int(b)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, b)
+    sign = ((a_ ^ b_) >> _SIGN) | 1
+    if a_ < 0:
+        a_ = -a_
+    if b_ < 0:
+        b_ = -b_
+    if uint(a_) >> _WHOLE_BITS >= uint(b_):
+        if b_:
             return sign * _MAX
         import builtins
 
         raise builtins.ZeroDivisionError("divide by zero")
-    if uint(a | b) >> _MAX_BITS:
-        tail = (a << _FRACTION_BITS) & _MAX
-        a = int(uint(a) >> (_MAX_BITS - _FRACTION_BITS))
+    if uint(a_ | b_) >> _MAX_BITS:
+        tail = (a_ << _FRACTION_BITS) & _MAX
+        a_ = int(uint(a_) >> (_MAX_BITS - _FRACTION_BITS))
         quotient = 0
         place = _MAX_BITS
         while place:
             place -= _DIGIT_BITS
-            wider = (a << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
-            if uint(b) >> (_SIGN - _DIGIT_BITS):
-                digit = int(uint(a) >> 1) // (int(uint(b) >> (_DIGIT_BITS + 1)) + 1)
+            wider = (a_ << _DIGIT_BITS) | ((tail >> place) & ((1 << _DIGIT_BITS) - 1))
+            if uint(b_) >> (_SIGN - _DIGIT_BITS):
+                digit = int(uint(a_) >> 1) // (int(uint(b_) >> (_DIGIT_BITS + 1)) + 1)
             else:
-                digit = wider // b
-            a = wider - digit * b
+                digit = wider // b_
+            a_ = wider - digit * b_
             quotient = (quotient << _DIGIT_BITS) + digit
-        while uint(a) >= uint(b):
-            a -= b
+        while uint(a_) >= uint(b_):
+            a_ -= b_
             quotient += 1
         if quotient < _MAX:
-            quotient = quotient - ((b - 1 - a - a) >> _SIGN)
+            quotient = quotient - ((b_ - 1 - a_ - a_) >> _SIGN)
         return quotient * sign
-    if b >> 15:
-        top = (b >> 8) + 1
-        quotient = a // top
-        a = (a << 8) - quotient * b
+    if b_ >> 15:
+        top = (b_ >> 8) + 1
+        quotient = a_ // top
+        a_ = (a_ << 8) - quotient * b_
         quotient <<= 8
-        if (a + (b >> 9)) >> 23:
-            top = a // top
+        if (a_ + (b_ >> 9)) >> 23:
+            top = a_ // top
             quotient += top
-            a = (a << 8) - top * b
+            a_ = (a_ << 8) - top * b_
         else:
-            a <<= 8
+            a_ <<= 8
     else:
-        quotient = a // b << _FRACTION_BITS
-        a = (a << _FRACTION_BITS) - quotient * b
-    return ((a + (b >> 1)) // b + quotient) * sign
+        quotient = a_ // b_ << _FRACTION_BITS
+        a_ = (a_ << _FRACTION_BITS) - quotient * b_
+    return ((a_ + (b_ >> 1)) // b_ + quotient) * sign
 
 
 @micropython.viper
-def sqrt(a: int) -> int:
+def sqrt(a: object) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
     root = 0
-    if (a | (a - 1)) >> _SIGN:
-        if a == 0:
+    if (a_ | (a_ - 1)) >> _SIGN:
+        if a_ == 0:
             return 0
         import builtins
 
         raise builtins.ValueError("sqrt of a negative number")
-    square = a << _FRACTION_BITS
+    square = a_ << _FRACTION_BITS
     drop = 0
-    while not a >> 23:
-        a <<= 8
+    while not a_ >> 23:
+        a_ <<= 8
         drop += 4
-    while not a >> 29:
-        a <<= 2
+    while not a_ >> 29:
+        a_ <<= 2
         drop += 1
-    root = (a >> 16) + _ROOT_LINE
-    root = (a // root + root) >> 1
-    root = (((a - root * root) << 7) // root + (root << 8)) >> drop
+    root = (a_ >> 16) + _ROOT_LINE
+    root = (a_ // root + root) >> 1
+    root = (((a_ - root * root) << 7) // root + (root << 8)) >> drop
     root += 1
     while square - root * root + root <= 0:
         root -= 1
@@ -228,36 +302,50 @@ def sqrt(a: int) -> int:
 
 
 @micropython.viper
-def lerp(a: int, b: int, t: int) -> int:
+def lerp(a: object, b: object, t: object) -> int:
     """a + (b - a) * t / ONE, in the unit of a and b. A fixed t outside 0..ONE extrapolates."""
+    a_ = a if 1 else 0
+    b_ = b if 1 else 0
+    t_ = t if 1 else 0
+    if (a_ & b_ & t_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        b_ >>= 1
+        t_ >>= 1
+    else:
+        a_ = int(a)
+        b_ = int(b)
+        t_ = int(t)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, b, t)
     sign = 1
-    span = uint(b - a)
-    if b < a:
-        span = uint(a - b)
+    span = uint(b_ - a_)
+    if b_ < a_:
+        span = uint(a_ - b_)
         sign = -1
-    if t < 0:
-        t = -t
+    if t_ < 0:
+        t_ = -t_
         sign = -sign
-    t_high = uint(t) >> _HALF_WORD
-    t &= _LOW_HALF
-    low = (span & _LOW_HALF) * t
-    middle = (span >> _HALF_WORD) * t + (low >> _HALF_WORD)
+    t_high = uint(t_) >> _HALF_WORD
+    t_ &= _LOW_HALF
+    low = (span & _LOW_HALF) * t_
+    middle = (span >> _HALF_WORD) * t_ + (low >> _HALF_WORD)
     carried = (span & _LOW_HALF) * t_high + (middle & _LOW_HALF)
     top = (span >> _HALF_WORD) * t_high + (middle >> _HALF_WORD) + (carried >> _HALF_WORD)
     if top >> _HALF_WORD:
         return sign * _MAX
-    b = (a >> _HALF_WORD) * sign + int(top)
-    if b > _MAX_WHOLE + 2:
+    b_ = (a_ >> _HALF_WORD) * sign + int(top)
+    if b_ > _MAX_WHOLE + 2:
         return sign * _MAX
-    if b < -_MAX_WHOLE - 4:
+    if b_ < -_MAX_WHOLE - 4:
         return sign * -_MAX
-    a = (a & _LOW_HALF) * sign + int(carried & _LOW_HALF) + (b << _HALF_WORD)
-    a += (int(low & _LOW_HALF) + _HALF + (a >> _SIGN)) >> _FRACTION_BITS
-    if a > _MAX:
-        a = _MAX
-    elif a < -_MAX:
-        a = -_MAX
-    return a * sign
+    a_ = (a_ & _LOW_HALF) * sign + int(carried & _LOW_HALF) + (b_ << _HALF_WORD)
+    a_ += (int(low & _LOW_HALF) + _HALF + (a_ >> _SIGN)) >> _FRACTION_BITS
+    if a_ > _MAX:
+        a_ = _MAX
+    elif a_ < -_MAX:
+        a_ = -_MAX
+    return a_ * sign
 
 
 # end of generated

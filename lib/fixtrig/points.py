@@ -53,7 +53,7 @@ def from_polar(
 
     Results are within 1, or 2 for radii past 32767.
     """
-    _from_polar(count is None, 0 if count is None else count, per_turn, xy, radii, angles)
+    _from_polar(count is None, 0, 0 if count is None else count, per_turn, xy, radii, angles)
 
 
 @micropython.native
@@ -65,4 +65,4 @@ def to_polar(
     count: int | None = None,
 ) -> None:
     """Fill radii and angles from xy. Both are unsigned and within 1; angles are under per_turn."""
-    _to_polar(count is None, 0 if count is None else count, per_turn, radii, angles, xy)
+    _to_polar(count is None, 0, 0 if count is None else count, per_turn, radii, angles, xy)

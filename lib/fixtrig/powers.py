@@ -3,7 +3,7 @@
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import const, micropython, object, ptr8, uint
 
 __all__ = ("exp", "exp2", "log", "log2", "log10", "pow")
 
@@ -93,190 +93,244 @@ EXP2_SAG = const(
 
 # generated: def log2, log, log10, exp2, exp, pow
 @micropython.viper
-def log2(a: int) -> int:
+def log2(a: object) -> int:
     """The base-2 logarithm, within 1 LSB, and exact at powers of 2. ValueError from 0 down."""
-    if a <= 0:
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    if a_ <= 0:
         import builtins
 
         raise builtins.ValueError("log of 0 or less")
     whole = _TOP_OCTAVE - 1
-    while not a >> 27:
-        a <<= 4
+    while not a_ >> 27:
+        a_ <<= 4
         whole -= 4
-    while not a >> 30:
-        a <<= 1
+    while not a_ >> 30:
+        a_ <<= 1
         whole -= 1
-    a >>= 30 - _OCTAVE_BITS
-    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a >> 15) & 0x1FE))
+    a_ >>= 30 - _OCTAVE_BITS
+    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
-    a = (
+    a_ = (
         (whole << _OCTAVE_BITS)
-        + a
-        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + a_
+        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    return (a + (1 << (_Q24_BITS - 1))) >> _Q24_BITS
+    return (a_ + (1 << (_Q24_BITS - 1))) >> _Q24_BITS
 
 
 @micropython.viper
-def log(a: int) -> int:
+def log(a: object) -> int:
     """The natural logarithm, within 1 LSB. ValueError from 0 down."""
-    if a <= 0:
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    if a_ <= 0:
         import builtins
 
         raise builtins.ValueError("log of 0 or less")
     whole = _TOP_OCTAVE - 1
-    while not a >> 27:
-        a <<= 4
+    while not a_ >> 27:
+        a_ <<= 4
         whole -= 4
-    while not a >> 30:
-        a <<= 1
+    while not a_ >> 30:
+        a_ <<= 1
         whole -= 1
-    a >>= 30 - _OCTAVE_BITS
-    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a >> 15) & 0x1FE))
+    a_ >>= 30 - _OCTAVE_BITS
+    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
-    a = (
+    a_ = (
         (whole << _OCTAVE_BITS)
-        + a
-        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + a_
+        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    high = a >> 14
+    high = a_ >> 14
     return (
-        high * _LN_2 + ((a & 0x3FFF) * _LN_2 >> 14) + (high * _LN_2_TAIL >> 16) + (1 << 9)
+        high * _LN_2 + ((a_ & 0x3FFF) * _LN_2 >> 14) + (high * _LN_2_TAIL >> 16) + (1 << 9)
     ) >> 10
 
 
 @micropython.viper
-def log10(a: int) -> int:
+def log10(a: object) -> int:
     """The base-10 logarithm, within 1 LSB, and exact at powers of 10. ValueError from 0 down."""
-    if a <= 0:
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    if a_ <= 0:
         import builtins
 
         raise builtins.ValueError("log of 0 or less")
     whole = _TOP_OCTAVE - 1
-    while not a >> 27:
-        a <<= 4
+    while not a_ >> 27:
+        a_ <<= 4
         whole -= 4
-    while not a >> 30:
-        a <<= 1
+    while not a_ >> 30:
+        a_ <<= 1
         whole -= 1
-    a >>= 30 - _OCTAVE_BITS
-    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a >> 15) & 0x1FE))
+    a_ >>= 30 - _OCTAVE_BITS
+    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
-    a = (
+    a_ = (
         (whole << _OCTAVE_BITS)
-        + a
-        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + a_
+        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    high = a >> 14
+    high = a_ >> 14
     return (
-        high * _LOG10_2 + ((a & 0x3FFF) * _LOG10_2 >> 14) + (high * _LOG10_2_TAIL >> 16) + (1 << 9)
+        high * _LOG10_2
+        + ((a_ & 0x3FFF) * _LOG10_2 >> 14)
+        + (high * _LOG10_2_TAIL >> 16)
+        + (1 << 9)
     ) >> 10
 
 
 @micropython.viper
-def exp2(a: int) -> int:
+def exp2(a: object) -> int:
     """2**a, within 1 LSB + 4 parts in a million, and exact at integers. Saturates from 14."""
-    if a >= _TOP_OCTAVE * _ONE:
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    if a_ >= _TOP_OCTAVE * _ONE:
         return _MAX
-    if a < _LOWEST_OCTAVE * _ONE:
+    if a_ < _LOWEST_OCTAVE * _ONE:
         return 0
-    a <<= _Q24_BITS
-    knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
+    a_ <<= _Q24_BITS
+    knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
         _OCTAVE
-        + (a & (_OCTAVE - 1))
-        - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + (a_ & (_OCTAVE - 1))
+        - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1
+    return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a_ >> _OCTAVE_BITS))) + 1) >> 1
 
 
 @micropython.viper
-def exp(a: int) -> int:
+def exp(a: object) -> int:
     """e**a, within 1 LSB + 4 parts in a million. Saturates from about 9.7."""
-    if a >= _EXP_TOO_LARGE:
+    a_ = a if 1 else 0
+    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+    else:
+        a_ = int(a)
+        import fixtrig
+
+        fixtrig._refuse_wide(a)
+    if a_ >= _EXP_TOO_LARGE:
         return _MAX
-    if a < _EXP_TOO_SMALL:
+    if a_ < _EXP_TOO_SMALL:
         return 0
-    a = a * _LOG2_E + (a * _LOG2_E_TAIL >> 13)
-    knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
+    a_ = a_ * _LOG2_E + (a_ * _LOG2_E_TAIL >> 13)
+    knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
         _OCTAVE
-        + (a & (_OCTAVE - 1))
-        - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + (a_ & (_OCTAVE - 1))
+        - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1
+    return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a_ >> _OCTAVE_BITS))) + 1) >> 1
 
 
 @micropython.viper
-def pow(a: int, b: int) -> int:
+def pow(a: object, b: object) -> int:
     """a**b, within 1 LSB + 5 * (1 + |b|) parts in a million. Saturates.
 
     Anything to the power 0 is ONE. ValueError for 0 to a negative power, and for a negative number
     to a power that is not whole.
     """
+    a_ = a if 1 else 0
+    b_ = b if 1 else 0
+    if (a_ & b_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a_ >>= 1
+        b_ >>= 1
+    else:
+        a_ = int(a)
+        b_ = int(b)
+        import fixtrig
+
+        fixtrig._refuse_wide(a, b)
     sign = 1
-    if a <= 0:
-        if b == 0:
+    if a_ <= 0:
+        if b_ == 0:
             return _ONE
-        if a == 0 and b > 0:
+        if a_ == 0 and b_ > 0:
             return 0
-        if a == 0 or b & (_ONE - 1):
+        if a_ == 0 or b_ & (_ONE - 1):
             import builtins
 
             raise builtins.ValueError(
                 "pow of 0 to a negative power, or a negative number to a fraction"
             )
-        sign -= (b >> (_FRACTION_BITS - 1)) & 2
-        a = -a
-        a -= int(uint(a) >> _SIGN)
+        sign -= (b_ >> (_FRACTION_BITS - 1)) & 2
+        a_ = -a_
+        a_ -= int(uint(a_) >> _SIGN)
     whole = _TOP_OCTAVE - 1
-    while not a >> 27:
-        a <<= 4
+    while not a_ >> 27:
+        a_ <<= 4
         whole -= 4
-    while not a >> 30:
-        a <<= 1
+    while not a_ >> 30:
+        a_ <<= 1
         whole -= 1
-    a >>= 30 - _OCTAVE_BITS
-    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a >> 15) & 0x1FE))
+    a_ >>= 30 - _OCTAVE_BITS
+    knot = ptr8(uint(ptr8(LOG2_BULGE)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
-    a = (
+    a_ = (
         (whole << _OCTAVE_BITS)
-        + a
-        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + a_
+        + ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    negative = (a ^ b) >> _SIGN
-    if a < 0:
-        a = -a
-    if b < 0:
-        b = -b
-    b_high = uint(b) >> _HALF_WORD
-    if (uint(a) >> _HALF_WORD) * b_high >> (_MAX_BITS - _HALF_WORD):
-        a = _MAX
+    negative = (a_ ^ b_) >> _SIGN
+    if a_ < 0:
+        a_ = -a_
+    if b_ < 0:
+        b_ = -b_
+    b_high = uint(b_) >> _HALF_WORD
+    if (uint(a_) >> _HALF_WORD) * b_high >> (_MAX_BITS - _HALF_WORD):
+        a_ = _MAX
     else:
-        a_low = uint(a & _LOW_HALF)
-        a = int(
-            ((a_low * (b & _LOW_HALF) + _HALF) >> _FRACTION_BITS)
+        a_low = uint(a_ & _LOW_HALF)
+        a_ = int(
+            ((a_low * (b_ & _LOW_HALF) + _HALF) >> _FRACTION_BITS)
             + a_low * b_high
-            + (uint(a) >> _HALF_WORD) * b
+            + (uint(a_) >> _HALF_WORD) * b_
         )
-        if uint(a) >> _MAX_BITS:
-            a = _MAX
+        if uint(a_) >> _MAX_BITS:
+            a_ = _MAX
     if negative:
-        a = -a
-    if a >= _TOP_OCTAVE * _OCTAVE:
+        a_ = -a_
+    if a_ >= _TOP_OCTAVE * _OCTAVE:
         return sign * _MAX
-    if a < _LOWEST_OCTAVE * _OCTAVE:
+    if a_ < _LOWEST_OCTAVE * _OCTAVE:
         return 0
-    knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a >> 15) & 0x1FE))
+    knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
         _OCTAVE
-        + (a & (_OCTAVE - 1))
-        - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a & _LOW_HALF) >> 11))
+        + (a_ & (_OCTAVE - 1))
+        - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
-    return (((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a >> _OCTAVE_BITS))) + 1) >> 1) * sign
+    return (((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a_ >> _OCTAVE_BITS))) + 1) >> 1) * sign
 
 
 # end of generated

@@ -1,8 +1,5 @@
 """A real FFT of a whole buffer of 16-bit samples in one call."""
 
-# Viper knows a buffer only as an `object`.
-# mypy: disable-error-code="arg-type"
-
 import sys
 from array import array
 from builtins import bytearray, bytes, len, memoryview, type  # a global is found far sooner
@@ -11,7 +8,16 @@ from fixtrig._buffers import OVERLAP, count_items
 from fixtrig._sine import sin
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, ptr16, ptr32, typecode as _typecode, uint
+    from fixtrig._host import (
+        Any as object,
+        const,
+        micropython,
+        ptr8,
+        ptr16,
+        ptr32,
+        typecode as _typecode,
+        uint,
+    )
 
 try:
     import fixtrig._fft_thumb as _thumb_kernel
@@ -186,9 +192,28 @@ class Spectrum:
 
     @micropython.viper
     def _bins(
-        self, size: int, room: int, out: object, samples: object, channel: int, channels: int
+        self,
+        size: int,
+        room: int,
+        out: object,
+        samples: object,
+        boxed_channel: object,
+        boxed_channels: object,
     ) -> object:
         """The work space, holding the bins. It raises unless `out` has `room`, and all is well."""
+        # generated: channel, channels = unboxed(boxed_channel, boxed_channels)
+        channel = boxed_channel if 1 else 0
+        channels = boxed_channels if 1 else 0
+        if (channel & channels & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+            channel >>= 1
+            channels >>= 1
+        else:
+            channel = int(boxed_channel)
+            channels = int(boxed_channels)
+            import fixtrig
+
+            fixtrig._refuse_wide(boxed_channel, boxed_channels)
+        # end of generated
         kind = type(samples)
         code = 0
         if kind is array or kind is memoryview:

@@ -4,7 +4,7 @@ import sys
 from builtins import bytearray, isinstance, len, str  # a global is found far sooner
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import Any as object, const, micropython, ptr8, uint
 
 __all__ = ("from_str", "to_str")
 
@@ -12,6 +12,7 @@ __all__ = ("from_str", "to_str")
 _FRACTION_BITS = const(16)
 _ONE = const(1 << 16)
 _MAX = const((1 << 30) - 1)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 # end of generated
 _MOST_TENS = const((1 << 31) // 10)  # a number past this has no room for another digit
 _WHOLE_CHARS = const(11)  # the most that can come before the point: "-2147483648"
@@ -29,8 +30,18 @@ _TEXT_TYPES = (str, bytes, bytearray)
 
 
 @micropython.viper
-def _parse(end: int, source: object, scale: int) -> int:
+def _parse(end: int, source: object, boxed_scale: object) -> int:
     """The first `end` bytes of some text, times the scale and rounded; else ValueError."""
+    # generated: scale = unboxed(boxed_scale)
+    scale = boxed_scale if 1 else 0
+    if (scale & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        scale >>= 1
+    else:
+        scale = int(boxed_scale)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_scale)
+    # end of generated
     if scale < 1:
         import builtins  # naming a global anywhere in here would slow every call
 
@@ -141,7 +152,7 @@ def _write(a: int, digits: int, scale: int, buffer: object) -> int:
     text[point] = _POINT
     whole += carry
     nonzero |= whole
-    while at > 1:  # it stops short of that, unless a 64-bit port is given more than 32 bits
+    while True:
         at -= 1
         tens = int(uint(whole) >> 1) // 5  # whole may be 2^31
         text[at] = whole - tens * 10 + _ZERO
@@ -155,8 +166,24 @@ def _write(a: int, digits: int, scale: int, buffer: object) -> int:
 
 
 @micropython.viper
-def _room(digits: int, scale: int) -> int:
-    """The bytes that _write needs."""
+def _room(boxed_a: object, boxed_digits: object, boxed_scale: object) -> int:
+    """The bytes that _write needs, once its arguments have passed their checks."""
+    # generated: a, digits, scale = unboxed(boxed_a, boxed_digits, boxed_scale)
+    a = boxed_a if 1 else 0
+    digits = boxed_digits if 1 else 0
+    scale = boxed_scale if 1 else 0
+    if (a & digits & scale & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        a >>= 1
+        digits >>= 1
+        scale >>= 1
+    else:
+        a = int(boxed_a)
+        digits = int(boxed_digits)
+        scale = int(boxed_scale)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_a, boxed_digits, boxed_scale)
+    # end of generated
     if digits < 0 or scale < 1:
         import builtins  # naming a global anywhere in here would slow every call
 
@@ -170,6 +197,6 @@ def to_str(a: int, digits: int = 5, scale: int = _ONE) -> str:
 
     from_str gives a back if 10**digits is at least the scale, which for a fixed is from 5 places.
     """
-    text = bytearray(_room(digits, scale))
+    text = bytearray(_room(a, digits, scale))
     start = _write(a, digits, scale, text)
     return str(text[start:] if digits else text[start:-1], "ascii")

@@ -9,7 +9,7 @@ from fixtrig._buffers import TOOLS, count_samples
 from fixtrig._sine import SINE_BULGE
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, ptr16, ptr32, uint
+    from fixtrig._host import Any as object, const, micropython, ptr8, ptr16, ptr32, uint
 
 try:
     from fixtrig._wave_thumb import render as _thumb_kernel
@@ -56,12 +56,28 @@ _BYTE = const(8)
 
 
 @micropython.viper
-def _render(x: int, at: int, channels: int, mixing: int, buf: object, state: object) -> int:
-    """Write or add samples at buf[at], buf[at + channels] and so on, short of buf[x].
+def _render(
+    x: int, at: int, boxed_channel: object, boxed_channels: object, buf: object, state: object
+) -> int:
+    """Write samples to one channel of buf[:x], or add them to it if `at` is _MIX.
 
     The buffer has been checked. Viper must return an int.
     """
-    length = x  # which frees its register for the sample
+    length = x  # these free the registers, for the sample and its place
+    mixing = at
+    # generated: at, channels = unboxed(boxed_channel, boxed_channels)
+    at = boxed_channel if 1 else 0
+    channels = boxed_channels if 1 else 0
+    if (at & channels & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        at >>= 1
+        channels >>= 1
+    else:
+        at = int(boxed_channel)
+        channels = int(boxed_channels)
+        import fixtrig
+
+        fixtrig._refuse_wide(boxed_channel, boxed_channels)
+    # end of generated
     if at < 0 or at >= channels:
         raise ValueError("channel must be from 0 to channels - 1")
     if channels > 1 and length % channels:
@@ -249,7 +265,7 @@ class Oscillator:
         if channel is _FIRST and channels is _MONO and length and kernel:
             kernel(buf, state, length << 1, _MONO)
         else:
-            _render(length, channel, channels, _FILL, buf, state)
+            _render(length, _FILL, channel, channels, buf, state)
 
     @micropython.native
     def mix(
@@ -270,7 +286,7 @@ class Oscillator:
         if channel is _FIRST and channels is _MONO and length and kernel:
             kernel(buf, state, (length << 1) | _MIX, _MONO)
         else:
-            _render(length, channel, channels, _MIX, buf, state)
+            _render(length, _MIX, channel, channels, buf, state)
 
     @micropython.viper
     def next(self) -> int:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any as Any, TypeVar, cast
 
-from fixtrig._host.arguments import INT_MAX, INT_MIN, as_word
+from fixtrig._host.arguments import as_word
 from fixtrig._host.pointers import (
     Pointer as Pointer,
     holds_16_bit_items as holds_16_bit_items,
@@ -36,7 +36,12 @@ def const(value: _T) -> _T:
 
 if TYPE_CHECKING:
     uint = int
+    # A public function takes an int as an `object` so as to check its size. Its module imports
+    # this name, and then a type checker still asks its callers for an int. A module whose viper
+    # is private, and takes buffers too, imports Any under this name.
+    object = int
 else:
+    from builtins import object as object
 
     def uint(value: "int | Pointer") -> "int | Pointer":
         """A word read with bit 31 as 2^31, and not as a sign. Of a pointer, its address."""
@@ -69,10 +74,9 @@ class micropython:
             arguments = list(given)
             if len(arguments) == len(names):  # else the call below reports the count
                 for at in integers:
-                    if type(given[at]) is not int or not INT_MIN <= given[at] <= INT_MAX:
-                        arguments[at] = as_word(given[at], function, names[at])
+                    arguments[at] = as_word(given[at], names[at])
             result = body(*arguments)
-            if has_saturated and abs(result) == MAX and has_saturated(*arguments):
+            if has_saturated and abs(result) == MAX and has_saturated(*map(int, given)):
                 warn_of_saturation(function.__name__)
             return result
 

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
+from fixtrig._host.arguments import as_word
+
 WORD_MASK = (1 << 32) - 1
 _SIGN_BIT = 1 << 31
 _WORDS = ("int", "uint")
@@ -51,7 +53,8 @@ class _Narrower(ast.NodeTransformer):
         self.constants = {k: v for k, v in function.__globals__.items() if type(v) is int}
         self.kinds = dict.fromkeys(self.constants, "int")
         for name, annotation in function.__annotations__.items():
-            self.kinds[name] = getattr(annotation, "__name__", "object")
+            kind = getattr(annotation, "__name__", "")
+            self.kinds[name] = kind if kind in _WORDS + _POINTERS else "object"
 
     def kind(self, node: ast.expr) -> str:
         if isinstance(node, ast.Constant):
@@ -65,7 +68,7 @@ class _Narrower(ast.NodeTransformer):
         if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Not):
             return self.kind(node.operand)
         if isinstance(node, ast.IfExp):
-            return self.kind(node.body)
+            return self.kind(node.orelse)
         if isinstance(node, ast.Subscript) and self.kind(node.value) in _POINTERS:
             return "int"
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
@@ -80,6 +83,11 @@ class _Narrower(ast.NodeTransformer):
         if isinstance(node, ast.Call) and self.kind(node.args[0]) in _WORDS:  # a cast
             value, fits = self.low_bits(node.args[0])
             return value, fits and self.kind(node.args[0]) == self.kind(node)
+        if isinstance(node, ast.Call) and isinstance(node.args[0], ast.Name):  # of an object
+            word = _call(as_word, node.args[0], ast.Constant(node.args[0].id))
+            return word, self.kind(node) == "int"
+        if isinstance(node, ast.IfExp) and self.kind(node.body) == "object":
+            return ast.Constant(0), True  # its own bits: here each is on the heap, and so even
         if isinstance(node, ast.UnaryOp):
             return ast.UnaryOp(node.op, self.low_bits(node.operand)[0]), False
         if isinstance(node, ast.BinOp) and self.kind(node.left) in _WORDS:
@@ -151,7 +159,7 @@ def in_32_bits(function: Callable[..., Any]) -> FunctionType:
     narrower = _Narrower(function)
     definition.body = [narrower.visit(statement) for statement in definition.body]
     # Each helper is a keyword's default, which leaves the module's own globals as they are.
-    helpers = {helper.__name__: helper for helper in (_shift_count, _floor_divide)}
+    helpers = {helper.__name__: helper for helper in (_shift_count, _floor_divide, as_word)}
     definition.args.kwonlyargs = [ast.arg(name) for name in helpers]
     definition.args.kw_defaults = [ast.Name(name, ast.Load()) for name in helpers]
     made: dict[str, Any] = dict(helpers)

@@ -7,7 +7,7 @@ import sys
 from fixtrig.doom._sine import finecosine
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import const, micropython, object, ptr8, uint
 
 # generated: constants
 _SLOPEBITS = const(11)
@@ -403,15 +403,25 @@ ANGLES = const(
 
 
 @micropython.viper
-def tantoangle(i: int) -> int:
+def tantoangle(i: object) -> int:
     """The 32-bit angle whose tangent is i / 2048; IndexError outside 0..2048."""
-    entry = ptr8(ANGLES)  # named first, so that it gets the one free register
-    if uint(i) > uint(_SLOPERANGE):
+    # generated: index = unboxed(i)
+    index = i if 1 else 0
+    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        index >>= 1
+    else:
+        index = int(i)
+        import fixtrig
+
+        fixtrig._refuse_wide(i)
+    # end of generated
+    entry = ptr8(ANGLES)
+    if uint(index) > uint(_SLOPERANGE):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("tantoangle takes 0 to 2048, as slope_div gives")
-    # generated: return slope_angle(i, uint(entry))
-    entry = ptr8((i << 2) + uint(entry))
+    # generated: return slope_angle(index, uint(entry))
+    entry = ptr8((index << 2) + uint(entry))
     return (((((entry[3] << _BYTE) | entry[2]) << _BYTE) | entry[1]) << _BYTE) | entry[0]
     # end of generated
 

@@ -5,7 +5,7 @@
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import const, micropython, object, ptr8, uint
 
 # generated: constants
 _ANGLETOFINESHIFT = const(19)
@@ -13,6 +13,7 @@ _FINE_QUADRANT_BITS = const(11)
 _FINE_QUADRANT = const(1 << _FINE_QUADRANT_BITS)
 _FINE_HALF_TURN = const(2 * _FINE_QUADRANT)
 _FINEANGLES = const(4 * _FINE_QUADRANT)
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _BYTE = const(8)
 # end of generated
 
@@ -305,43 +306,63 @@ SINES = const(
 
 
 @micropython.viper
-def finesine(i: int) -> int:
+def finesine(i: object) -> int:
     """The sine of fine angle i, as fixed; IndexError outside 0..10239."""
-    entry = ptr8(SINES)  # named first, here and below, so that it gets the one free register
-    if uint(i) >= uint(_FINEANGLES + _FINE_QUADRANT):
+    # generated: index = unboxed(i)
+    index = i if 1 else 0
+    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        index >>= 1
+    else:
+        index = int(i)
+        import fixtrig
+
+        fixtrig._refuse_wide(i)
+    # end of generated
+    entry = ptr8(SINES)
+    if uint(index) >= uint(_FINEANGLES + _FINE_QUADRANT):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("finesine takes 0 to 10239; mask the index with FINEMASK")
-    # generated: return doom_finesine(i, uint(entry))
-    if i & _FINE_QUADRANT:
-        i ^= _FINE_QUADRANT - 1
-    entry = ptr8((i & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
+    # generated: return doom_finesine(index, uint(entry))
+    if index & _FINE_QUADRANT:
+        index ^= _FINE_QUADRANT - 1
+    entry = ptr8((index & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
     size = (entry[1] << _BYTE) | entry[0]
     if entry[2]:
-        size += (entry[2] >> (i >> _FINE_QUADRANT_BITS)) & 1
-    if i & _FINE_HALF_TURN:
+        size += (entry[2] >> (index >> _FINE_QUADRANT_BITS)) & 1
+    if index & _FINE_HALF_TURN:
         return 0 - size
     return size
     # end of generated
 
 
 @micropython.viper
-def finecosine(i: int) -> int:
+def finecosine(i: object) -> int:
     """finesine(i + 2048): the cosine of fine angle i, as fixed; IndexError outside 0..8191."""
+    # generated: index = unboxed(i)
+    index = i if 1 else 0
+    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        index >>= 1
+    else:
+        index = int(i)
+        import fixtrig
+
+        fixtrig._refuse_wide(i)
+    # end of generated
     entry = ptr8(SINES)
-    if uint(i) >= uint(_FINEANGLES):
+    if uint(index) >= uint(_FINEANGLES):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("finecosine takes 0 to 8191; mask the index with FINEMASK")
-    i += _FINE_QUADRANT
-    # generated: return doom_finesine(i, uint(entry))
-    if i & _FINE_QUADRANT:
-        i ^= _FINE_QUADRANT - 1
-    entry = ptr8((i & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
+    index += _FINE_QUADRANT
+    # generated: return doom_finesine(index, uint(entry))
+    if index & _FINE_QUADRANT:
+        index ^= _FINE_QUADRANT - 1
+    entry = ptr8((index & (_FINE_QUADRANT - 1)) * 3 + uint(entry))
     size = (entry[1] << _BYTE) | entry[0]
     if entry[2]:
-        size += (entry[2] >> (i >> _FINE_QUADRANT_BITS)) & 1
-    if i & _FINE_HALF_TURN:
+        size += (entry[2] >> (index >> _FINE_QUADRANT_BITS)) & 1
+    if index & _FINE_HALF_TURN:
         return 0 - size
     return size
     # end of generated
@@ -350,7 +371,7 @@ def finecosine(i: int) -> int:
 @micropython.viper
 def sin(angle: int) -> int:
     """finesine at the top 13 bits of a 32-bit angle."""
-    entry = ptr8(SINES)
+    entry = ptr8(SINES)  # named first, so that it gets the one free register
     angle = (angle >> _ANGLETOFINESHIFT) & (_FINEANGLES - 1)
     # generated: return doom_finesine(angle, uint(entry))
     if angle & _FINE_QUADRANT:
@@ -368,7 +389,7 @@ def sin(angle: int) -> int:
 @micropython.viper
 def cos(angle: int) -> int:
     """finecosine at the top 13 bits of a 32-bit angle."""
-    entry = ptr8(SINES)
+    entry = ptr8(SINES)  # named first, so that it gets the one free register
     angle = ((angle >> _ANGLETOFINESHIFT) & (_FINEANGLES - 1)) + _FINE_QUADRANT
     # generated: return doom_finesine(angle, uint(entry))
     if angle & _FINE_QUADRANT:

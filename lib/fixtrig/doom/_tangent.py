@@ -3,9 +3,10 @@
 import sys
 
 if sys.implementation.name != "micropython":
-    from fixtrig._host import const, micropython, ptr8, uint
+    from fixtrig._host import const, micropython, object, ptr8, uint
 
 # generated: constants
+_SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _BYTE = const(8)
 # end of generated
 _MIDDLE = const(2048)
@@ -300,17 +301,27 @@ STEEP_TOPS = const(b"\x01\x01\x02\x03\x0a")
 
 
 @micropython.viper
-def finetangent(i: int) -> int:
+def finetangent(i: object) -> int:
     """The tangent, as fixed, from -90° at index 0 to 90° at 4095; IndexError outside those."""
-    entry = ptr8(TANGENTS)  # named first, so that it gets the one free register
-    if uint(i) >= uint(2 * _MIDDLE):
+    # generated: index = unboxed(i)
+    index = i if 1 else 0
+    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
+        index >>= 1
+    else:
+        index = int(i)
+        import fixtrig
+
+        fixtrig._refuse_wide(i)
+    # end of generated
+    entry = ptr8(TANGENTS)
+    if uint(index) >= uint(2 * _MIDDLE):
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.IndexError("finetangent takes 0 to 4095; mask the index with 4095")
-    negative = i < _MIDDLE
-    i = _MIDDLE - 1 - i if negative else i - _MIDDLE
-    entry = ptr8(uint(entry) + i * 3)
+    negative = index < _MIDDLE
+    index = _MIDDLE - 1 - index if negative else index - _MIDDLE
+    entry = ptr8(uint(entry) + index * 3)
     size = (((entry[2] << _BYTE) | entry[1]) << _BYTE) | entry[0]
-    if i >= _FIRST_STEEP:
-        size |= ptr8(STEEP_TOPS)[i - _FIRST_STEEP] << (3 * _BYTE)
+    if index >= _FIRST_STEEP:
+        size |= ptr8(STEEP_TOPS)[index - _FIRST_STEEP] << (3 * _BYTE)
     return 0 - size if negative else size

@@ -4,6 +4,7 @@ A block runs from `# generated: MARKER` to `# end of generated`, and its marker 
 
     def sin, cos                      those public functions, whole
     a = quadrant_sine(a, table)       that statement, with a copy of each kernel that it calls
+    x, y = unboxed(a, b)              those objects as words, or else OverflowError
     SINE_BULGE                        that table
     constants                         those `_CONSTANTS` of the kernels that the module uses
 """
@@ -20,6 +21,7 @@ from pathlib import Path
 from fixtrig_dev.generate import sources
 from fixtrig_dev.generate.copies import Refused, copies
 from fixtrig_dev.generate.functions import viper_function
+from fixtrig_dev.generate.unboxing import unboxing
 from fixtrig_tools import project
 
 _BLOCK = re.compile(
@@ -27,6 +29,7 @@ _BLOCK = re.compile(
 )
 _CONSTANTS = "constants"
 _FUNCTIONS = "def "
+_UNBOXED = re.compile(r"(.+) = unboxed\((.+)\)")
 
 
 def _block(match: re.Match[str], text: str) -> str:
@@ -40,6 +43,8 @@ def _with_definitions(source: str) -> str:
         if name.startswith(_FUNCTIONS):
             names = name.removeprefix(_FUNCTIONS).split(", ")
             return _block(match, "\n\n".join(map(viper_function, names)))
+        if names_given := _UNBOXED.fullmatch(name):
+            return _block(match, unboxing(*(side.split(", ") for side in names_given.groups())))
         if not name.isidentifier():
             return match[0]
         if name == _CONSTANTS:
@@ -52,7 +57,7 @@ def _with_definitions(source: str) -> str:
 
 
 def _is_statement(marker: str) -> bool:
-    return not (marker.isidentifier() or marker.startswith(_FUNCTIONS))
+    return not (marker.isidentifier() or marker.startswith(_FUNCTIONS) or _UNBOXED.match(marker))
 
 
 def _with_kernels(source: str) -> str:

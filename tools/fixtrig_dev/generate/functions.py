@@ -1,11 +1,13 @@
 """The library's scalar functions, as viper, from fixtrig_compiler.kernels.public."""
 
 import ast
-import textwrap
+from textwrap import indent
 
+from fixtrig_compiler.kernels.public import doom
 from fixtrig_dev.generate import sources
 from fixtrig_dev.generate.copies import Refused, flattened
-from fixtrig_dev.generate.expand import body_of
+from fixtrig_dev.generate.expand import expand
+from fixtrig_dev.generate.unboxing import unboxing
 from fixtrig_dev.generate.unparse import unparse
 
 
@@ -17,13 +19,26 @@ class _Unnamer(ast.NodeTransformer):
         return ast.parse(f"import builtins\nraise builtins.{ast.unparse(node.exc)}").body
 
 
+def _checked_parameters(name: str) -> list[str]:
+    """Those that must fit 32 bits: all but angles, and none of DOOM's, which wrap."""
+    parameters = sources.public_functions()[name].args.args
+    plain = [p.arg for p in parameters if p.annotation and ast.unparse(p.annotation) == "int"]
+    return [] if hasattr(doom, name) else plain
+
+
 def viper_function(name: str) -> str:
-    """The source of a public function, with a copy of each kernel that it calls."""
+    """The source of a public function, with its checks, and a copy of each kernel it calls."""
     if name not in sources.public_functions():
         raise Refused(f"no module in fixtrig_compiler/kernels/public has a function {name}")
     function = _Unnamer().visit(flattened(sources.public_functions()[name]))
-    parameters = ", ".join(f"{parameter.arg}: int" for parameter in function.args.args)
+    words = {boxed: f"{boxed}_" for boxed in _checked_parameters(name)}
+    parameters = ", ".join(
+        f"{p.arg}: {'object' if p.arg in words else 'int'}" for p in function.args.args
+    )
     docstring = ast.get_docstring(function) or ""
-    ending = "\n" if "\n" in docstring else ""
-    body = textwrap.indent(f'"""{docstring}{ending}"""\n{unparse(body_of(function))}\n', "    ")
-    return f"@micropython.viper\ndef {name}({parameters}) -> int:\n{body}"
+    body = f'"""{docstring}\n"""\n' if "\n" in docstring else f'"""{docstring}"""\n'
+    if words:
+        body += unboxing(list(words.values()), list(words))
+    renamed = {boxed: ast.Name(word, ast.Load()) for boxed, word in words.items()}
+    body += unparse(expand(function, renamed, None))
+    return f"@micropython.viper\ndef {name}({parameters}) -> int:\n{indent(body, '    ')}\n"

@@ -115,7 +115,7 @@ def div(a: int, b: int) -> int:
 def sqrt(a: int) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
     root = 0  # named first, so that it gets the one free register
-    if (a | (a - 1)) >> _SIGN:  # 0, negative, or too wide for the loops below on a 64-bit port
+    if (a | (a - 1)) >> _SIGN:  # 0 or less
         if a == 0:
             return 0
         raise ValueError("sqrt of a negative number")
