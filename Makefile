@@ -7,13 +7,16 @@ STUBS := .venv/stubs
 AS_USER := .venv/user
 PICO_MYPY := MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
-.PHONY: bench test lint generate speed counts footprint pictures
+.PHONY: bench test fuzz lint generate speed counts footprint pictures
 
 bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
 
 test: .venv/has-dev
 	$(BIN)/pytest -n logical --maxschedchunk 1 $(ARGS)
+
+fuzz: .venv/has-dev
+	$(BIN)/python -m tests_device.fuzz $(ARGS)
 
 lint: .venv/has-dev $(STUBS)
 	$(BIN)/ruff check .

@@ -1,45 +1,126 @@
-"""Comparing built functions from random_programs.py with the same source as plain Python."""
+"""Putting built modules on a board, and comparing a random program there with CPython."""
 
+import ast
+import contextlib
 import functools
 import json
-from binascii import crc32
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
 
+from fixtrig_tools import project
+from fixtrig_tools.building import module
+from fixtrig_tools.device import cross
+from fixtrig_tools.device.board import BoardError
+from fixtrig_tools.device.session import PICO_ARCHITECTURE, ready_board
+from fixtrig_tools.errors import ToolError
+from tests_device import qemu, targets
 from tests_device.support import script
-from tests_host import random_programs
-from tests_host.fast_support import built, checked, plain
+from tests_host.fast_support import checked, plain
 
 _TRIALS = {}
 exec(script("fast_trials"), _TRIALS)
+_PATIENCE_S = 20
+_CHECKS_OWN = ("raised OverflowError", "raised TypeError")  # where plain Python may go on
 
 
-@functools.cache
-def trials(seed, functions=4, calls=12, depth=2, blocks=2):
-    """A module's source, and for each row of arguments within the promise, what it must do."""
-    source, rows = random_programs.program(seed, functions, calls, depth, blocks)
-    with_checks, as_typed, expected = checked(source), plain(source), []
-    for row in rows:
-        outcome = _TRIALS["outcome"](with_checks, *row)
-        if outcome[0] == "OverflowError":
-            continue
-        # Python would go on with an operand that is no int, as in `None or "q" * 2`.
-        if outcome[0] != "TypeError":
-            assert outcome == _TRIALS["outcome"](as_typed, *row), f"{source}\n{row}"
-        expected.append((row, outcome))
-    return source, expected
+class Setup(NamedTuple):
+    """A back end, or "typed" for none, and a chip, a variant of the M3's firmware, or a port."""
+
+    backend: str
+    place: str
+
+    def __str__(self):
+        return f"{self.backend}-{self.place}"
+
+    @property
+    def chip(self):
+        return "m3" if self.place in qemu.VARIANTS else self.place
+
+    @property
+    def architecture(self):
+        others = {"unix": "x64", "pico": PICO_ARCHITECTURE}
+        return others.get(self.place) or qemu.CHIPS[self.chip].architecture
 
 
-def compare(board, module, source, expected):
-    """Import the built module on a board, and try each row there."""
-    board.run(f"{script('fast_trials')}\nimport json, {module}\nfrom binascii import crc32")
-    rows = f"json.loads({json.dumps([row for row, _ in expected])!r})"
-    sums = board.value(f"[crc32(' '.join(outcome({module}, *row)).encode()) for row in {rows}]")
-    for (row, outcome), got in zip(expected, sums, strict=True):
-        if got != crc32(" ".join(outcome).encode()):
-            assert board.value(f"outcome({module}, *{row})") == outcome, f"{source}\n{row}"
-    board.run(f"import sys\ndel {module}, sys.modules[{module!r}]\n__import__('gc').collect()")
+BACKENDS = ["llvm", "viper"]
 
 
-@functools.cache
-def portable(source):
-    """The text that `fixtrig build --source` writes, less its header."""
-    return built(source, wide=True)
+def setups(*places):
+    """Each back end that builds for each of these places."""
+    every = (Setup(backend, place) for place in places for backend in BACKENDS)
+    return [setup for setup in every if setup != ("llvm", "unix")]
+
+
+SETUPS = setups(*qemu.CHIPS, "unix")
+
+
+@functools.lru_cache(maxsize=200)
+def mpy(name, source, architecture, backend):
+    """What `fixtrig build` writes for a module."""
+    if backend == "typed":
+        return cross.compile_source(source.encode(), f"{name}.py", architecture)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{name}.py")
+        path.write_text(source, encoding="utf-8")
+        return module.build(path, architecture, options=module.Options(backend=backend))
+
+
+@contextlib.contextmanager
+def holding(setup, sources):
+    """A fresh board that can import these modules. QEMU starts one in a tenth of a second."""
+    files = {
+        f"{name}.mpy": mpy(name, source, setup.architecture, setup.backend)
+        for name, source in sources.items()
+    }
+    with contextlib.ExitStack() as stack:
+        if setup.place == "unix":
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            for name, data in files.items():
+                Path(folder, name).write_bytes(data)
+            running = targets.unix(f"{project.LIBRARY.parent}:{folder}")
+        elif setup.place == "pico":
+            running = ready_board(files=lambda _: files)
+        else:
+            image = qemu.variant(setup.place) if setup.place in qemu.VARIANTS else None
+            running = qemu.loaded(setup.chip, files=files, image=image)
+        yield stack.enter_context(running)
+
+
+def ask(board, expression):
+    """Like `board.value`, but it gives up sooner on a board that has crashed, and says where."""
+    try:
+        return ast.literal_eval(board.run(f"print(repr({expression}))", _PATIENCE_S))
+    except BoardError:
+        raise
+    except ToolError:
+        raise AssertionError(f"the board hung or crashed in {expression}") from None
+
+
+def outcomes(program):
+    """What each row does under CPython's checks, which is what plain Python does, or an error."""
+    with_checks, as_typed = checked(program.source), plain(program.source)
+    expected = [_TRIALS["outcome"](with_checks, *row) for row in program.rows]
+    for row, outcome in zip(program.rows, expected, strict=True):
+        if outcome[0] not in _CHECKS_OWN:
+            assert outcome == _TRIALS["outcome"](as_typed, *row), f"CPython's checks, on {row}"
+    return expected
+
+
+def compare(board, program, expected, name="program"):
+    """Try each row on a board that can import the program, and fast_trials."""
+    board.run(f"import json, {name}\nfrom fast_trials import outcome")
+    for row, outcome in zip(program.rows, expected, strict=True):
+        got = ask(board, f"outcome({name}, *json.loads({json.dumps(row)!r}))")
+        assert got == outcome, f"{row} gave\n{got}, and not\n{outcome}"
+
+
+def try_program(program, some_setups):
+    """Compare a program with CPython in each setup. Returns each row's outcome."""
+    expected = outcomes(program)
+    for setup in some_setups:
+        with holding(
+            setup, {"program": program.source, "fast_trials": script("fast_trials")}
+        ) as b:
+            compare(b, program, expected)
+    return expected

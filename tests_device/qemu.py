@@ -1,16 +1,18 @@
 """The boards that QEMU runs, with the library frozen, or loaded from any release's compiler."""
 
 import contextlib
+import functools
 import os
 import subprocess
 import tempfile
 import tty
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest import mock
 
 from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import connect
-from fixtrig_tools.firmware import build
+from fixtrig_tools.firmware import build, debian
 from tests_device.compilers import NEWEST, RELEASES, compiler
 from tests_device.support import need_builds, script
 
@@ -72,6 +74,45 @@ def firmware(chip, manifest=None, recipe=None):
     )
 
 
+# Other firmware for the M3: the Debian suite whose sources it is built from, and edits to those.
+_CONFIGURATION = "ports/qemu/mpconfigport.h"
+_FREE_THEN_TYPECODE = {"BYTEARRAY_TYPECODE, 0": "0, BYTEARRAY_TYPECODE"}
+VARIANTS = {
+    # Debian's next release. No suite has one from 1.23 that is older than our usual one.
+    "newest": ("forky", {}),
+    # Floats within the word, and so other tags, as on several STM32 boards.
+    "repr_c": (
+        debian.SUITE,
+        {
+            _CONFIGURATION: {
+                r"(?=#define MICROPY_VFS )": "#define MICROPY_OBJ_REPR MICROPY_OBJ_REPR_C\n"
+            }
+        },
+    ),
+    # What a later release might do: two fields change places in a list, and two in an array.
+    "rearranged": (
+        debian.SUITE,
+        {
+            "py/objlist.h": {r"(.* alloc;\n)(.* len;\n)": r"\2\1"},
+            "py/objarray.h": {
+                r"(.* typecode : 8;\n)((?:.*\n)+?.* free : .*\n)": r"\2\1",
+                r"\(typecode\), \(offset\)": "(offset), (typecode)",
+            },
+            "py/modio.c": _FREE_THEN_TYPECODE,
+            "extmod/vfs_blockdev.c": _FREE_THEN_TYPECODE,
+        },
+    ),
+}
+
+
+def variant(name):
+    """The image of one of the VARIANTS."""
+    suite, edits = VARIANTS[name]
+    recipe = build.load_recipe("qemu_m3")
+    with mock.patch.object(debian, "SUITE", suite):
+        return firmware("m3", recipe=replace(recipe, make=recipe.make[:1], edits=edits))
+
+
 @contextlib.contextmanager
 def port(chip, image, *options):
     """Boot an image, and yield its serial port."""
@@ -85,7 +126,9 @@ def port(chip, image, *options):
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], console)
         with subprocess.Popen([*command, "-kernel", image, *options], **streams) as process:
             try:
-                yield os.ttyname(outside)
+                address = os.ttyname(outside)
+                console.close()  # so that the port fails at once if QEMU ends
+                yield address
             finally:
                 process.kill()
 
@@ -101,8 +144,11 @@ def frozen(chip, manifest="manifest.py"):
     return _board(chip, firmware(chip, manifest))
 
 
+_library_files = functools.cache(cross.library_files)  # or else it is most of a board's start-up
+
+
 @contextlib.contextmanager
-def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None):
+def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None, image=None):
     """A board that imports the library into RAM, as compiled by that release's mpy-cross.
 
     With no release, it gets source for its own compiler. `modules` gives the source of further
@@ -110,7 +156,7 @@ def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None):
     """
     architecture, spare = CHIPS[chip].architecture, CHIPS[chip].spare_memory
     mpy_cross = compiler(release or NEWEST)
-    library = cross.library_files(release and architecture, mpy_cross)
+    library = _library_files(release and architecture, mpy_cross)
     everything = {
         f"fixtrig/{name}": data for name, data in library.items() if thumb or "_thumb." not in name
     }
@@ -127,6 +173,6 @@ def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None):
     with tempfile.NamedTemporaryFile() as file:
         Path(file.name).write_bytes(contents)
         loader = f"loader,file={file.name},addr={spare},force-raw=on"
-        with _board(chip, firmware(chip), "-device", loader) as board:
+        with _board(chip, image or firmware(chip), "-device", loader) as board:
             board.run(f"{script('flash_files')}\nfiles.update({places})")
             yield board

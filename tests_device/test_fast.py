@@ -1,93 +1,93 @@
-"""Built code against the same source as plain Python, on every board and under every compiler."""
+"""Built code against the same source as plain Python: each back end, on each board."""
 
-import contextlib
+import functools
 import itertools
 import json
 import random
+import sys
+import time
+from unittest import mock
 
 import pytest
 
-from fixtrig._compiler import library
-from fixtrig_tools import project
 from fixtrig_tools.bench.calls import SCALARS
 from fixtrig_tools.bench.kinds import word
 from fixtrig_tools.bench.measure_calls import host_function
-from fixtrig_tools.device import cross
-from fixtrig_tools.device.session import ready_board
-from tests_device import fast, qemu, targets
-from tests_device.compilers import compiler
+from fixtrig_tools.device.board import BoardError
+from tests_device.fast import SETUPS, Setup, ask, holding, setups, try_program
 from tests_device.support import script
-from tests_host.fast_support import IMPORTS, built, checked
+from tests_host.fast_support import IMPORTS, checked, plain
 from tests_host.inputs import EDGES
+from tests_host.random_programs import for_each_program
 
-PLACES = [*qemu.CHIPS, "pico", "unix"]
-COMPILERS = [(name, release) for name, chip in qemu.CHIPS.items() for release in chip.releases]
-
-
-@contextlib.contextmanager
-def holding(place, sources, folder):
-    """A board that can import these modules, built as `fixtrig build` builds them for it."""
-    modules = {name: built(source, wide=place == "unix") for name, source in sources.items()}
-
-    def compiled(architecture):
-        return {
-            f"{name}.mpy": cross.compile_source(text.encode(), name, architecture)
-            for name, text in modules.items()
-        }
-
-    if place == "unix":
-        for name, text in modules.items():
-            (folder / f"{name}.py").write_text(text, encoding="utf-8")
-        running = targets.unix(f"{project.LIBRARY.parent}:{folder}")
-    elif place == "pico":
-        running = ready_board(files=compiled)
-    else:
-        running = qemu.loaded(place, modules=modules)
-    with running as board:
-        yield board
+# The modules of cases in on_board/. fast_expect.py says what a case is.
+TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime"]
+OTHER_FIRMWARE = setups("newest", "repr_c")
+PROGRAMS = 8  # for each setup. `make fuzz` tries many more.
 
 
-def compare_all(board, programs):
-    for name, program in programs.items():
-        fast.compare(board, name, *program)
-    assert sum(len(expected) for _, expected in programs.values()) >= 3 * len(programs)
+def on_cpython(topic, load):
+    """What each case yields."""
+    expect = plain(script("fast_expect"))
+    expect.as_typed = load is plain
+    modules = {"fast_expect": expect, "fast_sibling": load(script("fast_sibling"))}
+    with mock.patch.dict(sys.modules, modules):
+        cases = load(script(f"fast_{topic}"))
+        sys.modules[cases.__name__] = cases
+        return {name: expect.observed(cases, name) for name in expect.cases(cases)}
 
 
-@pytest.mark.parametrize("place", PLACES)
-def test_random_programs(place, tmp_path):
-    """All of them run the first program, and each has further ones of its own."""
-    first = 100 * PLACES.index(place)
-    own = [range(first + start, first + start + 4) for start in (1, 5, 9)]
-    for seeds in [[0]] if place == "pico" else [[0], *own]:  # as many as an M0 has room for
-        programs = {f"program{seed}": fast.trials(seed, 2 if seed else 4) for seed in seeds}
-        sources = {name: source for name, (source, _) in programs.items()}
-        with holding(place, sources, tmp_path) as board:
-            compare_all(board, programs)
+@functools.cache
+def on_a_board(topic, setup):
+    """What each case yields, or else its traceback."""
+    sources = {name: script(name) for name in ("fast_expect", "fast_sibling", f"fast_{topic}")}
+    with holding(setup, sources) as board:
+        board.run(f"import fast_expect as expect, fast_{topic} as cases")
+        board.run(f"expect.as_typed = {setup.backend == 'typed'}")
+        observed = {}
+        for name in board.value("expect.cases(cases)"):
+            try:
+                observed[name] = ask(board, f"expect.observed(cases, {name!r})")
+            except BoardError as error:
+                observed[name] = error.traceback
+        return observed
 
 
-@pytest.mark.parametrize(("chip", "release"), [*COMPILERS, *((chip, None) for chip in qemu.CHIPS)])
-def test_the_viper_that_source_writes_under_each_compiler(chip, release):
-    """Up to 1.25, ARMv6-M has no long branch, so each module here has one small function."""
-    programs, modules = {}, {}
-    for seed in range(14):
-        source, expected = fast.trials(seed, functions=1, calls=8, depth=1, blocks=1)
-        text = fast.portable(source)
-        try:
-            checker = compiler(release or "1.25")
-            cross.compile_source(text.encode(), "a.py", qemu.CHIPS[chip].architecture, checker)
-        except cross.CompileError as error:
-            assert "too big" in error.output and (release or "1.25") <= "1.25"
-            continue
-        programs[f"program{seed}"], modules[f"program{seed}"] = (source, expected), text
-    assert len(programs) >= 7
-    with qemu.loaded(chip, release, modules=modules) as board:
-        compare_all(board, programs)
+def assert_alike(observed, as_typed):
+    assert observed.keys() == as_typed.keys() and observed
+    faults = []
+    for name, got in observed.items():
+        if tracebacks := [text for text in (got, as_typed[name]) if isinstance(text, str)]:
+            faults.append(f"{name}: {tracebacks[0]}")
+        elif got != as_typed[name]:
+            pairs = enumerate(itertools.zip_longest(got, as_typed[name]))
+            at, (ours, typed) = next((at, pair) for at, pair in pairs if pair[0] != pair[1])
+            faults.append(f"{name} yields at {at}:\n{ours}, but as typed:\n{typed}")
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_cases_on_cpython(topic):
+    assert_alike(on_cpython(topic, checked), on_cpython(topic, plain))
+
+
+@pytest.mark.parametrize("setup", SETUPS + OTHER_FIRMWARE, ids=str)
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_cases(topic, setup):
+    assert_alike(on_a_board(topic, setup), on_a_board(topic, Setup("typed", setup.place)))
+
+
+@pytest.mark.parametrize("setup", SETUPS + OTHER_FIRMWARE, ids=str)
+def test_random_programs(setup):
+    """Each setup has programs of its own."""
+    count = PROGRAMS if setup in SETUPS else PROGRAMS // 2
+    for_each_program(lambda program: try_program(program, [setup]), str(setup), count)
 
 
 def calls_to_expand():
     """Each function that expands, with unknown arguments, and each short form at its limits."""
     for case in SCALARS:
-        if library.is_expanded(f"fixtrig.{case.name}", len(case.kinds)):
+        if case.name.partition(".")[0] not in ("doom", "text") or ".fixed_" in case.name:
             yield case.name, list("abc"[: len(case.kinds)])
     narrow = ["b >> 14", "b >> 15", "b >> 20", "b & 0xFFFF"]
     for b in [*narrow, "a", "1", "-3", "37837", "65536", "-65537", "500000", "1 << 29"]:
@@ -116,8 +116,8 @@ def hard_rows():
     return rows
 
 
-@pytest.mark.parametrize("place", ["m3", "unix"])
-def test_an_expansion_gives_what_the_call_does(place, tmp_path):
+@pytest.mark.parametrize("setup", [*setups("m3", "unix"), Setup("llvm", "m0")], ids=str)
+def test_an_expansion_gives_what_the_call_does(setup):
     source, calls = f"import fixtrig.doom, fixtrig.powers\n{IMPORTS}", list(calls_to_expand())
     for at, (name, arguments) in enumerate(calls):
         call = f"fixtrig.{name}({', '.join(arguments)})"
@@ -132,7 +132,7 @@ def attempt(function, *arguments):
 """
     host = {}
     exec(attempt, host)
-    with holding(place, {"calls": source}, tmp_path) as board:
+    with holding(setup, {"calls": source}) as board:
         board.run(f"import calls, json\n{attempt}\nrows = json.loads({json.dumps(rows)!r})")
         for at, (name, arguments) in enumerate(calls):
             given = eval(f"lambda a, b, c: [{', '.join(arguments)}]")
@@ -141,14 +141,14 @@ def attempt(function, *arguments):
             assert got == expected, (name, arguments)
 
 
-def test_the_cases_hold_on_cpython():
+def test_indices_buffers_and_resizes_on_cpython():
     assert checked(script("fast_cases")).faults() == []
 
 
-@pytest.mark.parametrize("place", PLACES)
-def test_indices_buffers_resizes_and_the_heap(place, tmp_path):
+@pytest.mark.parametrize("setup", SETUPS + setups("pico"), ids=str)
+def test_indices_buffers_resizes_and_the_heap(setup):
     on_host = checked(script("fast_cases")).Filter()
-    with holding(place, {"cases": script("fast_cases")}, tmp_path) as board:
+    with holding(setup, {"cases": script("fast_cases")}) as board:
         board.run("""
 import cases, gc
 def weigh(step):
@@ -158,7 +158,7 @@ def weigh(step):
 """)
         assert board.value("cases.faults()") == []
         assert board.value("weigh(cases.Filter().step)") == (0, on_host.step(999))
-        if place == "pico":
+        if setup.place == "pico":
             board.run(f"{script('interrupted')}\none, other = cases.Filter(), cases.Filter()")
             calls = "lambda: one.step(-20), lambda: other.step(999)"
             on_hosts = [type(on_host)(), type(on_host)()]
@@ -168,3 +168,21 @@ def weigh(step):
                 for _ in range(count):
                     host.step(x)
             assert board.value("[one.level, other.level]") == [host.level for host in on_hosts]
+
+
+@pytest.mark.parametrize("setup", setups("pico"), ids=str)
+def test_a_loop_never_locks_the_user_out(setup):
+    rounds, total = 30_000, 0  # enough to poll
+    for count in range(rounds, 0, -1):
+        total = (total * 3 + count) & 0xFFFF
+    with holding(setup, {"loops": script("fast_interrupts")}) as board:
+        board.run("import loops")
+        for name in ("idle", "calling_for_ever", "for_hours"):
+            board.run("state = loops.State()")
+            while not board.value("state.has_started"):  # or else Ctrl-C came too soon to tell
+                board.start(f"loops.{name}(state)")
+                time.sleep(0.5)
+                board.interrupt()
+        for work in ("light_work", "heavy_work"):  # by the emulated clock
+            assert board.value(f"loops.longest_wait_us(loops.{work})") < 15_000
+        assert board.value(f"loops.in_a_hard_interrupt({rounds})") == (total, 0)

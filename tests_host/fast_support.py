@@ -4,7 +4,7 @@ import itertools
 import linecache
 import types
 
-from fixtrig._compiler.translate import translate
+from fixtrig_compiler.translate import portable
 
 _numbers = itertools.count()
 # On one line, so that what follows it starts on line 2.
@@ -27,6 +27,6 @@ def plain(source):
     return module
 
 
-def built(source, wide=False):
-    """The text that mpy-cross is given."""
-    return "".join(translate(source, "users.py", wide))
+def built(source):
+    """The viper that `fixtrig build --source` writes, less its header."""
+    return portable(source, "users.py")

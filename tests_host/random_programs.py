@@ -1,19 +1,30 @@
-"""Seeded functions over the whole subset of @fast, and arguments for them."""
+"""Hypothesis strategies for modules over the whole language of @fast, and arguments for them.
 
-import random
+A form is Python in which `$` and a letter stand for an expression of one of the SORTS. Python has
+no `$`, so none can be left in. Most forms keep to their sort's size, so that most calls return.
+Each list of forms starts with its simplest, which is what a failure shrinks to.
+"""
 
-from tests_host.inputs import word
+import functools
+import re
+from typing import NamedTuple
 
+from hypothesis import HealthCheck, given, seed, settings, strategies
+
+from tests_host.inputs import words
+
+# on_board/fast_trials.py makes the arguments, and rebinds and overrides what is here.
 HEADER = """
 import fixtrig
 from fixtrig import *
 from fixtrig import atan2 as bearing, doom, fixed
-from fixtrig.fast import Int16Array, Int32Array, Uint8Array, Uint16Array, const, fast
+from fixtrig.fast import *
 from fixtrig.fixed import div, lerp, mul, muldiv, mulq
 from fixtrig.powers import exp, exp2, log2, pow
 
 _WIDTH = const(12)
 BIG = const(0x9E3779B9)
+THIRD: Final = div(1, 3)
 GAIN = 7
 counter = 0
 
@@ -29,8 +40,8 @@ def clamp(v: int, limit):
 def both(v, w: int):
     if w & 1:
         if v > w:
-            return v - w, None
-        w += 1
+            return (v >> 1) - (w >> 1), None
+        w -= 1
     return w, v
 
 @fast
@@ -42,189 +53,305 @@ def search(v: int, step: int = 3):
     for i in range(0, 9, step):
         if (v >> i) & 1:
             return i
+
+class Base:
+    v, k = 5, 3
+
+    @fast
+    def scale(self, v: int):
+        return (v >> 4) * self.k
 """
 PARAMETERS = [
     "a: int",
     "b: int",
-    "c",
+    "w: Int64",
+    "g",  # an int of any size
+    "c",  # anything
     "o",
     "u8: Uint8Array",
     "s16: Int16Array",
     "u16: Uint16Array",
     "s32: Int32Array",
+    "s8: Int8Array",
+    "u32: Uint32Array",
+    "data: bytearray",  # or not
 ]
-STORED = {"u8": "{} & 255", "s16": "({} & 0xFFFF) - 32768", "u16": "{} & 0xFFFF", "s32": "{}"}
-NUMBERS = ["x", "y", "z", "a", "b"]  # always ints, though not always known to be
-LIBRARY = """
-    sin(A) cos(A) tan(A) fixtrig.wrap(A) angle_diff(A,A) polar_x(N,A) polar_y(N,A) bearing(N,N)
-    atan(N) asin(N) acos(N) hypot(N,N) from_degrees(N) to_degrees(N) from_steps(N,N) to_steps(N,N)
-    from_steps(N,K) mulq(x,x,Q)
-    from_radians(N) to_radians(N) mul(N,N) mul(N,N) mul(N,sin(A)) mul(K,N) div(N,N) div(N,K)
-    muldiv(N,N,N) lerp(N,N,N) mulq(N,N,Q) mulq(N,K,Q) mulq(N,N,N&31) fixed.sqrt(N) fixed.to_int(N)
-    fixed.from_int(N) doom.fixed_mul(N,N) doom.fixed_div(N,N) exp(N) exp2(N) log2(N) pow(N,N)
-    fixtrig.powers.log(N) fixtrig.powers.log10(N) abs(N) min(N,N) max(N,N,N) clamp(N,N) int(N)
+KINDS_OF_SELF = 6
+CALLS = 8  # of each function
+
+
+def _forms(text, times=1):
+    """Forms that are set apart by line ends or by three spaces."""
+    return re.split(r"\n *| {3,}", text.strip()) * times
+
+
+_WORDS = _forms("x   y   z   a   b")
+_LIBRARY = """
+    sin($A)   cos($A)   tan($A)   fixtrig.wrap($A)   angle_diff($A, $A)   polar_x($N, $A)
+    polar_y($N, $A)   bearing($N, $N)   atan($N)   asin($N)   acos($N)   hypot($N, $N)
+    from_degrees($N)   to_degrees($N)   from_steps($N, $P)   to_steps($N, $P)   from_radians($N)
+    to_radians($N)   mul($N, $N)   mul($S, $N)   mul($N, sin($A))   mul($K, $N)   div($N, $D)
+    muldiv($N, $N, $D)   lerp($N, $N, $N)   mulq($N, $N, $Q)   mulq(x, x, $Q)   mulq($N, $K, $Q)
+    fixed.sqrt($P)   fixed.to_int($N)   fixed.from_int($N)   doom.fixed_mul($N, $N)
+    doom.fixed_div($N, $D)   exp($N)   exp2($N)   log2($P)   pow($P, $N)   fixtrig.powers.log($P)
+    fixtrig.powers.log10($P)
 """
-
-
-class Writer:
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
-
-    def pick(self, *choices):
-        return self.rng.choice(choices)
-
-    def constant(self):
-        small = self.pick(0, 1, 2, 3, -1, -7, 8, 31, 32, 255, 1000, self.rng.randrange(-99, 99))
-        return f"({self.pick(small, small, word(self.rng), 'ONE', '_WIDTH', 'TURN // 3')})"
-
-    def fill(self, template, depth):
-        """Each capital letter that stands alone is replaced by a new expression of its sort."""
-        sorts = {
-            "N": lambda: self.number(depth),
-            "A": lambda: self.pick(self.number, self.wrapping)(depth),
-            "W": lambda: self.wrapping(depth),
-            "C": lambda: self.condition(depth),
-            "V": lambda: self.anything(depth),
-            "K": self.constant,
-            "Q": lambda: str(self.rng.randrange(31)),
-            "I": lambda: self.pick(
-                "0", "1", "-1", "5", "40", "x & 3", "y % 7 - 3", "a", "(z & 7)"
-            ),
-        }
-        edged = f" {template} "
-        return "".join(
-            sorts[char]() if char in sorts and not (left + right).strip("()[],:&= ") else char
-            for left, char, right in zip(edged, template, edged[2:], strict=False)
+# Each may raise. `$R` is one of these.
+_RISKS = """
+    ($N + $N)   ($N - $N)   ($N * $N)   ($S * $N)   ($N // ($N + 1))   ($N % ($N - 1))   w
+    ($N << (y & 7))   ($N >> (x + 9) % 40 - 2)   ($S << b % 70)   ($S ** (z & 7))   ($W >> 20)   g
+    ($W * $S >> 40)   ($W + $W >> 33)   ($W // $D)   (c + 0)   u32[$I]   u8[a]   s16[5]
+    o.items[z]   data[y % 16 - 8]   div($N, $N)   log2($N & 15)   mulq($N, $N, $N & 31)   self.gone
+    from_steps($N, ~$N & 7)   clamp($N, $N)   max(k for k in range(~$N % 9))   mul($W, $N)
+    (-$N)   abs($N)
+"""
+# Each sort's forms that end there, and those that go deeper.
+SORTS = {
+    # A number within 32 bits
+    "N": (
+        _WORDS * 3 + _forms("$K   $K   $K   $S   $S   o.p   self.v   counter   s32[$I]"),
+        _forms(_LIBRARY)
+        + _forms("$R   $S   ($N & $N)   ($N | $N)   ($N ^ $N)   ($S + $S)   ($S - $S)", 4)
+        + _forms(
+            """
+            (($N >> 1) + ($N >> 2))   (($N >> 1) - $S)   ($S * $S)   ($N // $P)   ($N % $D)   (~$N)
+            ($N >> $Q)   ($N >> (y & 63))   ($S << (z & 15))   ($X & 0x7FFFFFFF)   ($W >> 32)
+            ($W % $D)   ($N * $S >> 16)   ($N if $C else $N)   o.note($N)   self.scale($N)
+            """,
+            2,
         )
+        + _forms("""
+            (-$S)   (+$N)   abs($S)   min($N, $N)   max($N, $N, $N)   int($N)   clamp($N, $P)
+            clamp(limit=$P, v=$N)   (($N % 9) ** 3)   (2 ** ($N % 31))   ($N and $N)   ($N or $N)
+            (0 + ($N < $N))   (0 + (not $C))   o.resize(s16, $N)   o.tune($N)   o.meddle($N)
+            o.meddle($N)   o.collect($N)   {0: $N, 1: $N}[x & 1]   ($N, $N)[y & 1]   (1, 9)[z & 1]
+            sum($S + k for k in $L)   sum(k & 255 for k in $L if $C)   min($N ^ k for k in u8)
+            max(k - $S for k in s8)   [$N ^ k for k in range(2)][z & 1]   min($W, 9, -$P) % $P
+        """),
+    ),
+    # Within 16 bits
+    "S": (
+        _forms("""
+            1   (x & 255)   (y >> 17)   (z % 1000)   GAIN   _WIDTH   THIRD   self.k   len(s16)
+            u8[$I]   s8[$I]   s16[$I]   data[$I]   self.buf[$I]   o.items[$I]   len(self.buf)
+            (-7)
+        """),
+        _forms("""
+            ($N >> 17)   ($X & 0x3FFF)   ($X % 256)   ($N % 1000)   ($N & GAIN * 9)   o.watched
+            (u16[$I] >> 2)   (u32[$I] >> 18)   ($W >> 50)   (sin($A) >> 2)   len($L)   o.note($S)
+        """),
+    ),
+    # Within 64 bits
+    "W": (
+        _forms("w   w   t   $N   u32[$I]   self.long   $J"),
+        _forms("""
+            ($N * $N)   ($N * $N + $N)   ($N + $N)   ($N - $N - $N)   ($N << $Q)   ($N << 32)   $N
+            (($W >> 1) + ($W >> 2))   (($W >> 1) - $N)   ($W ^ $W)   ($W & $W)   ($W | $N)   (~$W)
+            ($W >> (x & 127))   ($W // $P)   ($W // ($W | 2))   ($W % ($W | 1))   (-$N)   abs($N)
+            ($X & 0xFFFFFFFF)   ($X % 2**$Q)   ($X % 2**63)   (($W >> 16) * $S)   ($S ** 4)   $R
+            min($W, $W)   max($W, $N)   ($W if $C else $N)   ($W or $N)   o.note($W)   ($W + $N)
+            sum(k * $S for k in s32)   ($X & 0x7FFFFFFFFFFFFFFF)
+        """),
+    ),
+    # Of any size, for a mask or an angle
+    "X": (
+        _forms("$N   g   g   $W   BIG"),
+        _forms("""
+            $N   $W   ($X * $X)   ($X + $X)   ($X - $X)   ($X << 20)   ($X << (x & 127))   (-$X)
+            ($X ^ $X)   ($X | $X)   (~$X)   ($N * BIG + $N)   ($N * $N >> 4)   ($X ** 3)
+            ($W * 6364136223846793005 + 1)   ($X * $W >> 8)   ($X if $C else $X)
+        """),
+    ),
+    "A": (["$N"], ["$N", "$X"]),
+    # Above 0, and not 0
+    "P": (_forms("1   7   360   4096   44100   ONE   ((x & 255) + 1)"), ["($N & MAX | 1)", "$P"]),
+    "D": (_forms("$P   $P   (-3)   (-65536)   (y | 2)"), ["($N | 2)", "$D"]),
+    "I": (_forms("0   1   2   -1   -3   x & 1   y % 3   z % 6 - 3"), []),
+    "C": (
+        _forms("x   m   c   g   (m is None)   (x < y)   (a >= z)   (m == x)   (w > b)   o"),
+        [f"(${sort} {order} $N)" for order in ("<", "<=", ">", ">=", "==", "!=") for sort in "NSW"]
+        + _forms("""
+            $N   $W   ($W < $W)   (not $C)   ($C and $C)   ($C or $C)   ($N <= $N < $N)
+            ($N in (1, 2, 3))   ($N not in {0, x, -1})   (($N + 0 < $N) & ($N + 0 > $N))
+            any(k > $S for k in $L)   all($C for k in $L)   ($S in o.items)
+        """),
+    ),
+    # Any value
+    "V": (
+        _forms("$N   c   g   $W   None   True   '{text}'   BIG   (1, (None, 1 << 40))"),
+        _forms("""
+            $N   $W   $C   ($V, $V)   [$V]   ($V if $C else $V)   ($V or $V)   ($V and $V)
+            ('%d' % $W)   o.items[$N & 1:]   search($N)   search($N, step=2)   both($N, $N)
+            int('12')   isinstance($V, str)   ([1] + [$V])   [$N + k for k in $L if $C]   {1: $V}
+            f'{x}:{y & 255:02x}{c!r}{a * b}'   [(k, j) for k in range(2) for j in $L if j > k]
+        """),
+    ),
+    # A short sequence of numbers within 16 bits
+    "L": (_forms("u8   s8   data   o.fixed   (1, 2, 3)   range(x & 3)   range(5, y % 4, -2)"), []),
+}
+_STORES = """
+    u8[$I] = $N & 255   s8[$I] = $N >> 25   s16[$I] = $S   u16[$I] = $X & 0xFFFF   s32[$I] = $N
+    u32[$I] = $X & 0xFFFFFFFF   u8[$I] ^= $N & 63   s32[$I] >>= 1   data[$I] = $N & 127
+    self.buf[$I] = $N & 127   self.buf[$I] ^= 5   o.items[$I] = $S   o.p = $N   o.p ^= $N
+    self.v = $N   self.v |= $S   self.long = $W   self.long >>= 1   counter = $N   counter ^= $N
+"""
+# `$a` and `$b` are two different locals, throughout a statement.
+_STATEMENTS = (
+    _forms("$a = $N", 14)
+    + _forms("t = $W   w = $W   m = $V", 3)
+    + _forms(_STORES)
+    + _forms("""
+        $a += $N   $a *= $S   $a <<= z & 3   $a = $W >> 30   w += $W   w *= $S   t = -$W - $N
+        s16[$I] += $S   u32[$I] -= $S   $a += $S   $a -= $S   t += $N   w ^= $W   $a = $R
+        w = $X & 0xFFFFFFFF   $a: int = $N   $a ^= $N   $a >>= $Q   $a //= $P   $a %= $D   $a &= $N
+        $a, $b = $b, $N   $a = m = o.p = $N   $a, m = both($N, $N)   $a, $b = o.pair   $a = o.p
+        m = $a, $b = $N, $N   $a, $b = m = $b, $a   $a, $b = $b, o.p = $N, $a   $a = $b = $N
+        $a, (t, $b) = $b, ($W, $a)   $a, s32[$a & 1] = $N, $b   self.v, $a = $a, self.v
+        [$a, $b] = [$N, $N]   s32[0], s32[1] = s32[1], s32[0]   m, o.q = o.q, m   o.q = $V
+        at = 1 + (x & 3); x, y, z = u16[at], u16[at + 1], u16[at - 1]   u16, o.spare = o.spare, u16
+        at = $I; s32[at + 1] = $a; s32[at] = 7; z = s32[at + 1]   s16[$I] = $S + $S
+        o.items += [$S]   o.items.append($S); del o.items[$I]   self.v = $N; del self.v
+        o.note($V, m, more=$V)   poke(s16, $I, $N)   o.meddle($N)   o.meddle($N)   o.collect(0)
+        $a = super().scale($N)   assert $C or x != 3, $N   $a = self.scale(v=$N)   pass
+    """)
+)
+# A block's first line, and any that must start its body. `$r` counts the rounds at this depth.
+_HEADS = _forms("if $C:", 8) + _forms("""
+    for $a in range($N % 4):   for $a in range($N % 5, $N % 7 - 3, -($N % 3) - 1):
+    for $a in range(0x7FFFFFF0, 0x7FFFFFFF, 9):   for $a in range(-0x7FFFFFF0, -0x7FFFFFFF, -9):
+    for $a in range(0, len(u16), 2): $b = u16[$a & 3]   for $a in range(len(u8)): $b = u8[$a]
+    for $a in $L:   for $a in s32:   for t in u32:   for $a, m in o.rows:   for $a in reversed($L):
+    for $a, $b in enumerate($L):   for $a, $b in enumerate(u16, $S):   for $a, $b in zip($L, $L):
+    for $a, (m, $b) in enumerate(zip(reversed(s32), $L)):   for $a in range(3): o.meddle($N + $a)
+    for $a in range(3): $b = self.v + 0   for $a in range(2): o.collect(0)
+    for $a in o.shrinking: o.shrinking.pop()   while $C and $r < 3: $r += 1
+""")
+_STARTS = _forms("""
+    x, y, z = a, b, 3   x = o.p; y = b >> 9; z = a & 255   x, y = o.pair; z = GAIN
+""")
+_ENDS = _forms("return x, y, z, a, b, m, t, w", 3) + _forms("return $V   o.q = x, y, z, m, t")
 
-    def wrapping(self, depth):
-        forms = [
-            "N * N",
-            "N * BIG + N",
-            "( N << 20) ^ N",
-            "- N - N * 1103515245",
-            "( N * N ) >> 4",
-        ]
-        return self.fill(self.rng.choice(forms), depth - 1)
-
-    def number(self, depth):
-        if depth <= 0 or self.rng.random() < 0.15:
-            leaves = ["K", "K", "o.p", "o.items[1]", "GAIN", "counter", "len(s16)"]
-            return self.fill(self.pick(*NUMBERS, *NUMBERS, *leaves), 0)
-        operator = self.pick(*"+-+-&|^%", "//")
-        form = self.pick(
-            *[f"( N {operator} N )"] * 6,
-            *self.rng.choices(LIBRARY.split(), k=6),
-            f"{self.pick(*STORED)}[I]",
-            f"( N {self.pick('>>', '<<')} {self.pick('3', '(y & 7)', '(x % 40 - 2)', 'b % 99')})",
-            f"(( W ) & {self.pick('0xFFFF', '0x7FFFFFFF', '15', '(GAIN * 9)')})",
-            f"({self.pick('-', '~', '+')} N )",
-            f"( N >> {self.rng.randrange(32)})",
-            "(( N & 0xFFF) * ( N % 1000))",
-            "(( N % 9) ** 3)",
-            "( N if C else N )",
-            f"( N {self.pick('and', 'or')} N )",
-            "(0 + ( C ))" if self.rng.random() < 0.1 else "(0 + ( N < N ))",
-            self.pick("o.note(N)", "o.watched", "o.resize(s16, N)", "o.tune(N)", "(c + 0)"),
-        )
-        return self.fill(form, depth - 1)
-
-    def condition(self, depth):
-        order = self.pick("<", "<=", ">", ">=", "==", "!=")
-        forms = [f"N {order} N"] * 4 + ["N", "m", "c", "m is None", "N in (1, 2, 3)", "m == N"]
-        if depth > 0:
-            forms += ["not ( C )", "( C and C )", "( C or C )", f"N <= N {order} N", "o"]
-            forms += ["( N + 0 < N ) & ( N + 0 > N )"]
-        return f"({self.fill(self.rng.choice(forms), depth - 1)})"
-
-    def anything(self, depth):
-        forms = ["N", "N", "C", "m", "c", "None", "True", "'{text}'", "BIG", "o.q"]
-        if depth > 0:
-            forms += ["( V , V )", "[ V ]", "( V if C else V )", "( V or V )", "( V and V )"]
-            forms += ["('%d' % N )", "o.items[ N & 1:]", "search( N )", "search( N , step=2)"]
-            forms += ["both( N , N )", "int('12')", "isinstance( V , str)", "([1] + [ V ])"]
-        return self.fill(self.rng.choice(forms), depth - 1)
-
-    def statement(self, depth, in_loop):
-        name, other = self.rng.sample(NUMBERS, 2)
-        buffer = self.pick(*STORED)
-        simple = [
-            *[f"{name} = N"] * 4,
-            f"{name} {self.pick(*'+-&|^%', '//', '>>')}= N",
-            f"{name}, {other} = {other}, N",
-            f"{name} = m = o.p = N",
-            f"{name}, m = both( N , N )",
-            f"{name}, {other} = o.pair",
-            f"{name}: int = N",
-            f"{name} = o.p",
-            *[f"{buffer}[I] = {STORED[buffer].format('( N )')}"] * 2,
-            f"{buffer}[I] ^= N & 63",
-            "s32[0], s32[1] = s32[1], s32[0]",
-            f"at = I ; x, y, z = {buffer}[at], {buffer}[at + 2], {buffer}[at - 1]",
-            f"at = I ; {buffer}[at + 1] = {name} & 99; {buffer}[at] = 7; z = {buffer}[at + 1]",
-            "m = V",
-            "o.q = V",
-            "o.p ^= N",
-            "o.items[ N & 1] -= N % 99",
-            "o.items += [ N ]",
-            "counter = N",
-            "o.note( V , m, more= V )",
-            "poke(s16, I, N )",
-            "u16 = o.spare",
-            "pass",
-        ]
-        if depth <= 0 or self.rng.random() < 0.6:
-            return [self.fill(self.rng.choice(simple), 2)]
-        if self.rng.random() < 0.25:
-            jumps = ["return V", "raise KeyError( N )", *["break", "continue"] * 3 * in_loop]
-            return [self.fill("if C :", 1), self.fill("    " + self.rng.choice(jumps), 1)]
-        rounds = f"round{depth}"
-        head, *first = self.pick(
-            *[["if C :"]] * 4,
-            [f"for {name} in range( N % 4):"],
-            [f"for {name} in range( N % 5, N % 7 - 3, N % 5 - 3):"],
-            [f"for {name} in range(0x7FFFFFF0, 0x7FFFFFFF, 9):"],
-            [f"for {name} in range(-0x7FFFFFF0, -0x7FFFFFFF, -9):"],
-            [f"for {name} in range(0, len({buffer}), 2):", f"{other} = ( N & 255) + (c & 7)"],
-            [f"for {name} in range(len({buffer})):", f"{other} = {buffer}[{name}]"],
-            [f"for {name} in {self.pick('u8', 'u16', 's32')}:"],
-            [f"for {name}, m in o.rows:"],
-            [f"while C and {rounds} < 3:", f"{rounds} += 1"],
-        )
-        is_loop = not head.startswith("if")
-        lines = [f"{rounds} = 0"] * head.startswith("while") + [self.fill(head, 1)]
-        lines += [f"    {line}" for line in first + self.block(depth - 1, in_loop or is_loop)]
-        if self.rng.random() < 0.3:
-            lines += ["else:", *(f"    {line}" for line in self.block(depth - 1, in_loop))]
-        return lines
-
-    def block(self, depth, in_loop):
-        return [line for _ in range(self.pick(1, 2, 3)) for line in self.statement(depth, in_loop)]
-
-    def function(self, name, depth, blocks):
-        """Its parameters are shuffled, as the first two get registers; and the order of them."""
-        order = self.rng.sample(range(len(PARAMETERS)), len(PARAMETERS))
-        start = self.pick(
-            "x, y, z = a, b, 3", "x = o.p; y = b >> 9; z = a & 255", "x, y = o.pair; z = GAIN"
-        )
-        body = ["global counter", start, "m = c"]
-        body += [line for _ in range(blocks) for line in self.block(depth, False)]
-        body.append(self.pick("return x, y, z, a, b, m", self.fill("return N", 2), "o.q = x, m"))
-        head = f"@fast\ndef {name}({', '.join(PARAMETERS[at] for at in order)}):\n"
-        return head + "".join(f"    {line}\n" for line in body), order
-
-    def arguments(self):
-        def number():
-            return self.pick(word(self.rng), word(self.rng) >> 8, self.rng.randrange(-4, 9))
-
-        return [number(), number(), self.pick(number(), number(), number(), None), number()]
+_doubles = strategies.sampled_from(
+    [
+        sign * (1 << bits) - less
+        for bits in (31, 32, 62, 63)
+        for sign in (1, -1)
+        for less in (0, 1)
+        if -(1 << 63) <= sign * (1 << bits) - less < 1 << 63
+    ]
+) | strategies.integers(-(1 << 63), (1 << 63) - 1)
+_numbers = strategies.integers(-4, 9) | words | words.map(lambda word: word >> 8)
+_LITERALS = {
+    "K": _numbers.map("({})".format) | strategies.sampled_from(["ONE", "(TURN // 3)", "255"]),
+    "J": _doubles.map("({})".format),
+    "Q": strategies.integers(0, 30).map(str),
+}
+SORTS["R"] = (["(x + y)", "(a - b)", "(z * a)"], _forms(_RISKS))
 
 
-def program(seed, functions, calls, depth=2, blocks=2):
-    """A module's source, and rows of [function, order of parameters, a, b, c, seed] to try."""
-    writer, source, rows = Writer(seed), HEADER, []
-    for at in range(functions):
-        text, order = writer.function(f"f{at}", depth, blocks)
-        source += f"\n{text}"
-        rows += [[f"f{at}", order, *writer.arguments()] for _ in range(calls)]
-    return source, rows
+def _fill(draw, form, depth):
+    return re.sub(r"\$([A-Z])", lambda found: draw(_expressions(found[1], depth)), form)
+
+
+@functools.cache
+@strategies.composite
+def _expressions(draw, sort, depth):
+    if sort in _LITERALS:
+        return draw(_LITERALS[sort])
+    leaves, branches = SORTS[sort]
+    goes_deeper = branches and depth > 0 and (sort == "R" or draw(strategies.integers(0, 4)))
+    form = draw(strategies.sampled_from(branches if goes_deeper else leaves))
+    return _fill(draw, form, depth - (form not in ("$R", "$S", "$N", "$W", "$X")))
+
+
+def _indented(lines):
+    return [f"    {line}" for line in lines]
+
+
+@functools.cache
+def _blocks(depth, in_loop, least=1):
+    some = strategies.lists(_statements(depth, in_loop), min_size=least, max_size=3)
+    return some.map(lambda statements: [line for lines in statements for line in lines])
+
+
+@strategies.composite
+def _statements(draw, depth, in_loop):
+    first, second = draw(strategies.permutations(_WORDS))[:2]
+    names = {"$a": first, "$b": second, "$r": f"round{depth}"}
+
+    def line(forms, depth):
+        form = draw(strategies.sampled_from(forms))
+        return _fill(draw, re.sub(r"\$[a-z]", lambda found: names[found[0]], form), depth)
+
+    shape = draw(strategies.sampled_from(["simple"] * 12 + ["block"] * 7 + ["jump"]))
+    if shape == "simple" or (depth == 0 and shape == "block"):
+        return [line(_STATEMENTS, 2)]
+    if shape == "jump":
+        jumps = ["return $V", "if y & 7 == 5: raise KeyError($N)"]
+        jumps += ["break", "continue"] * 3 * in_loop
+        return [line(["if $C:"], 1), *_indented([line(jumps, 1)])]
+    head, *first_lines = re.split(r"(?<=:) (?=[a-z]\w*(?: \+?= |\.))", line(_HEADS, 1), maxsplit=1)
+    body = first_lines + draw(_blocks(depth - 1, in_loop or not head.startswith("if")))
+    lines = [f"{names['$r']} = 0"] * head.startswith("while") + [head, *_indented(body)]
+    if draw(strategies.integers(0, 3)) == 3:
+        lines += ["else:", *_indented(draw(_blocks(depth - 1, in_loop)))]
+    return lines
+
+
+class Program(NamedTuple):
+    """A module's source, and the arguments of fast_trials.outcome for each call to try."""
+
+    source: str
+    rows: list
+
+    def __repr__(self):
+        return f"# HEADER{self.source.removeprefix(HEADER)}\n# rows: {self.rows}"
+
+
+_arguments = strategies.tuples(
+    _numbers,
+    _numbers,
+    _numbers | _doubles,
+    _numbers | _doubles | strategies.integers(-(1 << 100), 1 << 100),
+    strategies.sampled_from([0, 1, -5, 9, 1 << 30, 1 << 64, None, "c"]),
+    _numbers,
+    strategies.integers(0, KINDS_OF_SELF - 1),
+)
+
+
+@strategies.composite
+def programs(draw, depth=2, parts=4):
+    """A function or a method `f`, in so many parts, with blocks nested so deep."""
+    is_method = draw(strategies.booleans())
+    parameters = ["self", *draw(strategies.permutations(PARAMETERS))]  # the first get registers
+    body = ["global counter", draw(strategies.sampled_from(_STARTS)), "m = c", "t: Int64 = a"]
+    for _ in range(parts):  # one list would seldom be long, or else could not shrink
+        body += draw(_blocks(depth, False, least=0))
+    body.append(_fill(draw, draw(strategies.sampled_from(_ENDS)), 2))
+    lines = ["@fast", f"def f({', '.join(parameters)}):", *_indented(body)]
+    if is_method:
+        text = "\n".join(["class Part(Base):", *_indented(lines)])
+    else:
+        text = "\n".join(["class Part(Base): pass", *lines])
+        text = text.replace("super().scale(", "Base.scale(self, ")
+    names = [parameter.partition(":")[0] for parameter in parameters[1:]]
+    rows = draw(strategies.lists(_arguments, min_size=CALLS, max_size=CALLS))
+    return Program(f"{HEADER}\n{text}\n", [[" ".join(names), *row] for row in rows])
+
+
+def for_each_program(test, number, count, **sizes):
+    """Call `test` with so many programs from that seed. Hypothesis shrinks one that fails."""
+
+    @seed(number)
+    @settings(
+        max_examples=count + 2,  # the first two are next to empty
+        database=None,
+        deadline=None,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(programs(**sizes))
+    def run(program):
+        test(program)
+
+    run()

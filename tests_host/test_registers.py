@@ -11,7 +11,7 @@ import pytest
 
 from fixtrig_tools import project
 from tests_host.fast_support import built
-from tests_host.random_programs import program
+from tests_host.random_programs import for_each_program
 
 REGISTERS = 3
 WIDE = ("ptr16", "ptr32")
@@ -55,21 +55,25 @@ def miscompiled(function):
     ]
 
 
+def viper_functions(source):
+    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    return [f for f in functions if "micropython.viper" in map(ast.unparse, f.decorator_list)]
+
+
 def test_no_index_in_what_source_writes_is_miscompiled():
-    for seed in range(5):
-        for node in ast.parse(built(program(seed, 4, 0)[0], wide=True)).body:
-            if "micropython.viper" in map(ast.unparse, getattr(node, "decorator_list", [])):
-                assert not miscompiled(node)
+    def test(program):
+        functions = viper_functions(built(program.source))
+        assert functions and not any(map(miscompiled, functions))
+
+    for_each_program(test, 0, 20)
 
 
 def test_no_index_in_the_library_is_miscompiled():
     faults = {
         f"{name}.{node.name}": found
         for name, path in project.board_modules().items()
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.FunctionDef)
-        and "micropython.viper" in map(ast.unparse, node.decorator_list)
-        and (found := miscompiled(node))
+        for node in viper_functions(path.read_bytes())
+        if (found := miscompiled(node))
     }
     assert not faults
 

@@ -159,7 +159,7 @@ def call_faults():
     results = scaled(4), scaled(4, 5), scaled(shift=1, a=4), Filter.half(-3), Filter().double
     if results != (12, 20, 6, -2, 0) or repr((is_odd(3), is_odd(True))) != "(True, True)":
         yield results
-    if raised(lambda: is_odd(a=3)) is not TypeError or raised(is_odd) is not TypeError:
+    if is_odd(a=3) is not True or raised(is_odd) is not TypeError:
         yield "arguments"
 
 

@@ -1,5 +1,6 @@
 """Calls a function from random_programs.py, and tells all that it did. CPython runs this too."""
 
+import gc
 from array import array
 
 
@@ -10,11 +11,14 @@ class World:
         self.module = module
         self.log = []
         self.p, self.q = seed, "q"
-        self.items = [seed >> 3, 5]
+        self.items = [seed >> 17, 5, -6]
+        self.fixed = [3, seed >> 20]
+        self.shrinking = [1, 2, 3, 4, 5]
         self.pair = (seed >> 12, -2)
         self.rows = [(1, None), (seed, True)]
-        self.spare = array("H", (9, 65535, 7, 0))
+        self.spare = array("H", (9, 65535, 7, 0, 1, 2))
         self.s16 = array("h", (-32768, 32767, -1, seed & 255, 4, 5))
+        self.subject = self.litter = None
 
     def __repr__(self):
         return "o"
@@ -37,27 +41,126 @@ class World:
     @property
     def watched(self):
         self.log.append("read")
-        return self.resize(self.s16, len(self.log))
+        return self.resize(self.s16, len(self.log) & 255)
 
     def tune(self, value):
         self.module.GAIN = value & 15
         return value
 
+    def collect(self, value):
+        """Free what nothing holds, and write over it."""
+        gc.collect(*YOUNGEST)
+        self.litter = [bytearray(b"\xee" * size) for size in (4, 4, 4, 12, 20, 20, 40)]
+        return value
 
-def outcome(module, name, order, a, b, c, seed):
-    module.GAIN, module.counter = 7, 1
+    def meddle(self, value):
+        """Break one of the assumptions that built code might have made."""
+        subject, module, way = self.subject, self.module, value % 9
+        if way == 0:
+            for at in range(12):  # its table moves, and so does the module's
+                setattr(subject, "more%d" % at, at)
+                setattr(module, "more%d" % at, at)
+        elif way == 1:
+            subject.scale = lambda v: self.note(v >> 2)
+        elif way == 2:
+            module.Part.scale = lambda _, v: v & 63
+        elif way == 3:
+            module.Base.k = value % 7
+        elif way == 4:
+            module.clamp = lambda v, limit: self.note(limit)
+        elif way == 5:
+            subject.buf = sequence(len(self.log))
+        elif way == 6:
+            self.items[3:] = []
+        elif way == 7:
+            self.items.extend(range(len(self.items) < 9 and 9))
+        else:
+            subject.v = 0
+            del subject.v
+        return value
+
+
+# CPython's full collection is slow, and a board has no other.
+YOUNGEST = (0,) if hasattr(gc, "get_count") else ()
+
+
+class Contrary(list):
+    def __getitem__(self, at):
+        return 100 - at
+
+    def __reversed__(self):
+        return iter((1, 2))
+
+
+def sequence(kind):
+    """Five small numbers."""
+    values = [3, 127, 0, 64, 9]
+    view = memoryview(bytearray([1] + values))[1:]
+    return (bytearray(values), values, array("h", values), view, Contrary(values))[kind % 5]
+
+
+def subject(part, kind, log):
+    """What a function is given as `self`: a `part`, or one of several kinds of heir."""
+
+    class Heir(part):
+        pass
+
+    class Overriding(part):
+        def scale(self, v):
+            log.append("scale")
+            return v >> 3
+
+    class Watched(part):
+        hidden = 2
+
+        @property
+        def v(self):
+            log.append("v")
+            return self.hidden
+
+        @v.setter
+        def v(self, value):
+            self.hidden = value >> 1
+
+        @v.deleter
+        def v(self):
+            self.hidden = 1
+
+    class Lazy(part):
+        def __getattr__(self, name):
+            log.append(name)
+            return len(log)
+
+    class Native(list, part):
+        pass
+
+    return (part, Heir, Overriding, Watched, Lazy, Native)[kind]()
+
+
+def outcome(module, names, a, b, w, g, c, seed, kind):
+    """What `f` returned or raised, and the state that it left."""
+    module.GAIN, module.counter, module.Base.k, clamp = 7, 1, 3, module.clamp
     o = World(module, seed)
-    wholes = [
-        bytearray(range(245, 255)),
-        array("H", range(65520, 65530)),
-        array("i", range(-5, 5)),
-    ]
-    u8, u16, s32 = [memoryview(whole)[2:8] for whole in wholes]  # with guards on both sides
-    s32[1] = seed
-    given = [a, b, c, o, u8, o.s16, u16, s32]
+    o.subject = self = subject(module.Part, kind, o.log)
+    self.v, self.long, self.buf = seed >> 1, w, sequence(seed)
+    wholes = {
+        "u8": bytearray(range(245, 255)),
+        "s8": array("b", range(-128, 127, 26)),
+        "u16": array("H", range(65520, 65530)),
+        "s32": array("i", range(-5, 5)),
+        "u32": array("I", [at * 0x1C71C71C for at in range(10)]),
+    }
+    given = {name: memoryview(whole)[2:8] for name, whole in wholes.items()}  # between guards
+    given["s32"][1] = seed
+    given.update(a=a, b=b, w=w, g=g, c=c, o=o, s16=o.s16, data=sequence(a))
+    arguments = [given[name] for name in names.split()]
     try:
-        result = repr(getattr(module, name)(*[given[at] for at in order]))
+        result = repr(module.f(self, *arguments) if hasattr(module, "f") else self.f(*arguments))
     except Exception as error:
-        result = type(error).__name__
-    buffers = [list(buffer) for buffer in wholes + [o.s16, o.spare]]
-    return result, repr((buffers, o.log, o.p, o.q, o.items, module.GAIN, module.counter))
+        result = "raised " + type(error).__name__
+    module.clamp = clamp
+    module.Part.scale = None
+    del module.Part.scale
+    buffers = [wholes[name] for name in sorted(wholes)] + [o.s16, o.spare, given["data"], self.buf]
+    state = o.log, o.p, o.q, o.items, o.shrinking, self.v, self.long, module.GAIN, module.counter
+    return result, repr(([list(buffer) for buffer in buffers], state))

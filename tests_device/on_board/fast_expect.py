@@ -1,0 +1,72 @@
+"""What the modules of cases for @fast share. CPython runs this too.
+
+A case is a function named `case_...`. It fails if it raises, or if what it yields is not what it
+yields as typed.
+"""
+
+import gc
+import sys
+
+ON_BOARD = sys.implementation.name == "micropython"
+as_typed = False  # then nothing is expected that only a built or checked function promises
+
+
+def same(got, expected):
+    """Equal, and of the same types throughout."""
+    assert repr(got) == repr(expected), "%r is not %r" % (got, expected)
+
+
+def _caught(function, arguments, keywords):
+    try:
+        return function(*arguments, **keywords), None
+    except Exception as error:
+        return None, error
+
+
+def attempt(function, *arguments, **keywords):
+    """The result, or the name of the exception. A board has no UnboundLocalError."""
+    result, error = _caught(function, arguments, keywords)
+    if error is None:
+        return result
+    return "NameError" if isinstance(error, NameError) else type(error).__name__
+
+
+def raises(kind, function, *arguments, **keywords):
+    """The exception, which must be of this kind."""
+    result, error = _caught(function, arguments, keywords)
+    assert isinstance(error, kind), "%r gave %r" % (arguments, error or result)
+    return error
+
+
+def refuses(kind, function, *arguments):
+    """Where plain Python goes on, or fails in its own way, @fast raises and gives the line."""
+    if not as_typed:
+        message = str(raises(kind, function, *arguments))
+        assert "line " in message, message
+
+
+def without_allocating(function, *arguments):
+    """The result of a call that must leave the heap alone, even if it is the first."""
+    if as_typed or not ON_BOARD:
+        return function(*arguments)
+    a, b, c = (arguments + (None, None, None))[:3]  # since a call with a star allocates
+    count = len(arguments)
+    gc.collect()
+    before = gc.mem_alloc()
+    if count < 2:
+        result = function(a) if count else function()
+    else:
+        result = function(a, b) if count == 2 else function(a, b, c)
+    taken = gc.mem_alloc() - before
+    assert not taken, "%d bytes were allocated" % taken
+    return result
+
+
+def cases(module):
+    """The names of those that can run here: one that ends in `_on_a_board` needs MicroPython."""
+    names = [name for name in sorted(dir(module)) if name.startswith("case_")]
+    return [name for name in names if ON_BOARD or not name.endswith("_on_a_board")]
+
+
+def observed(module, name):
+    return [repr(observation) for observation in getattr(module, name)() or ()]

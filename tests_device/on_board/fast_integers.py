@@ -1,0 +1,340 @@
+"""Python's integer, or else OverflowError, at the edges of 32 and 64 bits."""
+
+from array import array
+
+import fast_expect
+from fast_expect import ON_BOARD, attempt, raises, refuses, same, without_allocating
+
+from fixtrig import ONE, QUARTER_TURN, hypot, polar_y, sin
+from fixtrig.fast import Int16Array, Int64, Uint8Array, fast
+from fixtrig.fixed import mul
+
+TOP_32, TOP_64 = (1 << 31) - 1, (1 << 63) - 1
+WORDS = [0, 1, -1, 7, -46341, 65536, (1 << 30) - 1, 1 << 30, -1 << 30, TOP_32, ~TOP_32]
+DOUBLES = WORDS + [1 << 31, (1 << 32) - 1, -1 << 32, 3037000500, -1 << 62, TOP_64, ~TOP_64]
+LONGS = [1 << 63, (-1 << 63) - 1, (1 << 64) + 5, -(3**90)]
+
+
+def exact_or_refused(function, reference, top, *arguments):
+    """The function gives the reference's result if that fits, and otherwise OverflowError."""
+    expected = attempt(reference, *arguments)
+    if isinstance(expected, str) or ~top <= expected <= top:
+        same((arguments, attempt(function, *arguments)), (arguments, expected))
+    else:
+        refuses(OverflowError, function, *arguments)
+
+
+@fast
+def crc32(data: Uint8Array) -> int:
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = (crc >> 1) ^ 0xEDB88320 if crc & 1 else crc >> 1
+    return crc ^ 0xFFFFFFFF
+
+
+@fast
+def fnv1a(data):
+    state = 0x811C9DC5
+    for byte in data:
+        state = ((state ^ byte) * 0x01000193) & 0xFFFFFFFF
+    return state
+
+
+class Generators:
+    def __init__(self):
+        self.short, self.long = 2463534242, 1
+
+    @fast
+    def xorshift(self):
+        x = self.short
+        x ^= (x << 13) & 0xFFFFFFFF
+        x ^= x >> 17
+        x ^= (x << 5) & 0xFFFFFFFF
+        self.short = x
+        return x
+
+    @fast
+    def congruential(self):
+        self.long = (self.long * 6364136223846793005 + 1442695040888963407) % 2**63
+        return self.long >> 33
+
+
+def case_textbook_checksums_and_generators():
+    same(crc32(b"123456789"), 3421780262)
+    same(fnv1a(b"foobar"), 0xBF9CF968)
+    generators = Generators()
+    same(generators.xorshift(), 723471715)
+    yield [(generators.xorshift(), generators.congruential()) for _ in range(20)]
+
+
+@fast
+def mean_square(samples: Int16Array) -> int:
+    total: Int64 = 0
+    for sample in samples:
+        total += sample * sample
+    return total // len(samples)
+
+
+@fast
+def narrow_mean_square(samples: Int16Array) -> int:
+    total = 0
+    for sample in samples:
+        total += sample * sample
+    return total // len(samples)
+
+
+def case_a_sum_of_squares():
+    samples = array("h", [8000, -8000] * 32)
+    same(without_allocating(mean_square, samples), 64000000)
+    refuses(OverflowError, narrow_mean_square, samples)
+    same(narrow_mean_square(samples[:32]), 64000000)
+
+
+def operate(which, a, b):
+    if which < 4:
+        return (a + b, a - b, a * b, -a)[which]
+    return a // b if which == 4 else a % b if which == 5 else (abs(a), a ^ ~b)[which - 6]
+
+
+@fast
+def into_a_word(which: int, a: int, b: int):
+    if which == 0:
+        a += b
+    elif which == 1:
+        a -= b
+    elif which == 2:
+        a *= b
+    elif which == 3:
+        a = -a
+    elif which == 4:
+        a //= b
+    elif which == 5:
+        a %= b
+    else:
+        a = abs(a) if which == 6 else a ^ ~b
+    return a
+
+
+@fast
+def into_a_double(which: int, a: Int64, b: Int64):
+    if which == 0:
+        a += b
+    elif which == 1:
+        a -= b
+    elif which == 2:
+        a *= b
+    elif which == 3:
+        a = -a
+    elif which == 4:
+        a //= b
+    elif which == 5:
+        a %= b
+    else:
+        a = abs(a) if which == 6 else a ^ ~b
+    return a
+
+
+@fast
+def on_objects(which: int, a, b):
+    if which < 2:
+        return a - b if which else a + b
+    if which < 4:
+        return a * b if which == 2 else -a
+    if which < 6:
+        return a // b if which == 4 else a % b
+    return abs(a) if which == 6 else a ^ ~b
+
+
+def case_each_operator_at_each_pair_of_edges():
+    for function, top, edges in (
+        (into_a_word, TOP_32, WORDS),
+        (into_a_double, TOP_64, DOUBLES),
+        (on_objects, TOP_64, DOUBLES),
+    ):
+        for which in range(8):
+            for a in edges:
+                for b in edges:
+                    exact_or_refused(function, operate, top, which, a, b)
+
+
+@fast
+def left(a, count: int):
+    return a << count
+
+
+@fast
+def left_into_a_word(a: int, count: int):
+    a <<= count
+    return a
+
+
+@fast
+def right(a, count: int):
+    return a >> count
+
+
+@fast
+def power(a, count: int):
+    return a**count
+
+
+@fast
+def constant_powers(a: int):
+    return a**0, a**1, a**13, 2 ** (a & 31), (-1) ** (a & 7)
+
+
+def case_shifts_and_powers():
+    for count in (-1, 0, 1, 2, 30, 31, 32, 33, 62, 63, 64, 65, 256):
+        for a in WORDS:
+            exact_or_refused(left_into_a_word, lambda a, n: a << n, TOP_32, a, count)
+        for a in DOUBLES + [2, -2, 3]:
+            exact_or_refused(left, lambda a, n: a << n, TOP_64, a, count)
+            exact_or_refused(right, lambda a, n: a >> n, TOP_64, a, count)
+            if count >= 0:
+                exact_or_refused(power, pow, TOP_64, a, count)
+    same(constant_powers(-3), (1, -3, -1594323, 1 << 29, -1))
+    same((power(1, TOP_32), power(-1, TOP_32), right(-5, TOP_32)), (1, -1, -1))
+
+
+@fast
+def compare(a, b: Int64):
+    return a < b, a <= b, a == b, a + 0 != b, a > b, min(a, b), max(a, b)
+
+
+def case_comparisons_see_every_bit():
+    for a in DOUBLES:
+        for b in DOUBLES:
+            same(compare(a, b), (a < b, a <= b, a == b, a != b, a > b, min(a, b), max(a, b)))
+
+
+@fast
+def wide_on_the_way(x: int, y: int, n: int):
+    scaled = sin(QUARTER_TURN) * x >> 16
+    mean = (x * x + y * y) // n
+    return scaled + mean - x * y % n + (x * x > y * y)
+
+
+def case_an_expression_has_64_bits():
+    yield without_allocating(wide_on_the_way, 100_000_000, -90_000_000, 1_000_000_000)
+    refuses(OverflowError, wide_on_the_way, 100_000_000, -90_000_000, 1000)
+
+
+@fast
+def low_bits(a, b):
+    return (
+        (a * b * b + a) & 0xFFFF,
+        0xFFFFFFFF & -a * b,
+        (a - b << 40) % 2**48,
+        (~a ^ b | 1) % 256,
+        a & 0x7FFFFFFFFFFFFFFF,
+        sin(a * b),
+        polar_y(1000, a + b),
+    )
+
+
+def case_a_mask_or_an_angle_never_raises():
+    for a in DOUBLES[::2] + LONGS:
+        yield [low_bits(a, b) for b in (3, TOP_32, ~TOP_64, LONGS[-1])]
+
+
+@fast
+def takes_a_word(a: int):
+    return a + 0
+
+
+@fast
+def takes_a_double(a: Int64):
+    return a + 0
+
+
+@fast
+def declares_a_word(a):
+    word: int = a
+    return word + 0
+
+
+@fast
+def into_the_library(a):
+    return mul(a + 0, ONE >> 4), hypot(a, 0) > 0
+
+
+@fast
+def through_a_helper(a: int):
+    return takes_a_word(a * 2)
+
+
+def case_what_does_not_fit_is_refused_as_it_comes_in():
+    for value in DOUBLES + LONGS:
+        exact_or_refused(takes_a_word, int, TOP_32, value)
+        exact_or_refused(declares_a_word, int, TOP_32, value)
+        exact_or_refused(takes_a_double, int, TOP_64, value)
+        if not ~TOP_32 <= value <= TOP_32:
+            refuses(OverflowError, into_the_library, value)
+    for value in LONGS:
+        refuses(OverflowError, on_objects, 1, value, value)
+    for value in WORDS:
+        exact_or_refused(through_a_helper, lambda a: a * 2, TOP_32, value)
+    for value in (None, "1", [1], b"1"):
+        for function in (takes_a_word, takes_a_double, declares_a_word, into_the_library):
+            refuses(TypeError, function, value)
+
+
+@fast
+def stores_wide(owner, items, a: int):
+    owner.long = a * a
+    items[0] = a << 32
+    owner.long += a
+    return items.append(-a * a), [a * 4], (a * 8,)
+
+
+@fast
+def widened_later(a: int, wide):
+    value = a * a
+    if wide:
+        value = value & 0xFFFFFFFF
+    return value
+
+
+def case_a_result_may_have_64_bits():
+    owner, items = Generators(), [0]
+    yield stores_wide(owner, items, TOP_32), owner.long, items
+    same((widened_later(TOP_32, False), widened_later(TOP_32, True)), (TOP_32**2, 1))
+
+
+@fast
+def counts(start: int, stop: int, step: int):
+    given, constant = [], []
+    for value in range(start, stop, step):
+        given.append(value)
+    for value in range(start, stop, 0x30000000):
+        constant.append(value)
+    return given, constant
+
+
+def stepped(value, stop, step):
+    """A range, since MicroPython's own wraps at these sizes."""
+    while value < stop if step > 0 else value > stop:
+        yield value
+        value += step
+
+
+def case_a_range_ends_without_wrapping():
+    if ON_BOARD and fast_expect.as_typed:
+        return
+    for start in (~TOP_32, -5, TOP_32 - 1):
+        for stop in (~TOP_32, 0, TOP_32):
+            for step in (TOP_32, 0x30000000, -0x30000000, ~TOP_32):
+                expected = list(stepped(start, stop, step)), list(stepped(start, stop, 0x30000000))
+                same(counts(start, stop, step), expected)
+    raises(ValueError, counts, 0, 1, 0)
+
+
+@fast
+def from_bools(a, b: int):
+    return a + a, -a, a * b, a << 1, (b > 0) + (b > 1), b == 1
+
+
+def case_a_bool_counts_as_0_or_1():
+    same(from_bools(True, True), (2, -1, 1, 2, 1, True))
