@@ -51,10 +51,12 @@ class Integers(Writer):
         sizes = sorted(zip(map(bounds, op.args), (a, b), strict=True), key=lambda p: -p[0].size)
         is_power = isinstance(factor, Int) and abs(factor.value).bit_count() == 1
         if word is I64 and not is_power and all(span.within(INT32) for span, _ in sizes):
+            if self.unit.target.multiplies_wide:
+                return self.let(f"mul nsw i64 {a}, {b}")
             words = [self.let(f"trunc i64 {operand} to i32") for _, operand in sizes]
             if sizes[1][0].within(_SHORT):
                 return self.call(arithmetic.short_product, *words)[0]
-            is_inlined = self.unit.target.multiplies_wide or (self.loops and not self.is_rare)
+            is_inlined = self.loops and not self.is_rare
             return self.call(
                 arithmetic.wide_product if is_inlined else arithmetic.shared_product, *words
             )[0]

@@ -38,8 +38,6 @@ def wide_product(a: int, b: int) -> long:
 
 def short_product(a: int, b: int) -> long:
     """`wide_product`, for a b that fits 16 bits, signed."""
-    if setting("multiplies_wide"):
-        return long(a) * long(b)
     return _joined(((a >> 16) * b + ((a & _LOW_HALF) * b >> 16)) >> 16, a * b)
 
 
