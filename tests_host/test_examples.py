@@ -1,5 +1,6 @@
 """The examples' arithmetic at its hard cases, on CPython, where @fast also checks for overflow."""
 
+import ast
 import cmath
 import math
 import operator
@@ -15,7 +16,8 @@ import pytest
 from fixtrig import ONE, TURN
 from fixtrig_tools import project
 from fixtrig_tools.bench.measure_programs import worst_error
-from fixtrig_tools.bench.programs import PROGRAMS
+from fixtrig_tools.bench.programs import STEPS
+from fixtrig_tools.bench.untuned import UNTUNED
 from tests_host.exact import worst
 from tests_host.sphere import RADIUS_METRES, course_in_metres
 
@@ -122,10 +124,34 @@ def test_goertzel_hears_a_tone_between_bins():
     assert load("steps/goertzel").Goertzel(941, 8000).amplitude(samples) == 998
 
 
-@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.module)
+@pytest.mark.parametrize("program", STEPS, ids=lambda program: program.module)
 def test_a_step_does_what_its_float_twin_does(program):
     allowed = {"°": 0.1, " um": 25, " LSB": 64, " px": 2, "": 1}  # the LSB is a 65536th of a duty
     assert worst_error(program) <= allowed[program.unit.name]
+
+
+@pytest.mark.parametrize("program", UNTUNED, ids=lambda program: program.module)
+def test_a_port_does_what_its_original_does(program):
+    # The weather's worst output is its altitude, in metres. Gamma doubles an LED's rounding.
+    allowed = {"weather": 1, "asteroids": 0.05, "plotter": 1, "pulse": 0.5, "ripples": 2}
+    assert worst_error(program) <= allowed.get(program.module, 0)
+
+
+@pytest.mark.parametrize("program", UNTUNED, ids=lambda program: program.module)
+def test_a_port_keeps_the_shape_of_its_original(program):
+    def shape(package):
+        """Each module's statements, by kind and in order, less imports."""
+        return {
+            path.name: [
+                type(node).__name__.removeprefix("Ann").removeprefix("Aug")
+                for node in ast.walk(ast.parse(path.read_text("utf-8")))
+                if isinstance(node, ast.stmt) and not isinstance(node, ast.ImportFrom)
+            ]
+            for path in package.glob("*.py")
+        }
+
+    assert len(shape(program.path)) >= 3
+    assert shape(program.path) == shape(program.twin)
 
 
 def test_the_fm_voice_never_clicks():

@@ -1,11 +1,13 @@
-"""The shapes of the declarations in calls/ and programs.py."""
+"""The shapes of the declarations in calls/, programs.py, untuned.py and costs.py."""
 
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from fixtrig import TURN
+from fixtrig_tools import project
 
 
 def label(name: str, items: int | None = None) -> str:
@@ -122,9 +124,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class Program:
-    """One step of a whole program: examples/steps/`module`.py, and its twin in floats/.
+    """One step of a whole program: `module` in examples/, and its twin in floats/.
 
-    The same code drives both. `setup` has the module as `step`, and on_board/buffers.py's names.
+    The same code drives both. `setup` has the module as `step`, on_board/buffers.py's names, and
+    the inputs as `rows`, which it may replace with what JSON cannot carry.
     """
 
     module: str
@@ -132,23 +135,70 @@ class Program:
     setup: str
     arguments: str  # what a row of inputs is assigned to, for `call`
     call: str  # an expression
-    draw: Callable[[random.Random], tuple[int, ...]]  # a row of everyday inputs
+    draw: Callable[[random.Random], tuple[Any, ...]]  # a row of everyday inputs
     timed: int  # how many rows are timed
     outputs: str  # a sequence, after a call that returned `result`
     unit: Unit = PLAIN  # of the outputs. If they are angles, the twin's are in radians.
     angles: str = ""  # the arguments that the twin takes in radians
+    one: int = 1  # the output that stands for the twin's 1.0
+    group: str = "programs"  # a module in examples/steps; or "untuned", a package in that folder
+
+    @property
+    def path(self) -> Path:
+        """Its source."""
+        if self.group == "untuned":
+            return project.DATA / "examples/untuned" / self.module
+        return project.DATA / "examples/steps" / f"{self.module}.py"
+
+    @property
+    def twin(self) -> Path:
+        """The source that it is timed against."""
+        return Path(__file__).parent / "floats" / self.path.name
 
     @property
     def name(self) -> str:
         """As the command line picks it."""
-        return f"programs.{self.module}"
+        return f"{self.group}.{self.module}"
 
     @property
     def label(self) -> str:
         """As reports show it."""
         return self.module
 
-    def everyday(self, count: int) -> list[tuple[int, ...]]:
+    def everyday(self, count: int) -> list[tuple[Any, ...]]:
         """Rows of inputs, the same on every run."""
         rng = random.Random(self.name)
         return [self.draw(rng) for _ in range(count)]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A module or package whose costs are timed. `setup` has it as `step`, as for a Program."""
+
+    name: str
+    path: Path
+    setup: str
+    state: str  # an expression for what the calls change, which must be the same on the host
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What one construct costs when built: the time of `call`, less that of `less`, over `per`."""
+
+    subject: Subject
+    construct: str
+    title: str
+    call: str  # an expression
+    per: int  # how many times a call does it
+    timed: int  # how many calls are timed
+    less: str = ""  # a call that does all the rest
+
+    @property
+    def name(self) -> str:
+        """As the command line picks it."""
+        return f"{self.subject.name}.{self.construct}"
+
+    @property
+    def label(self) -> str:
+        """As reports show it."""
+        return self.name

@@ -1,17 +1,15 @@
 """Measuring a whole program three ways: with floats, as typed, and built."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fixtrig_tools import project
+from fixtrig_tools.bench import sources
 from fixtrig_tools.bench.cases import Program
 from fixtrig_tools.bench.kinds import RADIAN
-from fixtrig_tools.bench.programs import FLOATS, STEPS, on_host
-from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, as_typed, loads, ratio
-from fixtrig_tools.building.module import build
+from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, loads, ratio
 
 WAYS = ("floats", "as_typed", "built")
 _JUDGED_PER_TIMED = 40  # rows of inputs for the worst error, which is found on the host
@@ -19,7 +17,7 @@ _JUDGED_PER_TIMED = 40  # rows of inputs for the worst error, which is found on 
 
 @dataclass(frozen=True)
 class Way:
-    """One way to run a program. `code_bytes` is the size of its .mpy, if it has one."""
+    """One way to run a program. `code_bytes` is the size of its .mpy files, if it has any."""
 
     time: Time
     bytes_allocated: float
@@ -43,22 +41,22 @@ class ProgramRow:
     @property
     def label(self) -> str:
         """The name as reports show it."""
-        return self.name.removeprefix("programs.")
+        return self.name.partition(".")[2]
 
 
-@cache
-def file(program: Program, way: str, architecture: str | None) -> dict[str, bytes]:
-    """The module that a board needs to run a program in one of the WAYS."""
-    module = f"{way}_{program.module}"
-    path = (FLOATS if way == "floats" else STEPS) / f"{program.module}.py"
-    if way != "built":
-        return as_typed(module, path.read_text(encoding="utf-8"), architecture)
-    return {f"{module}.mpy": build(path, architecture)} if architecture else {}
+def files(program: Program, way: str, target: sources.Target) -> dict[str, bytes]:
+    """What a board needs to run a program in one of the WAYS."""
+    make = sources.built if way == "built" else sources.typed
+    return make(program.twin if way == "floats" else program.path, _module(program, way), target)
 
 
-def _in_radians(program: Program, rows: list[tuple[int, ...]]) -> list[tuple[float, ...]]:
+def _module(program: Program, way: str) -> str:
+    return f"{way}_{program.module}"
+
+
+def _in_radians(program: Program, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
     if not program.angles:
-        return list(rows)
+        return rows
     names, angles = (
         text.replace(",", " ").split() for text in (program.arguments, program.angles)
     )
@@ -78,9 +76,9 @@ for {program.arguments} in rows:
 """
 
 
-def host_trace(program: Program, folder: Path, rows: object) -> list[list[Any]]:
-    """The outputs for each row, on CPython, of the module in `folder`."""
-    names: dict[str, Any] = {"step": on_host(folder, program.module), "rows": rows}
+def host_trace(program: Program, path: Path, rows: object) -> list[list[Any]]:
+    """The outputs for each row, on CPython, of the program's own `path` or its `twin`."""
+    names: dict[str, Any] = {"step": sources.on_host(path), "rows": rows}
     exec(project.board_script("buffers") + tracer(program), names)
     trace: list[list[Any]] = names["trace"]
     return trace
@@ -89,44 +87,51 @@ def host_trace(program: Program, folder: Path, rows: object) -> list[list[Any]]:
 def worst_error(program: Program) -> float:
     """The furthest that any output is from the twin's, on the host."""
     rows = program.everyday(_JUDGED_PER_TIMED * program.timed)
-    ours = host_trace(program, STEPS, rows)
-    floats = host_trace(program, FLOATS, _in_radians(program, rows))
+    ours = host_trace(program, program.path, rows)
+    floats = host_trace(program, program.twin, _in_radians(program, rows))
     scale = RADIAN if program.unit.per_turn else 1
     return max(
-        program.unit.error(got, exact * scale)
+        program.unit.error(got / program.one, exact * scale)
         for outputs in zip(ours, floats, strict=True)
         for got, exact in zip(*outputs, strict=True)
     )
 
 
-def measure(
-    stopwatch: Stopwatch, program: Program, architecture: str | None, ways: Collection[str]
-) -> ProgramRow:
-    """Measure a program on a board that has its `file` for each of these ways."""
-    rows = program.everyday(program.timed)
-    expected = host_trace(program, STEPS, rows)
-    matches = []
-
-    def run(way: str) -> Way | None:
-        if way not in ways:
-            return None
-        module = f"{way}_{program.module}"
-        inputs = loads(_in_radians(program, rows) if way == "floats" else rows)
-        # Once imported, the module is known only as `step`, so the next way's replaces it.
-        load = f"import {module} as step\ndel sys.modules[{module!r}]\nrows = {inputs}\n"
-        stopwatch.board.run(load + tracer(program), SLOWEST_S)
-        if way != "floats":
-            matches.append(stopwatch.board.value("trace") == expected)
-        us, allocated = stopwatch.measure(program.arguments, program.call, "rows", weigh=True)
-        mpy = file(program, way, architecture).get(f"{module}.mpy")
-        return Way(stopwatch.time(us), allocated, len(mpy) if mpy else None)
-
+def run(
+    stopwatch: Stopwatch,
+    program: Program,
+    module: str,
+    its_files: Mapping[str, bytes],
+    rows: Sequence[object],
+) -> tuple[Way, object]:
+    """Time the form of a program that a board imports as `module`. Also gives its trace."""
+    # So that no other form is loaded: floats find room on the heap sooner when it is empty.
     stopwatch.afresh()
-    ours = [run("built"), run("as_typed")]
-    if "floats" in ways:
-        stopwatch.afresh()  # floats find room on the heap sooner with nothing else loaded
-    if floats := run("floats"):
-        ours = [way and replace(way, ratio=ratio(floats.time.us, way.time)) for way in ours]
-    built, typed = ours
+    load = f"import {module} as step\nrows = {loads(rows)}\n"
+    stopwatch.board.run(load + tracer(program), SLOWEST_S)
+    trace = stopwatch.board.value("trace")
+    us, allocated = stopwatch.measure(program.arguments, program.call, "rows", weigh=True)
+    code = sum(len(data) for name, data in its_files.items() if name.endswith(".mpy"))
+    return Way(stopwatch.time(us), allocated, code or None), trace
+
+
+def measure(
+    stopwatch: Stopwatch, program: Program, target: sources.Target, ways: Collection[str]
+) -> ProgramRow:
+    """Measure a program on a board that has its `files` for each of these ways."""
+    rows = program.everyday(program.timed)
+    expected = host_trace(program, program.path, rows)
+    measured: dict[str, Way] = {}
+    matches = True
+    for way in ways:
+        inputs = _in_radians(program, rows) if way == "floats" else rows
+        its_files = files(program, way, target)
+        measured[way], trace = run(stopwatch, program, _module(program, way), its_files, inputs)
+        matches &= way == "floats" or trace == expected
+    floats, typed, built = map(measured.get, WAYS)
+    if floats:
+        typed, built = (
+            way and replace(way, ratio=ratio(floats.time.us, way.time)) for way in (typed, built)
+        )
     error, unit = worst_error(program), program.unit.name
-    return ProgramRow(program.name, program.title, floats, typed, built, error, unit, all(matches))
+    return ProgramRow(program.name, program.title, floats, typed, built, error, unit, matches)

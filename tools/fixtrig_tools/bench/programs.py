@@ -1,28 +1,14 @@
-"""The whole programs: how to drive each of examples/steps, and its twin in floats/."""
+"""The whole programs, and how to drive each of examples/steps and its twin in floats/."""
 
 import cmath
-from importlib.util import module_from_spec, spec_from_file_location
 from math import tau
-from pathlib import Path
 from random import Random
-from types import ModuleType
 
 from fixtrig import TURN
-from fixtrig_tools import project
 from fixtrig_tools.bench.cases import DEGREES, Program, Unit
+from fixtrig_tools.bench.untuned import UNTUNED
 
-STEPS = project.DATA / "examples/steps"
-FLOATS = Path(__file__).parent / "floats"
 _ONE_G = 16384  # in an accelerometer's counts
-
-
-def on_host(folder: Path, name: str) -> ModuleType:
-    """Import a step, or its twin, on CPython."""
-    spec = spec_from_file_location(name, folder / f"{name}.py")
-    assert spec and spec.loader
-    module = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def _around(rng: Random, spread: int, *centres: int) -> tuple[int, ...]:
@@ -41,7 +27,7 @@ def _motor_reading(rng: Random) -> tuple[int, ...]:
     return (count, *_around(rng, 200, 2048 + int(current.real), 2048 + int(phase_b.real)))
 
 
-PROGRAMS = [
+STEPS = [
     Program(
         "mahony",
         "Mahony filter, with Euler angles",
@@ -164,3 +150,4 @@ voice.note_on(440)
         outputs="[result]",
     ),
 ]
+PROGRAMS = [*UNTUNED, *STEPS]

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import math
+import statistics
 import sys
 
 from rich import box
@@ -10,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from fixtrig_tools.bench.measure_calls import Row
+from fixtrig_tools.bench.measure_costs import CostRow
 from fixtrig_tools.bench.measure_programs import ProgramRow
 from fixtrig_tools.bench.runner import Results
 from fixtrig_tools.bench.stopwatch import Time
@@ -78,9 +80,9 @@ def _growth(label: str, growth: dict[int, Time]) -> Table:
     return table
 
 
-def _programs(rows: list[ProgramRow]) -> Table:
+def _programs(group: str, rows: list[ProgramRow]) -> Table:
     ways = ("as typed\ncycles", "times\nfaster", "built\ncycles", "times\nfaster")
-    table = _table("program", "float\ncycles", *ways, "worst\nerror", "same as\nhost")
+    table = _table(group, "original\ncycles", *ways, "worst\nerror", "same as\nhost")
     for row in rows:
         cells = [_cycles(row.floats.time if row.floats else None)]
         for way in (row.as_typed, row.built):
@@ -93,8 +95,31 @@ def _programs(rows: list[ProgramRow]) -> Table:
     return table
 
 
+def _summary(rows: list[ProgramRow]) -> str:
+    built = [row.built for row in rows if row.built]
+    ratios = [way.ratio for way in built if way.ratio]
+    if len(ratios) < 2:
+        return ""
+    code = statistics.mean(way.code_bytes or 0 for way in built)
+    return (
+        f"Built: a median of {statistics.median(ratios):.1f} times the original, "
+        f"{min(ratios):.1f} at worst, in {code:,.0f} bytes on average.\n"
+    )
+
+
+def _costs(rows: list[CostRow]) -> Table:
+    table = _table("built code", "", "cycles", "us", "bytes", "same as\nhost")
+    table.columns[1].justify = "left"
+    for row in rows:
+        cells = [_cycles(row.time), f"{row.time.us:.2f}", f"{row.bytes_allocated:.0f}"]
+        cells.append("yes" if row.matches_host else "NO")
+        title = row.title.replace("`", "")
+        table.add_row(row.label, title, *cells, style=None if row.matches_host else "bold red")
+    return table
+
+
 def _program_memory(rows: list[ProgramRow]) -> Table:
-    kinds, names = ("allocated", "code"), ("floats", "as typed", "built")
+    kinds, names = ("allocated", "code"), ("original", "as typed", "built")
     table = _table("program, in bytes", *(f"{kind}:\n{name}" for kind in kinds for name in names))
     for row in rows:
         ways = (row.floats, row.as_typed, row.built)
@@ -118,11 +143,16 @@ def print_tables(results: Results) -> None:
     for row in results.rows:
         if row.growth:
             console.print(_growth(row.name, row.growth), "")
+    if results.costs:
+        console.print(_costs(results.costs), "")
+    for group, heading in (("programs.", "tuned step"), ("untuned.", "untuned program")):
+        if rows := [program for program in results.programs if program.name.startswith(group)]:
+            console.print(_programs(heading, rows), _summary(rows))
     if results.programs:
-        console.print(_programs(results.programs), "", _program_memory(results.programs), "")
+        console.print(_program_memory(results.programs), "")
     console.print(
         "Times and bytes are for one call, less the loop, as a mean over everyday inputs."
-        "\nThe worst error is over inputs of that kind, and a program's is against its floats."
+        "\nThe worst error is over inputs of that kind, and a program's is against its original."
         "\nAn LSB is 1/65536."
     )
     if slower := [row.label for row in results.rows if row.ratio and row.ratio < 1]:

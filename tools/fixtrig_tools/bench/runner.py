@@ -11,11 +11,14 @@ from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
 from typing import TypeVar
 
-from fixtrig_tools.bench import calls, measure_calls, measure_programs
-from fixtrig_tools.bench.cases import Block, Program, Scalar, label
+from fixtrig_tools.bench import calls, measure_calls, measure_costs, measure_programs
+from fixtrig_tools.bench.cases import Block, Cost, Program, Scalar, label
+from fixtrig_tools.bench.costs import COSTS
 from fixtrig_tools.bench.measure_calls import Row
+from fixtrig_tools.bench.measure_costs import CostRow
 from fixtrig_tools.bench.measure_programs import WAYS, ProgramRow
 from fixtrig_tools.bench.programs import PROGRAMS
+from fixtrig_tools.bench.sources import Target
 from fixtrig_tools.bench.stopwatch import Stopwatch, helper
 from fixtrig_tools.console import progress
 from fixtrig_tools.device import cross
@@ -23,10 +26,11 @@ from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ToolError
 
-Case = Scalar | Block | Program
+Case = Scalar | Block | Program | Cost
+AnyRow = Row | ProgramRow | CostRow
 _T = TypeVar("_T")
 _U = TypeVar("_U")
-_EVERYTHING: list[Case] = [*calls.CASES, *PROGRAMS]
+_EVERYTHING: list[Case] = [*calls.CASES, *PROGRAMS, *COSTS]
 _MOST_EMULATORS = 4
 _SITTINGS_TO_REPAY_AN_EMULATOR = 2
 _ABOUT = "sys.implementation._machine, sys.version, getattr(sys.implementation, '_mpy', 0)"
@@ -42,15 +46,16 @@ class Results:
     emulated: bool
     rows: list[Row]
     programs: list[ProgramRow]
+    costs: list[CostRow]
 
     def mismatches(self) -> list[str]:
         """The names for which the board did not give the host's bits."""
-        every: list[Row | ProgramRow] = [*self.rows, *self.programs]
+        every: list[AnyRow] = [*self.rows, *self.programs, *self.costs]
         return [row.name for row in every if not row.matches_host]
 
 
 def select(names: Sequence[str]) -> list[Case]:
-    """What these names pick: a function, a program, a module, or the end of a dotted name."""
+    """What these names pick: a function, a program, a cost, a group, or the end of a dotted name."""
     exact = {case.name for case in _EVERYTHING}
 
     def picks(name: str, case: Case) -> bool:
@@ -68,7 +73,7 @@ def select(names: Sequence[str]) -> list[Case]:
 
 
 def sitting(case: Case) -> str:
-    """Cases share an interpreter if this is the same: a program's name, or a call's module."""
+    """Cases share an interpreter if this is the same: a program's name, or else the module."""
     return case.name if isinstance(case, Program) else label(case.name).rpartition(".")[0]
 
 
@@ -83,7 +88,11 @@ def _shared_out(work: Callable[[_T], _U], jobs: Sequence[_T], workers: int) -> I
 
 
 def _measure(
-    boards: Sequence[Board], sittings: list[list[Case]], emulated: bool, ways: Collection[str]
+    boards: Sequence[Board],
+    sittings: list[list[Case]],
+    emulated: bool,
+    ways: Collection[str],
+    backend: str | None,
 ) -> Results:
     """Give each sitting to the next board that is free. The boards are alike."""
     free: SimpleQueue[Stopwatch] = SimpleQueue()
@@ -94,21 +103,25 @@ def _measure(
     possible = {"floats": stopwatch.has_floats, "as_typed": True, "built": architecture}
     ways = [way for way in ways if possible[way]]
 
-    def sit(cases: list[Case]) -> Sequence[Row | ProgramRow]:
+    def sit(cases: list[Case]) -> Sequence[AnyRow]:
         mine = free.get()
         try:
             if isinstance(cases[0], Program):
-                return [measure_programs.measure(mine, cases[0], architecture, ways)]
-            functions = [case for case in cases if not isinstance(case, Program)]
+                target = Target(architecture, backend)
+                return [measure_programs.measure(mine, cases[0], target, ways)]
+            if costs := [case for case in cases if isinstance(case, Cost)]:
+                return measure_costs.measure(mine, costs) if "built" in ways else []
+            functions = [case for case in cases if isinstance(case, Scalar | Block)]
             return measure_calls.measure(mine, functions, floats="floats" in ways)
         finally:
             free.put(mine)
 
     with progress("Checking and timing") as show:
-        measured: list[Row | ProgramRow] = []
+        measured: list[AnyRow] = []
         for rows in _shared_out(sit, sittings, len(boards)):
             measured += rows
-            show(f"{len(measured)} of {sum(map(len, sittings))}: {rows[-1].label}")
+            if rows:
+                show(f"{len(measured)} of {sum(map(len, sittings))}: {rows[-1].label}")
     return Results(
         machine,
         version.partition("; ")[2],
@@ -116,6 +129,7 @@ def _measure(
         emulated,
         [row for row in measured if isinstance(row, Row)],
         [row for row in measured if isinstance(row, ProgramRow)],
+        [row for row in measured if isinstance(row, CostRow)],
     )
 
 
@@ -124,17 +138,22 @@ def run(
     port: str | None = None,
     firmware: str | None = None,
     ways: Collection[str] = WAYS,
+    backend: str | None = None,
 ) -> Results:
     """Measure what `select` picked, on the board at `port` or else on an emulated Pico.
 
     Programs run in each of the `ways`. Calls get their baselines if "floats" is among them.
+    What is built goes through `backend`, by default the build's own choice.
     """
 
     def files(architecture: str | None) -> dict[str, bytes]:
-        needed = helper(architecture)
-        for program in (case for case in cases if isinstance(case, Program)):
-            for way in ways:
-                needed |= measure_programs.file(program, way, architecture)
+        needed, target = helper(architecture), Target(architecture, backend)
+        for case in cases:
+            if isinstance(case, Program):
+                for way in ways:
+                    needed |= measure_programs.files(case, way, target)
+            elif isinstance(case, Cost):
+                needed |= measure_costs.files(case.subject, target)
         return needed
 
     sittings = [list(group) for _, group in itertools.groupby(cases, sitting)]
@@ -146,7 +165,7 @@ def run(
             for _ in range(emulators - 1):
                 boards.append(stack.enter_context(ready_board(port, firmware, files)))
         try:
-            return _measure(boards, sittings, port is None, ways)
+            return _measure(boards, sittings, port is None, ways, backend)
         except BoardError as error:
             raise ToolError(
                 f"{error}; the bench needs firmware with time, machine and json, "

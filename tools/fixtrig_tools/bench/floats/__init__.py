@@ -1,1 +1,1 @@
-"""The steps in examples/steps as a careful user would write them with floats."""
+"""The twins of examples/steps, with floats, and the originals of examples/untuned."""
