@@ -7,7 +7,7 @@ STUBS := .venv/stubs
 AS_USER := .venv/user
 PICO_MYPY := MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
-.PHONY: bench test fuzz lint generate speed counts footprint pictures
+.PHONY: bench test fuzz lint generate speed versus counts footprint pictures
 
 bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
@@ -36,6 +36,9 @@ generate: .venv/has-dev
 
 speed: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.counts guard $(ARGS)
+
+versus: .venv/has-dev
+	$(BIN)/python -m fixtrig_dev.counts versus $(ARGS)
 
 counts: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.counts take $(ARGS)

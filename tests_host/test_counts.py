@@ -7,6 +7,7 @@ import pytest
 from fixtrig_dev.counts import check, file, pages
 from fixtrig_tools import project
 from fixtrig_tools.bench import runner
+from fixtrig_tools.bench.programs import STEPS
 from fixtrig_tools.errors import ToolError
 
 COUNTS = file.read()
@@ -18,7 +19,8 @@ def test_the_docs_show_the_committed_counts():
 
 def test_everything_in_the_bench_is_counted():
     labels = [case.label for case in runner.select([])]
-    assert [*COUNTS["calls"], *COUNTS["programs"]] == labels, "run: make counts"
+    assert [*COUNTS["calls"], *COUNTS["programs"], *COUNTS["costs"]] == labels, "run: make counts"
+    assert list(COUNTS["versus"]) == [step.label for step in STEPS], "run: make counts"
     assert list(COUNTS["memory"]) == project.PUBLIC_MODULES, "run: make footprint"
 
 
@@ -30,13 +32,19 @@ def test_a_count_may_be_3_percent_worse(percent, fails):
     assert len(check.faults(COUNTS, new)) == fails
 
 
+def test_a_construct_that_slows_fails():
+    new = copy.deepcopy(COUNTS)
+    new["costs"]["costs.method"]["ours"]["cycles"] *= 1.04
+    assert len(check.faults(COUNTS, new)) == 1
+
+
 def test_a_call_that_starts_to_allocate_fails():
     new = copy.deepcopy(COUNTS)
     new["calls"]["sin"]["ours"]["allocated"] = 1
     assert check.faults(COUNTS, new) == ["sin: allocated 1, up from 0"]
 
 
-@pytest.mark.parametrize("marker", ["nothing", "calls nothing"])
+@pytest.mark.parametrize("marker", ["nothing", "calls nothing", "programs nothing"])
 def test_a_table_that_does_not_exist(marker):
     with pytest.raises(ToolError, match="nothing"):
         pages.filled(f"<!-- generated: {marker} -->\n<!-- end of generated -->\n", COUNTS)

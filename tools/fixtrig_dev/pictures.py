@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 
 from fixtrig import ONE, TURN, atan2, doom, sin
 from fixtrig_dev.counts import file
-from fixtrig_dev.counts.tables import gain
+from fixtrig_dev.counts.tables import gain, in_group
 from fixtrig_tools import project
 
 _FOLDER = project.CHECKOUT / "docs/pictures"
@@ -75,20 +75,23 @@ def errors() -> None:
 
 
 def speed() -> None:
-    """Each whole program, as a multiple of the speed of floats, from the committed counts."""
-    rows = dict(sorted(file.read()["programs"].items(), key=lambda row: gain(row[1], "built")))
-    places = np.arange(len(rows))
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes = figure.subplots()
-    for way, colour, offset in (("built", _OURS, 0.2), ("as typed", _PALE, -0.2)):
-        gains = [gain(row, way) for row in rows.values()]
-        bars = axes.barh(places + offset, gains, height=0.4, color=colour, label=way)
-        axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
-    axes.set_yticks(places, list(rows))
-    axes.set(xlabel="times as fast as floats", title="Whole programs on an emulated Pico")
-    axes.tick_params(axis="y", length=0)
-    axes.margins(x=0.07, y=0.02)
-    axes.legend(loc="lower right")
+    """Each whole program, as a multiple of its original's speed, from the committed counts."""
+    counts = file.read()
+    groups = {"Untuned programs": "untuned", "Tuned steps": "programs"}
+    figure = Figure(figsize=(10, 4.5), layout="constrained")
+    figure.supxlabel("times as fast as the original, on an emulated Pico; the scales differ")
+    for axes, (title, group) in zip(figure.subplots(1, 2), groups.items(), strict=True):
+        rows = dict(sorted(in_group(counts, group).items(), key=lambda row: gain(row[1], "built")))
+        places = np.arange(len(rows))
+        for way, colour, offset in (("built", _OURS, 0.2), ("as typed", _PALE, -0.2)):
+            gains = [gain(row, way) for row in rows.values()]
+            bars = axes.barh(places + offset, gains, height=0.4, color=colour, label=way)
+            axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
+        axes.set_yticks(places, list(rows))
+        axes.set(title=title)
+        axes.tick_params(axis="y", length=0)
+        axes.margins(x=0.12, y=0.02)
+        axes.legend(loc="lower right")
     figure.savefig(_FOLDER / "speed.png", dpi=100)
 
 

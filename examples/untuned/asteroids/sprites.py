@@ -26,7 +26,9 @@ class Sprite:
 
     @fast
     def touches(self, other: "Sprite") -> bool:
-        return hypot(self.x - other.x, self.y - other.y) < self.radius + other.radius
+        dx, dy = self.x - other.x, self.y - other.y
+        reach = self.radius + other.radius
+        return hypot(dx, dy) < reach
 
 
 class Ship(Sprite):

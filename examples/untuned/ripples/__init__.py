@@ -28,7 +28,8 @@ class Drop:
 
     @fast
     def height(self, x: int, y: int) -> int:
-        distance = hypot((x - self.x) * ONE, (y - self.y) * ONE)
+        dx, dy = x - self.x, y - self.y
+        distance = hypot(dx * ONE, dy * ONE)
         return muldiv(
             self.strength, sin(mul(distance, WAVE_NUMBER) - self.phase), ONE + distance // 4
         )

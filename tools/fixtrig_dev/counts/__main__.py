@@ -1,4 +1,4 @@
-"""`make counts`, `make speed`, and the docs' part of `make generate`."""
+"""`make counts`, `make speed`, `make versus`, and the docs' part of `make generate`."""
 
 import argparse
 import sys
@@ -6,9 +6,11 @@ from collections.abc import Collection, Sequence
 
 from rich.console import Console
 
-from fixtrig_dev.counts import check, file, pages
+from fixtrig_dev.counts import check, file, pages, tables
+from fixtrig_dev.versus import measure
 from fixtrig_tools.bench import runner
 from fixtrig_tools.bench.measure_programs import WAYS
+from fixtrig_tools.bench.programs import STEPS
 from fixtrig_tools.errors import ToolError
 
 _OURS = [way for way in WAYS if way != "floats"]
@@ -24,11 +26,25 @@ def _count(names: Sequence[str], ways: Collection[str]) -> file.Counts:
     return file.of(results)
 
 
+def _with_versus(counts: file.Counts, names: Sequence[str]) -> file.Counts:
+    steps = [step for step in STEPS if step in runner.select(names)]
+    measured = measure.measure(steps) if steps else {}
+    rows = counts["versus"] | {label: file.of_forms(forms) for label, forms in measured.items()}
+    in_order = {step.label: rows[step.label] for step in STEPS if step.label in rows}
+    return counts | {"versus": in_order}
+
+
 def take(names: Sequence[str], ours: bool) -> None:
     """Measure, and write the counts and the docs' tables."""
     new = _count(names, _OURS if ours else WAYS)
-    file.write(file.merged(file.read(), new))
+    file.write(file.merged(file.read(), new))  # which is kept even if there is no C compiler
+    file.write(_with_versus(file.read(), names))
     pages.rewrite()
+
+
+def versus(names: Sequence[str]) -> None:
+    """Time the steps through each back end and in C, and print that table."""
+    print(tables.versus(_with_versus(file.read(), names), []))
 
 
 def guard(names: Sequence[str], built: bool) -> None:
@@ -44,14 +60,15 @@ def guard(names: Sequence[str], built: bool) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    """Run one of the three."""
+    """Run one of the four."""
     parser = argparse.ArgumentParser(prog="python -m fixtrig_dev.counts")
     jobs = parser.add_subparsers(required=True)
     taking = jobs.add_parser("take", help=take.__doc__)
     taking.add_argument("--ours", action="store_true", help="keep the committed floats")
     guarding = jobs.add_parser("guard", help=guard.__doc__)
     guarding.add_argument("--built", action="store_true", help="skip the programs as typed")
-    for job, function in ((taking, take), (guarding, guard)):
+    comparing = jobs.add_parser("versus", help=versus.__doc__)
+    for job, function in ((taking, take), (guarding, guard), (comparing, versus)):
         job.add_argument("names", nargs="*", metavar="NAME", help="as for `fixtrig bench`")
         job.set_defaults(job=function)
     jobs.add_parser("pages", help=pages.rewrite.__doc__).set_defaults(job=pages.rewrite)

@@ -1,7 +1,8 @@
 """docs/counts.json: what the emulated Pico counted, as `make counts` and `make footprint` left it.
 
-"calls" and "programs" hold a row for each label of the bench. In a row, "ours" holds the counts
-that `make speed` guards, and "floats" those of the baseline. Less is better for all of them.
+"calls", "programs" and "costs" hold a row for each label of the bench. In a row, "ours" holds the
+counts that `make speed` guards, and "floats" those of the baseline, if it has one. Less is better
+for all of them. "versus" holds each step's counts through each back end, and in C.
 """
 
 import json
@@ -10,12 +11,13 @@ from typing import Any
 from fixtrig_tools import project
 from fixtrig_tools.bench import runner
 from fixtrig_tools.bench.measure_calls import Row
+from fixtrig_tools.bench.measure_costs import CostRow
 from fixtrig_tools.bench.measure_programs import ProgramRow, Way
 from fixtrig_tools.bench.stopwatch import Time
 
 PATH = project.CHECKOUT / "docs/counts.json"
 Counts = dict[str, dict[str, Any]]  # by section, and then by label
-TIMED = ("programs", "calls")
+TIMED = ("programs", "costs", "calls")
 
 
 def read() -> Counts:
@@ -75,6 +77,16 @@ def _program(row: ProgramRow) -> dict[str, Any]:
     }
 
 
+def _cost(row: CostRow) -> dict[str, Any]:
+    ours = _cycles({"cycles": row.time}) | {"allocated": round(row.bytes_allocated)}
+    return {"ours": ours, "floats": {}}
+
+
+def of_forms(forms: dict[str, Way]) -> dict[str, Any]:
+    """A step's row in "versus"."""
+    return {form: _way(way) for form, way in forms.items()}
+
+
 def of(results: runner.Results) -> Counts:
     """The counts in a run of the bench."""
     return {
@@ -83,6 +95,7 @@ def of(results: runner.Results) -> Counts:
             "clock_hz": results.clock_hz,
         },
         "programs": {row.label: _program(row) for row in results.programs},
+        "costs": {row.label: _cost(row) for row in results.costs},
         "calls": {row.label: _call(row) for row in results.rows},
     }
 

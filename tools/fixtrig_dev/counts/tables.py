@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from fixtrig_dev.counts.file import Counts
+from fixtrig_tools.bench.costs import COSTS
 from fixtrig_tools.bench.programs import PROGRAMS
 from fixtrig_tools.errors import ToolError
 
-_TITLES = {program.label: program.title for program in PROGRAMS}
+_TITLES = {case.label: case.title for case in PROGRAMS} | {c.label: c.title for c in COSTS}
 _OUR_WAYS = ("as typed", "built")
 Cell = str | float | None
 
@@ -59,45 +60,78 @@ def _error(row: dict[str, Any]) -> str:
     return f"{size:,.{places}f}{unit.replace('um', 'µm')}"
 
 
-def _medians(rows: Sequence[tuple[str, Any]]) -> list[str]:
-    medians = (statistics.median(gain(row, way) for _, row in rows) for way in _OUR_WAYS)
-    return [f"**{_times(median)}**" for median in medians]
+def in_group(counts: Counts, group: str) -> dict[str, Any]:
+    """The rows of the "untuned" programs, or of the steps, whose group is "programs"."""
+    labels = [program.label for program in PROGRAMS if program.group == group]
+    if not labels:
+        raise ToolError(f"there is no group of programs called {group}")
+    return dict(_chosen(counts["programs"], labels))
 
 
-def gains(counts: Counts, names: Sequence[str]) -> str:
-    """How many times as fast as floats each program is. The median is of all, named or not."""
-    rows = [
-        [_TITLES[label], *(_times(gain(row, way)) for way in _OUR_WAYS)]
-        for label, row in _chosen(counts["programs"], names)
-    ]
-    every = _chosen(counts["programs"], [])
-    rows.append([f"**the median of {len(every)} programs**", *_medians(every)])
-    return _markdown(["times as fast as floats", *_OUR_WAYS], rows)
+def headline(counts: Counts, names: Sequence[str]) -> str:
+    """The gain of each group of programs when built, the untuned first."""
+    kinds = {
+        "untuned": "programs with classes and lists, ported with no tuning",
+        "programs": "inner loops, written for `@fast`",
+    }
+    rows = []
+    for group, kind in kinds.items():
+        gains = [gain(row, "built") for row in in_group(counts, group).values()]
+        median = f"**{_times(statistics.median(gains))}**"
+        rows.append([f"{len(gains)} {kind}", median, _times(min(gains)), _times(max(gains))])
+    return _markdown(["times as fast, on an emulated Pico", "median", "worst", "best"], rows)
 
 
 def programs(counts: Counts, names: Sequence[str]) -> str:
-    """The cycles of each program, each way."""
-    chosen = _chosen(counts["programs"], names)
+    """The cycles of each program in the group that is named, each way."""
+    (group,) = names
+    chosen = in_group(counts, group)
     rows: list[list[Cell]] = []
-    for label, row in chosen:
+    for label, row in chosen.items():
         rows.append([f"`{label}`: {_TITLES[label]}", row["floats"].get("cycles")])
         for way in _OUR_WAYS:
             rows[-1] += [row["ours"][f"{way} cycles"], _times(gain(row, way))]
         rows[-1].append(_error(row))
-    as_typed, built = _medians(chosen)
-    rows.append(["**median**", None, None, as_typed, None, built, None])
+    gains = [[gain(row, way) for row in chosen.values()] for way in _OUR_WAYS]
+    for name, figures in (("median", map(statistics.median, gains)), ("worst", map(min, gains))):
+        as_typed, built = (f"**{_times(figure)}**" for figure in figures)
+        rows.append([f"**{name}**", None, None, as_typed, None, built, None])
     ways = (heading for way in _OUR_WAYS for heading in (way, "times as fast"))
-    return _markdown(["cycles for one step", "floats", *ways, "worst error"], rows)
+    return _markdown(["cycles for one step", "original", *ways, "worst error"], rows)
 
 
 def program_bytes(counts: Counts, names: Sequence[str]) -> str:
-    """What each program allocates in a step, and the size of its .mpy."""
+    """What each program in the group that is named allocates in a step, and its code's size."""
+    (group,) = names
     rows = []
-    for label, row in _chosen(counts["programs"], names):
+    for label, row in in_group(counts, group).items():
         rows.append([f"`{label}`"])
         for kind in ("allocated", "code"):
             rows[-1] += [row["floats"][kind], *(row["ours"][f"{w} {kind}"] for w in _OUR_WAYS)]
-    headings = ["bytes", "allocated: floats", *_OUR_WAYS, "code: floats", *_OUR_WAYS]
+    means = map(statistics.mean, zip(*(row[1:] for row in rows), strict=True))
+    headings = ["bytes", "allocated: original", *_OUR_WAYS, "code: original", *_OUR_WAYS]
+    return _markdown(headings, [*rows, ["**mean**", *(f"**{mean:,.0f}**" for mean in means)]])
+
+
+def costs(counts: Counts, names: Sequence[str]) -> str:
+    """What constructs cost when built."""
+    rows = [
+        [_TITLES[label], row["ours"]["cycles"], row["ours"]["allocated"]]
+        for label, row in _chosen(counts["costs"], names)
+    ]
+    return _markdown(["built", "cycles", "bytes allocated"], rows)
+
+
+def versus(counts: Counts, names: Sequence[str]) -> str:
+    """Each step through LLVM against the same in C, and through viper against the floats."""
+    rows: list[list[Cell]] = []
+    gains = []
+    for label, row in _chosen(counts["versus"], names):
+        llvm, viper, c = (row.get(form, {}).get("cycles") for form in ("llvm", "viper", "c"))
+        gains.append(counts["programs"][label]["floats"]["cycles"] / viper)
+        rows.append([f"`{label}`", llvm, c, c and f"{llvm / c:.2f}", viper, _times(gains[-1])])
+    rows.append(["**median**", None, None, None, None, f"**{_times(statistics.median(gains))}**"])
+    headings = ["cycles", "LLVM", "C", "LLVM's time over C's", "viper", "times as fast as floats"]
     return _markdown(headings, rows)
 
 
@@ -157,5 +191,5 @@ def memory(counts: Counts, names: Sequence[str]) -> str:
 
 TABLES: dict[str, Callable[[Counts, Sequence[str]], str]] = {
     table.__name__: table
-    for table in (gains, programs, program_bytes, calls, blocks, growth, memory)
+    for table in (headline, programs, program_bytes, costs, versus, calls, blocks, growth, memory)
 }

@@ -55,7 +55,7 @@ class Results:
 
 
 def select(names: Sequence[str]) -> list[Case]:
-    """What these names pick: a function, a program, a cost, a group, or the end of a dotted name."""
+    """What these names pick: a function, a program, a cost, or any part of a dotted name."""
     exact = {case.name for case in _EVERYTHING}
 
     def picks(name: str, case: Case) -> bool:

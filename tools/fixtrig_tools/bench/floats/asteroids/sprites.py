@@ -1,6 +1,6 @@
 """The things that move."""
 
-from math import cos, hypot, pi, radians, sin
+from math import cos, pi, radians, sin
 
 from .config import ACCELERATION, BULLET_LIFE, BULLET_SPEED, DRAG, HEIGHT, ROCK_SPEED, WIDTH
 
@@ -21,7 +21,9 @@ class Sprite:
         self.y = (self.y + self.vy) % HEIGHT
 
     def touches(self, other: "Sprite") -> bool:
-        return hypot(self.x - other.x, self.y - other.y) < self.radius + other.radius
+        dx, dy = self.x - other.x, self.y - other.y
+        reach = self.radius + other.radius
+        return dx * dx + dy * dy < reach * reach
 
 
 class Ship(Sprite):

@@ -1,6 +1,6 @@
 """One straight move, and its trapezoid of speed."""
 
-from math import hypot, sqrt
+from math import sqrt
 
 from .machine import ACCELERATION, DEVIATION, STEPS_PER_MM, STRAIGHT
 
@@ -12,7 +12,7 @@ def ramp_length(slow: float, quick: float) -> float:
 class Segment:
     def __init__(self, start: list[float], end: list[float], feed: int) -> None:
         delta = [b - a for a, b in zip(start, end)]
-        self.length = hypot(delta[0], delta[1])
+        self.length = sqrt(delta[0] * delta[0] + delta[1] * delta[1])
         self.direction = [d / self.length for d in delta]
         self.cruise = float(feed)
         self.entry = self.fastest_entry = 0.0

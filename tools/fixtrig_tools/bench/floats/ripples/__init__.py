@@ -1,6 +1,6 @@
 """Raindrops on a matrix of RGB LEDs: rings that spread, cross and fade."""
 
-from math import hypot, radians, sin
+from math import radians, sin, sqrt
 
 from .colour import hsv_to_rgb
 from .matrix import Matrix
@@ -24,7 +24,8 @@ class Drop:
         self.strength *= FADE
 
     def height(self, x: int, y: int) -> float:
-        distance = hypot(x - self.x, y - self.y)
+        dx, dy = x - self.x, y - self.y
+        distance = sqrt(dx * dx + dy * dy)
         return self.strength * sin(distance * WAVE_NUMBER - self.phase) / (1 + distance / 4)
 
 
