@@ -19,10 +19,12 @@ from fixtrig_tools.running import stopwatch, written
 from fixtrig_tools.running.program import Program
 
 
-def bench(names: list[str], json: bool, port: str | None, firmware: str | None) -> int:
+def bench(
+    names: list[str], json: bool, backend: str | None, port: str | None, firmware: str | None
+) -> int:
     """Measure the named functions, or all; fail if the board's results are not the host's."""
     cases = runner.select(names)
-    results = runner.run(cases, port, firmware)
+    results = runner.run(cases, port, firmware, backend=backend)
     (report.print_json if json else report.print_tables)(results)
     wrong = results.mismatches()
     if wrong:
