@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from fixtrig_compiler.mpy import Mpy
 from fixtrig_tools import cli
-from fixtrig_tools.building import line_tables
 from fixtrig_tools.device import cross, flash
 from fixtrig_tools.device.board import connect
 from tests_device import qemu
@@ -209,7 +209,7 @@ class Last:
     viper()
 """
     shifted = cross.compile_source(("x = 0\n" * generated + body).encode(), "a.py", "armv6m")
-    files = {"a.mpy": line_tables.without_first_lines(shifted, generated)}
+    files = {"a.mpy": Mpy(shifted).without_first_lines(generated)}
     with qemu.loaded("m0", modules={"clean": body}, files=files) as board:
         said = [
             board.run(f"try: import {name}\nexcept ValueError as e: sys.print_exception(e)")
