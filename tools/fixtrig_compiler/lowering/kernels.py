@@ -255,6 +255,6 @@ def lowered(kernel: Kernel, constants: tuple[int | None, ...] = ()) -> ops.Funct
     code.statements(body_of(node))
     returns = list(map(_type, _result_kinds(kernel)))
     code.add(ops.Return(), *[Int(type, 0) for type in returns])
-    module = kernel.__module__.rpartition(".")[2]
+    module = kernel.__module__.split(".", 2)[2]  # such as "public.core" or "runtime.names"
     name = ".".join([module, node.name, *(str(c) for c in constants if c is not None)])
     return ops.Function(name, given, returns, code.block, public=_PUBLIC.get(kernel, ""))
