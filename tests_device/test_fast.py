@@ -29,7 +29,7 @@ PROGRAMS = 8  # for each setup. `make fuzz` tries many more.
 def on_cpython(topic, load):
     """What each case yields."""
     expect = plain(script("fast_expect"))
-    expect.as_typed = load is plain
+    expect.backend = "typed" if load is plain else None
     modules = {"fast_expect": expect, "fast_sibling": load(script("fast_sibling"))}
     with mock.patch.dict(sys.modules, modules):
         cases = load(script(f"fast_{topic}"))
@@ -43,7 +43,7 @@ def on_a_board(topic, setup):
     sources = {name: script(name) for name in ("fast_expect", "fast_sibling", f"fast_{topic}")}
     with holding(setup, sources) as board:
         board.run(f"import fast_expect as expect, fast_{topic} as cases")
-        board.run(f"expect.as_typed = {setup.backend == 'typed'}")
+        board.run(f"expect.backend = {setup.backend!r}")
         observed = {}
         for name in board.value("expect.cases(cases)"):
             try:

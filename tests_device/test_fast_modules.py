@@ -113,6 +113,24 @@ def test_however_fast_is_imported_it_is_built_or_refused(setup, start):
         assert "settings" in start and re.search(r"users\.py, line \d: .*fast", str(error))
 
 
+@EACH_BACK_END
+@pytest.mark.parametrize(
+    "rebinding", ["globals()[name] = value", "globals().update({name: value})"]
+)
+def test_any_name_may_be_rebound_through_globals(setup, rebinding):
+    source = f"""{IMPORTS}
+def rebind(name, value):
+    {rebinding}
+@fast
+def f(a: int):
+    return sin(a), abs(a), ONE
+"""
+    with holding(setup, {"users": source}) as board:
+        assert board.value("__import__('users').f(-1 << 22)") == (-65536, 1 << 22, 65536)
+        board.run("import users\nfor name in 'sin', 'abs', 'ONE': users.rebind(name, bool)")
+        assert board.value("users.f(-1) == (True, True, bool)")
+
+
 @pytest.mark.parametrize("setup", setups("m0"), ids=str)
 def test_a_palette_of_150_rows_is_a_constant(setup):
     palette = tuple((at, (255 - at, None), at > 9, at << 28) for at in range(150))

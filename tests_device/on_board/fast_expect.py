@@ -8,7 +8,7 @@ import gc
 import sys
 
 ON_BOARD = sys.implementation.name == "micropython"
-as_typed = False  # then nothing is expected that only a built or checked function promises
+backend = None  # or "typed", which promises nothing that plain Python does not
 
 
 def same(got, expected):
@@ -40,14 +40,14 @@ def raises(kind, function, *arguments, **keywords):
 
 def refuses(kind, function, *arguments):
     """Where plain Python goes on, or fails in its own way, @fast raises and gives the line."""
-    if not as_typed:
+    if backend != "typed":
         message = str(raises(kind, function, *arguments))
         assert "line " in message, message
 
 
 def without_allocating(function, *arguments):
     """The result of a call that must leave the heap alone, even if it is the first."""
-    if as_typed or not ON_BOARD:
+    if backend == "typed" or not ON_BOARD:
         return function(*arguments)
     a, b, c = (arguments + (None, None, None))[:3]  # since a call with a star allocates
     count = len(arguments)

@@ -512,11 +512,13 @@ def use_globals(_, hook):
 
 
 def case_a_global_rebound_in_mid_loop():
-    names, module = dict(globals()), sys.modules[__name__]
+    module = sys.modules[__name__]  # with globals(), the build would see it coming
+    names = {"OFFSET": OFFSET, "twice": twice, "clamp": clamp, "divmod": divmod}
 
     def restored():
-        globals().update(names)
-        globals().pop("divmod", None)
+        for name, value in names.items():
+            setattr(module, name, value)
+        del module.divmod
         fast_sibling.LIMIT, fast_sibling.clamp = 100, names["clamp"]
 
     yield from at_each_round(

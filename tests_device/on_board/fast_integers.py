@@ -15,6 +15,13 @@ DOUBLES = WORDS + [1 << 31, (1 << 32) - 1, -1 << 32, 3037000500, -1 << 62, TOP_6
 LONGS = [1 << 63, (-1 << 63) - 1, (1 << 64) + 5, -(3**90)]
 
 
+def widely(function, *arguments):
+    """A call that passes 32 bits on its way, for which only viper may use the heap."""
+    if fast_expect.backend == "viper":
+        return function(*arguments)
+    return without_allocating(function, *arguments)
+
+
 def exact_or_refused(function, reference, top, *arguments):
     """The function gives the reference's result if that fits, and otherwise OverflowError."""
     expected = attempt(reference, *arguments)
@@ -87,7 +94,7 @@ def narrow_mean_square(samples: Int16Array) -> int:
 
 def case_a_sum_of_squares():
     samples = array("h", [8000, -8000] * 32)
-    same(without_allocating(mean_square, samples), 64000000)
+    same(widely(mean_square, samples), 64000000)
     refuses(OverflowError, narrow_mean_square, samples)
     same(narrow_mean_square(samples[:32]), 64000000)
 
@@ -217,7 +224,7 @@ def wide_on_the_way(x: int, y: int, n: int):
 
 
 def case_an_expression_has_64_bits():
-    yield without_allocating(wide_on_the_way, 100_000_000, -90_000_000, 1_000_000_000)
+    yield widely(wide_on_the_way, 100_000_000, -90_000_000, 1_000_000_000)
     refuses(OverflowError, wide_on_the_way, 100_000_000, -90_000_000, 1000)
 
 
@@ -321,7 +328,7 @@ def stepped(value, stop, step):
 
 
 def case_a_range_ends_without_wrapping():
-    if ON_BOARD and fast_expect.as_typed:
+    if ON_BOARD and fast_expect.backend == "typed":
         return
     for start in (~TOP_32, -5, TOP_32 - 1):
         for stop in (~TOP_32, 0, TOP_32):

@@ -212,8 +212,8 @@ def case_what_is_passed_along_stays_the_same_object():
             assert holder.value is value
 
 
-def rebind_through_globals(name, value):
-    globals()[name] = value
+def set_level(value):
+    globals()["level"] = value
 
 
 @fast
@@ -229,8 +229,8 @@ def wave(angle: int):
 
 
 def case_a_global_rebound_through_globals():
-    rebind_through_globals("level", 3)
-    same(read_around(lambda: rebind_through_globals("level", 4)), (3, 4))
+    set_level(3)
+    same(read_around(lambda: set_level(4)), (3, 4))
     same(wave(0), (65536, 0))
     globals()["cos"] = lambda angle: "rebound"
     same(wave(0), ("rebound", 0))

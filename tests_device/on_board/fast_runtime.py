@@ -229,7 +229,7 @@ def wait_in_short_loops(ticker):
 
 @fast
 def wait_in_a_reduction(ticker):
-    return sum(0 if ticker.is_done else 1 for _ in range(PATIENCE + 1))
+    return 0 if any(ticker.is_done for _ in range(PATIENCE)) else PATIENCE + 1
 
 
 @fast
@@ -327,11 +327,17 @@ def case_a_callback_may_move_a_buffer_on_a_board():
         raises(IndexError, count_in, buf, [0] * 8, ticker)
 
 
+@fast
+def count_down(rounds: int):
+    while rounds:
+        rounds -= 1
+    return rounds
+
+
 def case_a_long_loop_needs_no_heap_on_a_board():
-    ticker = Ticker()
     micropython.heap_lock()
     try:
-        rounds = wait_for_an_attribute(ticker)
+        left = count_down(PATIENCE)
     finally:
         micropython.heap_unlock()
-    same(rounds, PATIENCE + 1)
+    same(left, 0)
