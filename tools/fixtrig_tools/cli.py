@@ -56,9 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         "names", nargs="*", metavar="NAME", help="such as sin, fixed.mul or doom (default: all)"
     )
     bench.add_argument("--json", action="store_true", help="print the report as JSON")
-    bench.add_argument(
-        "--backend", choices=("llvm", "viper"), help="for what is built (default: the best)"
-    )
+    _add_compiler(bench)
     _add_target(bench)
 
     build = command("build", "compile your modules, with their imports, and @fast as machine code")
