@@ -5,6 +5,7 @@ import contextlib
 import functools
 import json
 import tempfile
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -100,10 +101,11 @@ def ask(board, expression):
 def outcomes(program):
     """What each row does under CPython's checks, which is what plain Python does, or an error."""
     with_checks, as_typed = checked(program.source), plain(program.source)
-    expected = [_TRIALS["outcome"](with_checks, *row) for row in program.rows]
-    for row, outcome in zip(program.rows, expected, strict=True):
-        if outcome[0] not in _CHECKS_OWN:
-            assert outcome == _TRIALS["outcome"](as_typed, *row), f"CPython's checks, on {row}"
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of saturation
+        expected = [_TRIALS["outcome"](with_checks, *row) for row in program.rows]
+        for row, outcome in zip(program.rows, expected, strict=True):
+            if outcome[0] not in _CHECKS_OWN:
+                assert outcome == _TRIALS["outcome"](as_typed, *row), f"CPython's checks, on {row}"
     return expected
 
 

@@ -116,6 +116,7 @@ def hard_rows():
     return rows
 
 
+@pytest.mark.filterwarnings("ignore:.*saturated:RuntimeWarning")
 @pytest.mark.parametrize("setup", [*setups("m3", "unix"), Setup("llvm", "m0")], ids=str)
 def test_an_expansion_gives_what_the_call_does(setup):
     source, calls = f"import fixtrig.doom, fixtrig.powers\n{IMPORTS}", list(calls_to_expand())
