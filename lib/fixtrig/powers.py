@@ -29,6 +29,7 @@ _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
 _EXP_TOO_SMALL = const(-12 << 16)  # below here it rounds to 0
 _Q24_BITS = const(8)  # that the kernels' logarithms have beyond a fixed's
+_RANGE_BITS = const(5)  # there are 32 octaves from _LOWEST_OCTAVE to _TOP_OCTAVE
 # end of generated
 
 
@@ -319,10 +320,8 @@ def pow(a: object, b: object) -> int:
             a_ = _MAX
     if negative:
         a_ = -a_
-    if a_ >= _TOP_OCTAVE * _OCTAVE:
-        return sign * _MAX
-    if a_ < _LOWEST_OCTAVE * _OCTAVE:
-        return 0
+    if ((a_ >> _OCTAVE_BITS) - _LOWEST_OCTAVE) >> _RANGE_BITS:
+        return 0 if a_ < 0 else sign * _MAX
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (

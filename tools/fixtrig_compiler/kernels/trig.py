@@ -179,7 +179,7 @@ def inverse_sine(v: int) -> int:
     which is exact at both ends whatever R is. Each partial sum of R is under 2^15, and `arch` is
     at most 2^30, in Q32. The square is from 2^13 to 2^30, in Q30, and its root is wanted in Q22.
     """
-    root = 0  # named first, so that it gets the one free register
+    root = 0  # named first, so that it gets a register if one is left
     sense = (v >> _SIGN) | 1
     v *= sense
     if not uint(v) >> _FRACTION_BITS:

@@ -109,7 +109,7 @@ def atan2(y: int, x: int) -> int:
 
 def atan(t: int) -> int:
     """The angle whose tangent is the fixed t: the same as atan2(t, ONE)."""
-    x = _ONE  # named first, so that it gets the one free register
+    x = _ONE  # named first, so that it gets a register if one is left
     axis = 0
     sense = (t >> _SIGN) | 1
     t *= sense
@@ -239,7 +239,7 @@ def to_steps(a: int, per_turn: int) -> int:
     sign = (a >> _SIGN) | 1
     a *= sign
     top, middle, low = wide_product(a, per_turn)  # noqa: RUF059
-    # Less 24 bits: all of `low` and a byte of `middle`. The result is in a, for its register.
+    # Less 24 bits: all of `low` and a byte of `middle`.
     a = int(((middle + (1 << (_BYTE - 1))) >> _BYTE) + (top << _BYTE))
     if (top >> (_MAX_BITS - _BYTE)) | (uint(a) >> _MAX_BITS):
         a = _MAX

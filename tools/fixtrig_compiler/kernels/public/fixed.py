@@ -81,7 +81,7 @@ def muldiv(a: int, b: int, c: int) -> int:
         return (a * b + (c >> 1)) // c * sign
 
     top, middle, low = wide_product(a, b)
-    # The product is now a * 2^30 + tail, with a and b reused for their registers. `a` would be
+    # The product is now a * 2^30 + tail, with a and b reused. `a` would be
     # 2^32 for the one product 2^62, so the test for a quotient past MAX looks at top as well.
     a = int((top << 2) + (middle >> _WHOLE_BITS))
     if top >> _MAX_BITS or uint(a) >= uint(c):
@@ -114,7 +114,7 @@ def div(a: int, b: int) -> int:
 
 def sqrt(a: int) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
-    root = 0  # named first, so that it gets the one free register
+    root = 0  # named first, so that it gets a register if one is left
     if (a | (a - 1)) >> _SIGN:  # 0 or less
         if a == 0:
             return 0
@@ -155,7 +155,7 @@ def lerp(a: int, b: int, t: int) -> int:
     top = (span >> _HALF_WORD) * t_high + (middle >> _HALF_WORD) + (carried >> _HALF_WORD)
     if top >> _HALF_WORD:
         return sign * _MAX
-    # Add a by halves, with b and a reused for their registers. The high half decides saturation,
+    # Add a by halves, with b and a reused. The high half decides saturation,
     # and keeps the sum within 31 bits.
     b = (a >> _HALF_WORD) * sign + int(top)
     if b > _MAX_WHOLE + 2:

@@ -4,7 +4,7 @@ from fixtrig._host import uint
 from fixtrig_compiler.kernels.arithmetic import fixed_product
 from fixtrig_compiler.kernels.powers import (
     _LOWEST_OCTAVE,
-    _OCTAVE,
+    _OCTAVE_BITS,
     _TOP_OCTAVE,
     in_base,
     octaves,
@@ -25,6 +25,7 @@ from fixtrig_compiler.kernels.units import _FRACTION_BITS, _MAX, _ONE, _SIGN
 
 _EXP_TOO_SMALL = -12 << 16  # below here it rounds to 0
 _Q24_BITS = 8  # that the kernels' logarithms have beyond a fixed's
+_RANGE_BITS = 5  # there are 32 octaves from _LOWEST_OCTAVE to _TOP_OCTAVE
 
 
 def log2(a: int) -> int:
@@ -92,8 +93,6 @@ def pow(a: int, b: int) -> int:
     a = octaves(a, LOG2_BULGE)
     # The product saturates at 64 octaves, far outside the range of a fixed.
     a = fixed_product(a, b)
-    if a >= _TOP_OCTAVE * _OCTAVE:
-        return sign * _MAX
-    if a < _LOWEST_OCTAVE * _OCTAVE:
-        return 0
+    if ((a >> _OCTAVE_BITS) - _LOWEST_OCTAVE) >> _RANGE_BITS:
+        return 0 if a < 0 else sign * _MAX
     return two_to_the(a, EXP2_SAG) * sign
