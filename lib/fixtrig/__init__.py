@@ -44,7 +44,8 @@ MAX = (1 << 30) - 1  # the largest int that a 32-bit board keeps off the heap
 
 def _refuse_wide(a: int, b: int = 0, c: int = 0) -> None:
     """OverflowError unless all fit 32 bits. Each function calls this if one is no small int."""
-    a, b, c = int(a), int(b), int(c)
-    wide = min(a, b, c) if min(a, b, c) < -0x80000000 else max(a, b, c)
-    if not -0x80000000 <= wide <= 0x7FFFFFFF:
-        raise OverflowError("%d is past 32 bits; use a coarser unit, or wrap() an angle" % wide)
+    a = int(a)
+    if not -0x80000000 <= a <= 0x7FFFFFFF:
+        raise OverflowError("%d is past 32 bits; use a coarser unit, or wrap() an angle" % a)
+    if b or c:  # a loop would allocate its tuple
+        _refuse_wide(b, c)

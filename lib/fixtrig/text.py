@@ -96,7 +96,7 @@ def _parse(end: int, source: object, boxed_scale: object) -> int:
             room += _MAX + negative + 1
         if whole == 0 or (room >= 0 and uint(whole - 1) <= uint(room // scale)):
             whole = whole * scale + fraction
-            return 0 - whole if negative else whole
+            return int(0 - whole if negative else whole)
 
     import builtins
 
@@ -188,7 +188,7 @@ def _room(boxed_a: object, boxed_digits: object, boxed_scale: object) -> int:
         import builtins  # naming a global anywhere in here would slow every call
 
         raise builtins.ValueError("digits must be 0 or more, and scale 1 or more")
-    return _WHOLE_CHARS + 1 + digits
+    return int(_WHOLE_CHARS + 1 + digits)
 
 
 @micropython.native

@@ -75,8 +75,8 @@ def holds_16_bit_items(buf: Any) -> bool:
     return view.format in ("h", "H") and view.ndim == 1 and view.contiguous and not view.readonly
 
 
-def typecode(buf: object) -> int:
+def typecode(buf: Any) -> int:
     """The letter of an array's or a memoryview's items, or 0 for a view that no board can make."""
-    view = memoryview(buf)  # type: ignore[arg-type]
+    view = memoryview(buf)
     is_plain = view.ndim == 1 and view.contiguous and len(view.format) == 1
     return ord(view.format) if is_plain and (not view.readonly or type(view.obj) is bytes) else 0
