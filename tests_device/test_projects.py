@@ -131,7 +131,7 @@ with open("frames/1.txt", "w") as file:
     file.write(open("my table.txt").read())
 machine.Timer(mode=machine.Timer.ONE_SHOT, period=1, callback=lambda timer: leg.step(abs))
 time.sleep_ms(5)
-_thread.start_new_thread(print, ())
+from _thread import *; allocate_lock(); start_new_thread(print, ())
 import neopixel
 """
     write(folder, PROJECT | {"my robot/script.py": script})
@@ -140,6 +140,7 @@ import neopixel
     assert (done.returncode, frames(done.stderr)) == (1, [("my robot/script.py", "9")])
     notices = done.stderr.partition("Traceback")[0]
     assert "_thread cannot" in notices
+    assert "OSError: the emulator has one core" in done.stderr
     assert "lacks the stock driver neopixel" in notices
     made = {"made.bin": bytes(range(256)) * 2, "frames/1.txt": b"brought"}
     assert files_in(folder / "my results") == made

@@ -48,24 +48,10 @@ def report(end: str, function: "Any", arguments: tuple[object, ...]) -> None:
 
 
 def forbid_threads() -> None:
-    """On the emulator, starting the second core would wait for ever."""
     try:
-        import _thread
-    except ImportError:
-        return
-
-    class OneCore:
-        def __getattr__(self, name: str) -> object:
-            return getattr(_thread, name)
-
-        def start_new_thread(self, *arguments: object) -> None:
-            raise OSError("the emulator has one core, so _thread cannot start a thread")
-
-    threads: Any = OneCore()
-    for name in dir(_thread):  # for `import *`
-        if name[0] != "_":
-            setattr(threads, name, getattr(threads, name))
-    sys.modules["_thread"] = threads
+        sys.modules["_thread"] = __import__("_fixtrig_one_core")
+    except ImportError:  # this firmware has no threads
+        pass
 
 
 def offer(data: list[str]) -> None:

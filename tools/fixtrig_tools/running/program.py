@@ -81,7 +81,7 @@ class Program:
         # The emulator has no files of the user's to keep clear of.
         data_folder = "" if self._is_emulated else _DATA_FOLDER
         files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
-        for helper in self._helpers:
+        for helper in self._helpers + ["one_core"] * self._is_emulated:
             path = _ON_BOARD / f"{helper}.py"
             files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
         architecture = architecture if self._compiler else None
