@@ -26,6 +26,8 @@ from tests_host.command import files_in, write
 
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
 RELEASE = "80ea9a3"
+# Only a plain copy has this. No import ties it to the rest, so it could be a user's, and stays.
+UNTIED = "_compiler/unparse.py"
 
 
 def deploy_cut_off(board, steps):
@@ -134,7 +136,8 @@ def test_the_release_is_replaced_whole(board, lib, form, released, way):
     shutil.rmtree(lib)
     write(lib, released[way])
     deploy(board)
-    assert files_in(lib) == fresh
+    untied = {name: data for name, data in released[way].items() if name.endswith(UNTIED)}
+    assert files_in(lib) == fresh | untied
     assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     board.run(IMPORT_ALL)
 
@@ -152,7 +155,7 @@ def test_dropped_modules_are_told_from_the_users(board, lib, released, later_lib
         return leftovers.our_files(board, f"{lib}/fixtrig", files_in(lib / "fixtrig"))
 
     order = our_files()
-    assert sorted(order) == sorted(ours)
+    assert sorted(order) == sorted(ours.keys() - {UNTIED})
     for done in range(0, len(order), 7):  # wherever a removal stops, the rest are still known
         for name in order[:done]:
             (lib / "fixtrig" / name).unlink(missing_ok=True)

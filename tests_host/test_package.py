@@ -38,7 +38,7 @@ def public_calls():
             prefix = f"{name}.{key}".removeprefix("fixtrig.")
             if isinstance(value, types.FunctionType):
                 yield prefix
-            elif isinstance(value, type):
+            elif isinstance(value, type) and value.__module__.startswith("fixtrig"):
                 methods = [k for k, v in vars(value).items() if callable(v) and k[0] != "_"]
                 yield from (f"{prefix}.{method}" for method in methods)
 
@@ -70,7 +70,9 @@ def test_no_floats_and_no_dependencies(name):
         assert not (isinstance(node, ast.Constant) and isinstance(node.value, float))
         if isinstance(node, ast.Import | ast.ImportFrom):
             imported = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
-            assert imported.partition(".")[0] in ("sys", "array", "builtins", "fixtrig")
+            on_cpython = ("typing", "fixtrig_compiler") if name == "fast" else ()
+            allowed = ("sys", "array", "builtins", "fixtrig", *on_cpython)
+            assert imported.partition(".")[0] in allowed
 
 
 @pytest.mark.parametrize("name", MODULES)

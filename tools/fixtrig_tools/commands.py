@@ -1,6 +1,7 @@
 """What each subcommand does. Each returns the exit status."""
 
 import itertools
+import os
 import sys
 from pathlib import Path
 
@@ -60,6 +61,8 @@ def build(
         raise ToolError(f"there is no architecture {arch}; choose from {', '.join(known)}")
     if source and backend == "llvm":
         raise ToolError("--source writes viper; leave out --backend, or use --emit llvm")
+    if os.path.lexists(out) and not out.is_dir():
+        raise ToolError(f"{out} is not a folder; choose another with --out")
     given = inputs.gather(paths, out)
     if emit:
         _emit(given, arch, emit, backend)

@@ -1,6 +1,6 @@
 """Which of the user's files the paths given to `build` or `deploy` stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -103,6 +103,16 @@ def _usual_name(name: str) -> str:
     return stem + dot + suffix.lower() if dot + suffix.lower() in MODULE_SUFFIXES else name
 
 
+def _check_size(path: Path, files: Iterable[Path]) -> None:
+    sizes = {file: file.stat().st_size for file in files if not is_source(file)}
+    if sum(sizes.values()) > _MOST_BYTES:
+        raise ToolError(
+            f"the data in {path} comes to over {_MOST_BYTES >> 20} MB, and the largest is "
+            f"{max(sizes, key=sizes.__getitem__)}; move out what the board does not need, "
+            "or name just the files and folders that it does"
+        )
+
+
 def _input(path: Path, out: Path | None) -> Input:
     if not path.is_dir():
         if not path.is_file():
@@ -118,6 +128,7 @@ def _input(path: Path, out: Path | None) -> Input:
             str(PurePosixPath(place, *file.relative_to(path).parts)): file
             for file in _files_in(path, out)
         }
+    _check_size(path, files.values())
     files = {_usual_name(name): file for name, file in files.items()}
     sources = {name: file for name, file in files.items() if is_source(file)}
     imported = {
@@ -136,11 +147,4 @@ def gather(paths: Sequence[Path], out: Path | None = None) -> list[Input]:
             raise ToolError(f"there is no .py file in {given.path}; give a module or a package")
     if not any(file.suffix.lower() in MODULE_SUFFIXES for file in files):
         raise ToolError(f"{paths[0]} is not a module, and holds none; give a .py file or a folder")
-    sizes = {file: file.stat().st_size for file in files if not is_source(file)}
-    if sum(sizes.values()) > _MOST_BYTES:
-        raise ToolError(
-            f"the data files come to over {_MOST_BYTES >> 20} MB, and the largest is "
-            f"{max(sizes, key=sizes.__getitem__)}; move out what the board does not need, "
-            "or name just the files and folders that it does"
-        )
     return inputs

@@ -76,8 +76,6 @@ def _replace_all(out: Path, files: Mapping[Path, bytes], removed: Iterable[Path]
 
 def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> Written:
     """Put the products in `out`, and remove what these inputs once made there and now do not."""
-    if out.exists() and not out.is_dir():
-        raise ToolError(f"{out} is not a folder; choose another with --out")
     sources = {product.source.resolve() for product in products.values()}
     products = {  # with `--out .`, a data file is already where it belongs
         name: product

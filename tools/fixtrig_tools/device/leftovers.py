@@ -1,12 +1,13 @@
 """Telling our files in a board's fixtrig folder from the user's, with no list of past names."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from fixtrig_tools import project
 from fixtrig_tools.device.board import Board
 
+_IMPORTED = re.compile(r"(?P<module>[\w.]*)(?: import (?P<names>[\w, ]+))?")
 _MODULE_FILE = re.compile(r"(.+?)(?:/__init__)?\.m?py")
 
 
@@ -16,12 +17,21 @@ def _module(file: str) -> str | None:
     return found[1].replace("/", ".") if found else None
 
 
+def _names(text: str) -> Iterator[str]:
+    """The modules that may be meant by what follows "fixtrig", in a .py or in a .mpy."""
+    if found := _IMPORTED.match(text):
+        parts = found["module"].split(".")[1:]
+        yield from (".".join(parts[: last + 1]) for last in range(len(parts)))
+        yield from (".".join([*parts, name]) for name in re.findall(r"\w+", found["names"] or ""))
+
+
 def our_files(board: Board, package: str, present: Collection[str]) -> list[str]:
     """Those of the package's files that some release of ours put there, last found first.
 
     A module is ours if today's library has one of its name. A private one that the library has
-    since dropped is known by the imports that tie it to the board's copies of those. Removing
-    files in the order given keeps each tie for as long as it is needed, even if that is cut off.
+    since dropped is known by the imports that tie it to the board's copies of those, and with
+    no such tie it stays. Removing files in the order given keeps each tie for as long as it is
+    needed, even if that is cut off.
     """
     today = {
         _module(path.relative_to(project.LIBRARY).as_posix())
@@ -37,10 +47,8 @@ def our_files(board: Board, package: str, present: Collection[str]) -> list[str]
 
     @cache
     def imported_by(file: str) -> set[str]:
-        """What follows "fixtrig." in a .py or a .mpy: each name, and the packages around it."""
-        texts = board.value(f"texts_after({f'{package}/{file}'!r}, b'fixtrig.')")
-        names = (re.split(rb"[^\w.]", text)[0].decode().split(".") for text in texts)
-        return {".".join(parts[: last + 1]) for parts in names for last in range(len(parts))}
+        texts = board.value(f"texts_after({f'{package}/{file}'!r}, b'fixtrig')")
+        return {name for text in texts for name in _names(text.decode("ascii", "replace"))}
 
     def is_tied(file: str, imported: set[str]) -> bool:
         outer = file.partition("/")[0]

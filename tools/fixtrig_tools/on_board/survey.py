@@ -5,7 +5,7 @@ import sys
 
 EROFS = 30  # which the errno module leaves out
 IS_FOLDER = 0x4000
-LONGEST_NAME = 60  # of one of our modules
+LONGEST_LINE = 99  # of our source
 
 # Every import from here on must load the library afresh, even if boot.py has imported it.
 for loaded in list(sys.modules):
@@ -113,7 +113,7 @@ def texts_after(path: str, word: bytes) -> list[bytes]:
     found = []
     with open(path, "rb") as file:
         for line in file:
-            found += [text[:LONGEST_NAME] for text in line.split(word)[1:]]
+            found += [text[:LONGEST_LINE] for text in line.split(word)[1:]]
     return found
 
 
