@@ -183,7 +183,9 @@ def test_a_loop_never_locks_the_user_out(setup):
             while not board.value("state.has_started"):  # or else Ctrl-C came too soon to tell
                 board.start(f"loops.{name}(state)")
                 time.sleep(0.5)
-                board.interrupt()
+                board._transport.serial.write(b"\x03")  # `interrupt` is too hasty for an emulator
+                with pytest.raises(BoardError, match="KeyboardInterrupt"):
+                    board.finish()
         for work in ("light_work", "heavy_work"):  # by the emulated clock
             assert board.value(f"loops.longest_wait_us(loops.{work})") < 15_000
         assert board.value(f"loops.in_a_hard_interrupt({rounds})") == (total, 0)

@@ -112,7 +112,8 @@ def index_faults():
             yield "what poke wrote", at
     for at in (-0x7FFFFFFF, -5, -4, -3, -1, 0, 1, 2, 3, 4, 0x7FFFFFFE):
         words, expected = array("i", [GUARD] * 8), [GUARD] * 4
-        if raised(poke_three, memoryview(words)[2:6], at) != raised(as_typed, expected, at):
+        right = raised(as_typed, expected, max(at, -99))  # a board's list cannot take -2^31
+        if raised(poke_three, memoryview(words)[2:6], at) != right:
             yield "poke_three", at
         if list(words) != [GUARD] * 2 + expected + [GUARD] * 2:
             yield "what poke_three wrote", at
