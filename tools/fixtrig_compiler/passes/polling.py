@@ -57,7 +57,7 @@ class _Poller:
 
     def _loop(self, code: Builder, loop: ops.Loop, is_nested: bool) -> tuple[int, bool]:
         cost, pays = self.block(loop.body, True)
-        rounds = _most_rounds(loop)
+        cost, rounds = max(cost, _WORD), _most_rounds(loop)  # even `pass` takes a jump
         is_light = not pays and cost < self._tank // _CALLS_PER_POLL
         if not pays and rounds * cost <= self._tank:
             _add_loop(code, loop)
