@@ -2,19 +2,18 @@
 
 import ast
 
-from fixtrig_compiler.analysis import kinds
+from fixtrig_compiler.analysis import hints, kinds
 from fixtrig_compiler.analysis.constants import Constants
 from fixtrig_compiler.analysis.loops import Source
 from fixtrig_compiler.analysis.low_bits import Demand, Demands, of_operands
 from fixtrig_compiler.analysis.names import Names
-from fixtrig_compiler.analysis.scopes import bound_names, defaults, parameters, stored_names
+from fixtrig_compiler.analysis.scopes import bound_names, defaults, own_nodes, parameters, stored_names
 from fixtrig_compiler.buffers import BUFFER_TYPES, BufferType
 from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ranges import INT32
 
 Operator = ast.BinOp | ast.UnaryOp | ast.AugAssign
 _INTEGERS = {"builtins.int": kinds.INT, "fixtrig.fast.Int64": kinds.LONG}
-_HINTS = {f"builtins.{name}": name for name in ("bytearray", "bytes", "list", "tuple")}
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -32,7 +31,7 @@ class Function:
         self.constants = Constants(lambda part: names.meaning(part, self.places))
         self.refusals: dict[ast.AST, Refusal] = {}
         self.buffers: dict[str, BufferType] = {}
-        self.hints: dict[str, str] = {}  # the builtin types that locals are said to have
+        self.hints = hints.Hints(list(own_nodes(node)), names.hints)
         self.wide: set[str] = set()  # the locals that are Int64
         self._read_declarations()
 
@@ -60,8 +59,8 @@ class Function:
     def _declare(self, node: ast.AST, name: str, path: str) -> None:
         if name not in self.places:
             return
-        if path in _HINTS:
-            self.hints[name] = _HINTS[path]
+        if hint := hints.annotated(path):
+            self.hints.declare(name, hint)
         elif _INTEGERS.get(path) == kinds.LONG:
             self.wide.add(name)
         elif (kind := BUFFER_TYPES.get(path)) and self.buffers.setdefault(name, kind) != kind:

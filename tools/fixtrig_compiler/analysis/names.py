@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.constants import UNKNOWN, Constants, Meaning, is_const_call
+from fixtrig_compiler.analysis.hints import Hints
 from fixtrig_compiler.analysis.scopes import COMPREHENSIONS, SCOPES, own_nodes
 from fixtrig_compiler.ranges import INT32
 
@@ -56,6 +57,8 @@ class Names:
         through_globals = _rebound_by_globals(tree)
         declared = (node.names for node in ast.walk(tree) if isinstance(node, ast.Global))
         self._changing = set().union(*declared, through_globals or ())
+        stored = [node for node in ast.walk(tree) if not isinstance(node, ast.Name | ast.arg)]
+        self.hints = Hints([*stored, *(n for n in own_nodes(tree) if isinstance(n, ast.Name))])
         self._read(tree)
         self._anything_changes = through_globals is None
         self._replaced = {

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, IntEnum
 from typing import ClassVar
 
+from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var
 
@@ -341,14 +342,18 @@ class GetMethod(Named):
     """owner -> function, self. Only the next `CallMethod` that is not nested uses them."""
 
 
+class GetSuperMethod(GetMethod):
+    """class, owner -> function, self. It is that of `super(class, owner)`."""
+
+
 @dataclass(eq=False)
 class Item(Op):
     """An operation on an item. A key is an object, an i32, or a slice's three objects.
 
-    `hint` is the builtin type that an annotation leads us to expect of the owner.
+    `hint` is the sort of sequence that the owner most likely is.
     """
 
-    hint: str = ""
+    hint: Hint | None = None
 
 
 class GetItem(Item):
@@ -414,7 +419,6 @@ class Iterate(Op):
     """iterable ->. Starts a cursor, as `iter` or `reversed` would."""
 
     cursor: Cursor
-    reverse: bool = False
 
 
 @dataclass(eq=False)

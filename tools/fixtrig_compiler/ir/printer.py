@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import MISSING, fields
 from enum import Enum
 
+from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops, values
 from fixtrig_compiler.ir.ops import Block, Function, Op
@@ -29,8 +30,8 @@ class _Printer:
                 return f"<the function of line {line}>"
             case values.Var(name) | values.Buffer(name) | values.Table(name) | Function(name):
                 return name
-            case Failure(exception):
-                return exception
+            case Failure(word) | Hint(word):
+                return word
             case Enum():
                 return str(part.value)
         return str(part)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.buffers import BufferType
 from fixtrig_compiler.ranges import INT32, INT64, Range
 
@@ -90,7 +91,10 @@ class Buffer:
 
 @dataclass(eq=False)
 class Cursor:
-    """The place that a loop has reached in an iterable."""
+    """The place that a loop has reached in an iterable, which it may go through backwards."""
+
+    is_reverse: bool = False
+    hint: Hint | None = None
 
 
 @dataclass(eq=False)

@@ -6,15 +6,15 @@ from functools import cache
 
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.scopes import defaults
+from fixtrig_compiler.analysis.scopes import defaults, parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import Built
-from fixtrig_compiler.llvm import link, machine
+from fixtrig_compiler.llvm import features, link, machine
 from fixtrig_compiler.llvm.objects import Objects
 from fixtrig_compiler.llvm.runtime import arithmetic, calls, layout, start
 from fixtrig_compiler.llvm.targets import Target
 from fixtrig_compiler.llvm.unit import LIKELY, TYPES, Unit, returned
-from fixtrig_compiler.lowering.calls import CLASS_GETTER
+from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import Settings, optimised, simplified_kernel
 
@@ -89,13 +89,14 @@ class Native:
         self.functions = optimised(module, SETTINGS)
         self._unit.place("_fast_code", "_fast_code")
         self._unit.intern("__name__")
+        self._unit.features = features.of(module, self.functions)
         for facts, function in zip(module.functions, self.functions, strict=True):
             self._write_function(function, facts.node, module.classes.get(facts, ""))
         _write_export(self._unit, start.start, _START, "minsize optsize")
         _write_kernels(self._unit)
 
     def _write_function(self, function: ops.Function, node: ast.FunctionDef, owner: str) -> None:
-        code, count = Objects(self._unit, is_kernel=False), len(function.parameters)
+        code, count = Objects(self._unit, is_kernel=False), len(parameters(node))
         code.line, by_position = str(function.line), len(node.args.posonlyargs + node.args.args)
         code.self_and_class = (*function.parameters, None)[0], owner
         code.do(f"%state = add i32 {code.load('%self', layout.CONTEXT)}, 0")
@@ -113,8 +114,10 @@ class Native:
         code.do(f"store i32 {room}, ptr {arguments}")
         code.start("bound")
         first = code.let(f"load i32, ptr {arguments}")
-        for at, parameter in enumerate(function.parameters):
+        for at, parameter in enumerate(function.parameters[:count]):
             code.operands[parameter] = code.load(first, layout.WORD * at)
+        for parameter in function.parameters[count:]:
+            (code.operands[parameter],) = code.call(calls.own_class, "%self", count)
         for name in (function.name, *function.names):
             self._unit.intern(name)
         code.block(function.body)
@@ -122,7 +125,7 @@ class Native:
 
     def _binding(self, function: ops.Function, node: ast.FunctionDef, offset: int) -> list[str]:
         given = [ast.unparse(value) if value else "_fast_state" for value in defaults(node)]
-        given += ["lambda: __class__"] * (CLASS_GETTER in function.names)
+        given += ["lambda: __class__"] * (OWN_CLASS in function.names)
         names = [repr(name) for name in function.names]
         names[: len(node.args.posonlyargs)] = ["0"] * len(node.args.posonlyargs)
         pairs = "".join(f", {name}, {value}" for name, value in zip(names, given, strict=True))

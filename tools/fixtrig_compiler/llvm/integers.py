@@ -31,6 +31,9 @@ class Integers(Writer):
             return self._divide(op, type, a, b)
         if op.operator == "mul" and (product := self._multiply(op, type, a, b)):
             return product
+        is_variable = type == "i64" and not isinstance(op.args[1], Int) and not self.is_kernel
+        if op.operator == "sar" and is_variable and not self.is_rare:
+            return self.call(arithmetic.shifted_right, a, self.let(f"trunc i64 {b} to i32"))[0]
         failure = _FAILURES.get(op.args[0].type, errors.PAST_32_BITS)
         if op.overflow is CHECKED and op.operator != "shl":
             both = f"{{{type}, i1}}"

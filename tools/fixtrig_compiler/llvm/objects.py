@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import Op
 from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, bounds
@@ -11,6 +12,7 @@ from fixtrig_compiler.llvm.integers import Integers
 from fixtrig_compiler.llvm.runtime import boxes, calls, items, layout, names
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
 from fixtrig_compiler.llvm.unit import LIKELY, Unit
+from fixtrig_compiler.lowering.kernels import lowered
 
 # Those that no configuration of MicroPython leaves out.
 _BUILTINS = """
@@ -25,12 +27,11 @@ def _is_special(name: str) -> bool:
 
 
 class Objects(Integers):
-    """`owner` is the class that the function is in, if any, and `first` its first parameter."""
+    """`self_and_class` has the function's first parameter, and any class that it is in."""
 
     def __init__(self, unit: Unit, is_kernel: bool) -> None:
         super().__init__(unit, is_kernel)
         self.self_and_class: tuple[object, str] = None, ""
-        self._reversed: dict[Cursor, bool] = {}
 
     def _array(self, values: Sequence[Argument]) -> str:
         """The address of these objects, side by side on the stack."""
@@ -73,6 +74,9 @@ class Objects(Integers):
     def _GetMethod(self, op: ops.GetMethod) -> list[str]:
         method = names.get_special_method if _is_special(op.name) else names.get_method
         return self.call(method, op.args[0], self._name(op))
+
+    def _GetSuperMethod(self, op: ops.GetMethod) -> list[str]:
+        return self.call(names.get_super_method, *op.args, self.unit.name(op.name, "super()"))
 
     # Calls
 
@@ -117,20 +121,27 @@ class Objects(Integers):
         key = self.boxed(key) if getattr(key, "type", None) is I32 else key
         return self.call(items.subscript_slowly, op.args[0], key, value)[0]
 
+    def _item_method(self, hint: Hint | None, verb: str, count: int) -> tuple[ops.Function, str]:
+        """What gets or sets an item by its index, and whether that is inlined."""
+        if hint is None or (self.is_rare and not hint.is_made):
+            return lowered(getattr(items, f"{verb}_item_at")), ""
+        constants = (*[None] * count, items.SORTS[hint.sort], int(hint.is_made))
+        how = "" if self.loops and not self.is_rare else "noinline"
+        return lowered(getattr(items, f"{verb}_likely_item"), constants), how
+
     def _item(self, op: ops.Item, verb: str, value: Sequence[Argument]) -> list[str]:
         owner, *keys = op.args[: len(op.args) - len(value)]
-        general: Callable[..., Any] = getattr(items, f"{verb}_item_at")
-        method = general if self.is_rare else getattr(items, f"{verb}_{op.hint}_item", general)
+        method, how = self._item_method(op.hint, verb, 2 + len(value))
         if keys[1:]:
             return [self._subscript(op, keys, [*value, SENTINEL][0])][: len(op.results)]
         if keys[0].type is I32:
-            return self.call(method, owner, keys[0], *value)
+            return self.call(method, owner, keys[0], *value, how=how)
         key, (small, other, end) = self.operand(keys[0]), map(self.fresh, ("small", "key", "end"))
         self.end(
             f"br i1 {self.let(f'trunc i32 {key} to i1')}, label %{small}, label %{other}, {LIKELY}"
         )
         self.start(small)
-        for result in self.call(method, owner, self.let(f"ashr i32 {key}, 1"), *value):
+        for result in self.call(method, owner, self.let(f"ashr i32 {key}, 1"), *value, how=how):
             self._keep("item", result)
         self.go_to(end)
         self.start(other)
@@ -159,21 +170,22 @@ class Objects(Integers):
         addresses = (self.let(f"add i32 {first}, {WORD * at}") for at in range(count))
         return [self.read(32, address, is_item=True) for address in addresses]
 
+    def _for_cursor(self, kernel: Callable[..., Any], count: int, cursor: Cursor) -> ops.Function:
+        """A function of the runtime, less its last parameters, which the cursor decides."""
+        sort = items.SORTS[cursor.hint.sort] if cursor.hint and cursor.hint.is_made else 0
+        return lowered(kernel, (*[None] * count, int(cursor.is_reverse), sort))
+
     def _Iterate(self, op: ops.Iterate) -> None:
-        self._reversed[op.cursor] = op.reverse
         iterator, owner = self.room(items.ITERATOR_WORDS, op.cursor), self.operand(op.args[0])
-        offset, index = self.call(items.start_loop, owner, iterator, op.reverse)
+        offset, index = self.call(self._for_cursor(items.start_loop, 2, op.cursor), owner, iterator)
         for part, value in (("owner", owner), ("offset", offset), ("index", index)):
             self._keep((op.cursor, part), value)
 
     def _Next(self, op: ops.Next) -> list[str]:
         owner, offset, index = (self._kept((op.cursor, p)) for p in ("owner", "offset", "index"))
-        iterator, is_reverse = (
-            self.room(items.ITERATOR_WORDS, op.cursor),
-            self._reversed[op.cursor],
-        )
-        (item,) = self.call(items.next_item, owner, iterator, is_reverse, offset, index)
-        self._keep((op.cursor, "index"), self.let(f"add i32 {index}, {-1 if is_reverse else 1}"))
+        iterator, step = self.room(items.ITERATOR_WORDS, op.cursor), -1 if op.cursor.is_reverse else 1
+        (item,) = self.call(self._for_cursor(items.next_item, 4, op.cursor), owner, iterator, offset, index)
+        self._keep((op.cursor, "index"), self.let(f"add i32 {index}, {step}"))
         return [self.let(f"icmp ne i32 {item}, {NULL}"), item]
 
     # Annotated buffers

@@ -40,6 +40,7 @@ class Unit:
         self.state = ["0"] * layout.FIXED_WORDS  # the source of each item
         self.names: list[str] = []  # each must be interned
         self.failures: list[Failure] = []
+        self.features: dict[str, bool] = {}  # the fast paths that are worth their bytes here
         self.definitions: list[str] = []
         self.waiting: list[ops.Function] = []  # the kernels that are called, and not yet written
         self.attributes = {lowered(function).name: text for function, text in ATTRIBUTES.items()}
@@ -75,6 +76,8 @@ class Unit:
         """What the primitive of that name gives."""
         if name == "recent":
             return str(self.place(boxes, *["0"] * boxes.RECENT_WORDS))
+        if name in self.features:
+            return str(int(self.features[name]))
         if name == "setattr":
             return str(self.name("__setattr__", ""))
         return f"${name}" if name in LATE_SETTINGS else str(int(getattr(self.target, name)))

@@ -47,7 +47,7 @@ class Assignments(Calls):
             return _Place(
                 lambda: self.load(buffer, index), lambda value: self.store(buffer, index, value)
             )
-        hint, key = self.hint(target.value), self.key(target.slice)
+        hint, key = self.function.hints.of(target.value), self.key(target.slice)
         return _Place(
             lambda: self.value(ops.GetItem(hint), OBJECT, owner, *key),
             lambda value: self.add(ops.SetItem(hint), owner, *key, self.boxed(value)),

@@ -18,15 +18,19 @@ from fixtrig_compiler.lowering.frame import type_of
 from fixtrig_compiler.ranges import SMALL, Range
 
 LENGTHS = Range(0, SMALL.high)
-CLASS_GETTER = "_fast_class"
+OWN_CLASS = "_fast_class"
 # Built code does not switch to its module's globals, so it calls these through a function that does.
 _NEED_GLOBALS = ("builtins.eval", "builtins.exec", "builtins.dir")
 
 
+def _is_super(function: Function, node: ast.AST) -> bool:
+    is_bare_call = isinstance(node, ast.Call) and not node.args
+    return is_bare_call and function.path(getattr(node, "func", node)) == "builtins.super"
+
+
 def calls_super(function: Function) -> bool:
-    """Whether it needs a last parameter, which is a function that gives its class."""
-    calls = (node for node in ast.walk(function.node) if isinstance(node, ast.Call))
-    return any(function.path(call.func) == "builtins.super" and not call.args for call in calls)
+    """Whether it needs a last parameter, which is the class that it was defined in."""
+    return any(_is_super(function, node) for node in ast.walk(function.node))
 
 
 class Calls(Expressions):
@@ -34,7 +38,7 @@ class Calls(Expressions):
 
     def __init__(self, function: Function) -> None:
         super().__init__(function)
-        self.class_getter = Temp(OBJECT)
+        self.own_class = Temp(OBJECT)
         self._collectors: list[Callable[[ast.expr], None]] = []
 
     def _of_Call(self, node: ast.Call) -> Value:
@@ -47,15 +51,14 @@ class Calls(Expressions):
             return self._builtin(path.removeprefix("builtins."), node.args)
         if path == "builtins.globals" and not node.args:
             return GLOBALS
-        if path == "builtins.super" and not node.args:
-            own_class = self.value(ops.Call(), OBJECT, self.class_getter)
-            instance = self.boxed(self.read(parameters(self.function.node)[0].arg))
-            return self.value(ops.Call(), OBJECT, Literal("super"), own_class, instance)
+        if _is_super(self.function, node):
+            return self.value(ops.Call(), OBJECT, Literal("super"), *self._class_and_self())
         keywords = tuple(keyword.arg or "" for keyword in node.keywords)
         given = [*node.args, *(keyword.value for keyword in node.keywords)]
         if isinstance(node.func, ast.Attribute):
-            method = ops.GetMethod(node.func.attr, results=[Temp(OBJECT), Temp(OBJECT)])
-            self.add(method, *self.objects([node.func.value]))
+            is_super, results = _is_super(self.function, node.func.value), [Temp(OBJECT), Temp(OBJECT)]
+            method = (ops.GetSuperMethod if is_super else ops.GetMethod)(node.func.attr, results=results)
+            self.add(method, *(self._class_and_self() if is_super else self.objects([node.func.value])))
             return self.value(
                 ops.CallMethod(keywords), OBJECT, *method.results, *self.objects(given)
             )
@@ -66,6 +69,9 @@ class Calls(Expressions):
         meaning = self.function.names.meaning(node.func, self.function.places)
         expected = meaning.lineno if isinstance(meaning, ast.FunctionDef) else None
         return self.value(ops.Call(keywords, expected), OBJECT, callee, *self.objects(given))
+
+    def _class_and_self(self) -> list[Value]:
+        return [self.own_class, self.boxed(self.read(parameters(self.function.node)[0].arg))]
 
     def words(self, nodes: list[ast.expr], demands: list[int | None]) -> list[Value]:
         """The arguments of one of the library's functions, or of range()."""

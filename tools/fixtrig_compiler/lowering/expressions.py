@@ -95,10 +95,6 @@ class Expressions(Integers):
         key = self.expression(node)
         return [key if key.type is I32 else self.boxed(key)]
 
-    def hint(self, owner: ast.expr) -> str:
-        """The builtin type that an annotation gives an expression."""
-        return self.function.hints.get(getattr(owner, "id", ""), "")
-
     def load(self, buffer: Buffer, index: Value) -> Value:
         """An item of an annotated buffer."""
         items, index = buffer.kind.items, self.convert(index, I32)
@@ -121,7 +117,7 @@ class Expressions(Integers):
         if name := self.function.buffer_indexed(node):
             return self.load(self.buffers[name], self.expression(node.slice))
         return self.value(
-            ops.GetItem(self.hint(node.value)), OBJECT, *owner, *self.key(node.slice)
+            ops.GetItem(self.function.hints.of(node.value)), OBJECT, *owner, *self.key(node.slice)
         )
 
     # Displays

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fixtrig_compiler import errors
 from fixtrig_compiler.analysis import kinds
 from fixtrig_compiler.analysis.function import Function
+from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.analysis.loops import Source
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import CHECKED, NEVER
@@ -115,7 +116,7 @@ class Loops(Assignments):
             (iterable,) = self.objects([source.node])
             if name := self.function.buffer_named(source.node):
                 return self._through_buffer(self.buffers[name], iterable, reverse)
-            return self._through_object(iterable, reverse)
+            return self._through_object(iterable, self.function.hints.of(source.node), reverse)
         parts = [self._start(part, source.form == "reversed") for part in source.parts]
         if source.form == "zip":
             return lambda loop: [part(loop) for part in parts]
@@ -178,9 +179,9 @@ class Loops(Assignments):
 
         return advance
 
-    def _through_object(self, iterable: Value, reverse: bool) -> Advance:
-        cursor = Cursor()
-        self.add(ops.Iterate(cursor, reverse), iterable)
+    def _through_object(self, iterable: Value, hint: Hint | None, reverse: bool) -> Advance:
+        cursor = Cursor(reverse, hint)
+        self.add(ops.Iterate(cursor), iterable)
 
         def advance(loop: ops.Loop) -> Shape:
             found, item = self.add(ops.Next(cursor, results=[Temp(BOOL), Temp(OBJECT)])).results

@@ -9,7 +9,7 @@ from fixtrig_compiler.analysis.scopes import body_of, parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import NONE, OBJECT, Literal, Temp
 from fixtrig_compiler.lowering.assignments import Given
-from fixtrig_compiler.lowering.calls import CLASS_GETTER, calls_super
+from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
 from fixtrig_compiler.lowering.loops import Loops
 
 
@@ -66,6 +66,6 @@ def lower(function: Function) -> ops.Function:
     code.add(ops.Return(), NONE)
     names = [parameter.arg for parameter in parameters(node)]
     if calls_super(function):
-        given.append(code.class_getter)
-        names.append(CLASS_GETTER)
+        given.append(code.own_class)
+        names.append(OWN_CLASS)
     return ops.Function(node.name, given, [OBJECT], code.block, node.lineno, tuple(names))

@@ -1,11 +1,15 @@
 """What is known at one place in a function, as `simplify` goes through it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
+from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import I32, LIMITS, Temp, Type, Value, Var, bounds
 from fixtrig_compiler.ranges import Range, signed
+
+_LONGEST_CHAIN = 16  # of variables that are copies of each other, which is followed
 
 
 def unknown(type: Type, wraps: bool) -> Range:
@@ -36,10 +40,33 @@ class Facts:
         """A range that holds a value here."""
         return (isinstance(value, Temp) and self.ranges.get(value)) or bounds(value)
 
-    def forget(self, variables: Iterable[Var]) -> None:
-        """These may have changed."""
-        for variable in variables:
-            self.variables.pop(variable, None)
+    def enter(self, loop: ops.Loop) -> None:
+        """Leave what holds at the start of every round of a loop.
+
+        A variable has what it had, or what the loop sets it to: a value whose range an earlier pass
+        may have found, or a copy of another variable.
+        """
+        inside = list(ops.walk(loop.body))
+        copies = {op.results[0]: op.var for op in inside if isinstance(op, ops.Get)}
+        stored: dict[Var, list[Value]] = {}
+        for op in inside:
+            if isinstance(op, ops.Set):
+                stored.setdefault(op.var, []).append(op.args[0])
+
+        def spans(variable: Var, seen: set[Var]) -> Iterator[Range]:
+            anything, held = unknown(variable.type, variable.wraps), self.variables.get(variable)
+            yield (self.range(held.value) if held.value else held.range) if held else anything
+            seen.add(variable)
+            for value in stored.get(variable, []):
+                if not isinstance(value, Temp):
+                    yield bounds(value)
+                elif (source := copies.get(value)) not in stored or len(seen) > _LONGEST_CHAIN:
+                    yield value.bounds or anything
+                elif source and source not in seen:
+                    yield from spans(source, seen)
+
+        known = [variable for variable in stored if variable in self.variables]
+        self.variables |= {v: Held(None, reduce(Range.join, spans(v, set()))) for v in known}
 
     def after(self, paths: list["Facts"]) -> "Facts":
         """What holds where these paths from here meet again."""

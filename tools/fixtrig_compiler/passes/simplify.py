@@ -94,7 +94,7 @@ class _Simplifier(Narrower):
     def _do_Loop(self, op: ops.Loop) -> bool:
         self._loops_seen += 1
         before = self.facts
-        before.forget(inner.var for inner in ops.walk(op.body) if isinstance(inner, ops.Set))
+        before.enter(op)
         self.block.append(op)
         self._exits[op.label] = [before] * isinstance(op, ops.Count)
         self._arm(op.body, before.copy())

@@ -9,7 +9,7 @@ from fixtrig_compiler.analysis.function import Function as Facts
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import defaults, parameters
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.lowering.calls import CLASS_GETTER, calls_super
+from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
 from fixtrig_compiler.passes.pipeline import Settings, optimised
 from fixtrig_compiler.viper import support
 from fixtrig_compiler.viper.function import Unit, built_name
@@ -86,9 +86,9 @@ class Viper:
         signature.posonlyargs, signature.args = [], bare.args.posonlyargs + bare.args.args
         signature.kwonlyargs = bare.args.kwonlyargs
         if calls_super(facts):
-            signature.kwonlyargs.append(ast.arg(CLASS_GETTER))
+            signature.kwonlyargs.append(ast.arg(OWN_CLASS))
             signature.kw_defaults = [*signature.kw_defaults, ast.Name("lambda: __class__")]
-        call = f"{built_name(node.lineno)}({', '.join(function.names)})"
+        call = f"{built_name(node.lineno)}({', '.join(function.names)}{'()' * calls_super(facts)})"
         wrapper = f"def {node.name}({ast.unparse(signature)}): return {call}"
         return [wrapper] if self._keeps_name(node) else ["@micropython.native", wrapper]
 

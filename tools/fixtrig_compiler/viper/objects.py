@@ -29,7 +29,6 @@ class Objects(Integers):
         self.globals: dict[str, bool] = {}  # each that it names, and whether it assigns to it
         self._fetched: dict[Buffer, bool] = {}  # each that is bound, and if it may have a length
         self._methods: list[tuple[Part, str, int]] = []
-        self._reversed: dict[Cursor, bool] = {}
 
     def _result(self, op: Op, template: str, *parts: Part | int) -> None:
         (result,) = op.results
@@ -64,6 +63,11 @@ class Objects(Integers):
 
     def _GetMethod(self, op: ops.GetMethod) -> None:
         self._methods.append((self.object(op.args[0]), op.name, len(self.body)))
+        self.after_code()
+
+    def _GetSuperMethod(self, op: ops.GetMethod) -> None:
+        owner = self.let(Local(True), "{}({}, {})", *self._objects([Literal("super"), *op.args]))
+        self._methods.append((owner, op.name, len(self.body)))
         self.after_code()
 
     def _call(self, op: ops.Call, callee: Part, arguments: list[Part]) -> None:
@@ -143,21 +147,20 @@ class Objects(Integers):
 
     def _Iterate(self, op: ops.Iterate) -> None:
         """A plain sequence is indexed, which allocates nothing. Any other has an index of -2."""
-        self._reversed[op.cursor] = op.reverse
         items = self.let(self.local(op.cursor, True), "{}", *self._objects(op.args))
         plain = self.branch("_fast_type({}) in _fast_sequences", items)
         with self.into(plain.then):
-            self.let(self.local(op.cursor), "int(_fast_len({})) - 1" if op.reverse else "0", items)
+            self.let(self.local(op.cursor), "int(_fast_len({})) - 1" if op.cursor.is_reverse else "0", items)
         with self.into(plain.otherwise):
             self.let(
-                items, "_fast_iter(_fast_reversed({}))" if op.reverse else "_fast_iter({})", items
+                items, "_fast_iter(_fast_reversed({}))" if op.cursor.is_reverse else "_fast_iter({})", items
             )
             self.let(self.local(op.cursor), "{}", -2)
 
     def _Next(self, op: ops.Next) -> None:
         items, index = self.local(op.cursor, True), self.local(op.cursor)
         found, item = self.local(op.results[0]), self.local(op.results[1], True)
-        is_reverse, other = self._reversed[op.cursor], self.branch("{} == -2", index)
+        is_reverse, other = op.cursor.is_reverse, self.branch("{} == -2", index)
         with self.into(other.then):
             self.let(item, "_fast_step({})", items)
             self.let(found, "int(bool({} is not _fast_step))", item)

@@ -89,6 +89,11 @@ def checked_product(a: long, b: long) -> long:
     return _checked_long_product(a, b)
 
 
+def shifted_right(a: long, count: int) -> long:
+    """a >> count, for a count from 0 to 63. On a 32-bit chip the whole shift is a call."""
+    return long(int(a) >> (count if count < 31 else 31)) if _is_word(a) else a >> count
+
+
 def quotient(a: int, b: int) -> int:
     """Of words that do not differ in sign. An RP2040's firmware has a hardware divider."""
     return divide(a, b) if setting("divides") else compute(firmware(at.FLOOR_DIVIDE), a, b)

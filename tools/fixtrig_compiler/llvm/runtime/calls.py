@@ -50,6 +50,17 @@ def call_with_two(function: int, first: int, second: int, count: int) -> int:
     return invoke(firmware(at.CALL), function, count, arguments)
 
 
+@shared
+def own_class(function: int, parameters: int) -> int:
+    """A method is made before its class, so it keeps a lambda that gives that, until it first runs."""
+    kept = function + PARAMETERS + 2 * WORD * parameters + WORD
+    value = load(32, kept)
+    if load(32, value) != constant("type"):
+        value = call_with_two(value, 0, 0, 0)
+        store(32, kept, value)
+    return value
+
+
 def throw(exception: int) -> None:
     """Raise an object. The firmware would ignore None, and refuses any other that is not one."""
     invoke(firmware(at.RAISE), at.SMALL_TAG if exception == constant("None") else exception)

@@ -21,6 +21,10 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 ITERATOR_WORDS = 4
 _ARRAY = "__import__('array').array"
 _INT8, _UINT8, _INT16, _UINT16, _INT32, _UINT32, _LONG, _ULONG = b"bBhHiIlL"
+_LOWER_CASE = 0x20
+_LIST, _TUPLE, _BYTES = 2, 3, 4  # like type codes, which no array has
+SORTS = {"list": _LIST, "tuple": _TUPLE, "bytes": _BYTES, "bytearray": at.BYTEARRAY_CODE}
+SORTS |= {code: ord(code) for code in "bBhHi"}
 
 
 def _holds(owner: int, index: int) -> bool:
@@ -46,97 +50,113 @@ def _subscript_at(owner: int, index: int, value: int) -> int:
     return subscript(owner, box_word(index), value)
 
 
+def _is_a(kind: int, owner: int, sort: int) -> bool:
+    """Whether an object, of this type, is of one of the SORTS."""
+    if sort == _LIST:
+        return kind == constant("list")
+    if sort == _TUPLE:
+        return kind == constant("tuple")
+    if sort == _BYTES:
+        return kind == constant("bytes")
+    if sort == at.BYTEARRAY_CODE:
+        return kind == constant("bytearray")
+    return kind == constant(_ARRAY) and load(8, owner + at.TYPE_CODE) == sort
+
+
+def _length(owner: int, sort: int) -> int:
+    return load(32, owner + (at.TUPLE_LENGTH if sort == _TUPLE else at.LENGTH))
+
+
+def _get(owner: int, index: int, sort: int) -> int:
+    if sort == _LIST:
+        return load_item(32, _item(owner, index, WORD))
+    if sort == _TUPLE:
+        return load(32, owner + at.TUPLE_ITEMS + WORD * index)
+    if sort == _INT32:
+        return box_word(load_item(32, _item(owner, index, WORD)))
+    if sort == _INT16 or sort == _UINT16:
+        item = load_item(16, _item(owner, index, 2))
+        return tagged(item << 16 >> 16 if sort == _INT16 else item)
+    item = load_item(8, _item(owner, index, 1))
+    return tagged(item << 24 >> 24 if sort == _INT8 else item)
+
+
+def _set(owner: int, index: int, value: int, sort: int) -> bool:
+    """Whether it could. What does not fit an item is left to the firmware."""
+    item = value >> 1
+    if sort == _LIST:
+        store_item(32, _item(owner, index, WORD), value)
+    elif not value & SMALL_TAG or sort == _TUPLE or sort == _BYTES:
+        return False
+    elif sort == _INT32:
+        store_item(32, _item(owner, index, WORD), item)
+    elif sort == _INT16 or sort == _UINT16:
+        if (item + 0x8000 if sort == _INT16 else item) >> 16:
+            return False
+        store_item(16, _item(owner, index, 2), item)
+    else:
+        if (item + 0x80 if sort == _INT8 else item) >> 8:
+            return False
+        store_item(8, _item(owner, index, 1), item)
+    return True
+
+
 @shared
 def get_item_at(owner: int, index: int) -> int:
     """`owner[index]`"""
     if not owner & at.NOT_A_POINTER:
         kind = load(32, owner)
-        if kind == constant("list"):
-            if _holds(owner, index):
-                return load_item(32, _item(owner, index, WORD))
-        elif kind == constant(_ARRAY):
-            if _holds(owner, index):
+        if _holds(owner, index):  # as all but a tuple have their length in one place
+            if _is_a(kind, owner, _LIST):
+                return _get(owner, index, _LIST)
+            if kind == constant(_ARRAY):
                 code = load(8, owner + at.TYPE_CODE)
                 if code == _INT16:
-                    return tagged(load_item(16, _item(owner, index, 2)) << 16 >> 16)
+                    return _get(owner, index, _INT16)
                 if code == _UINT16:
-                    return tagged(load_item(16, _item(owner, index, 2)))
+                    return _get(owner, index, _UINT16)
                 if code == _INT32 or code == _LONG:
-                    return box_word(load_item(32, _item(owner, index, WORD)))
+                    return _get(owner, index, _INT32)
                 if code == _UINT8:
-                    return tagged(load_item(8, _item(owner, index, 1)))
-        elif kind == constant("bytearray") or kind == constant("bytes"):
-            if _holds(owner, index):
-                return tagged(load_item(8, _item(owner, index, 1)))
-        elif kind == constant("tuple") and uint(index) < uint(load(32, owner + at.TUPLE_LENGTH)):
-            return load(32, owner + at.TUPLE_ITEMS + WORD * index)
+                    return _get(owner, index, _UINT8)
+            elif _is_a(kind, owner, at.BYTEARRAY_CODE) or _is_a(kind, owner, _BYTES):
+                return _get(owner, index, _UINT8)
+        if _is_a(kind, owner, _TUPLE) and uint(index) < uint(_length(owner, _TUPLE)):
+            return _get(owner, index, _TUPLE)
     return _subscript_at(owner, index, at.SENTINEL)
 
 
 @shared
 def set_item_at(owner: int, index: int, value: int) -> None:
-    """`owner[index] = value`. What does not fit an item is left to the firmware."""
+    """`owner[index] = value`"""
     if not owner & at.NOT_A_POINTER:
         kind = load(32, owner)
-        if kind == constant("list"):
-            if _holds(owner, index):
-                store_item(32, _item(owner, index, WORD), value)
-                return
-        elif (kind == constant("bytearray") or kind == constant(_ARRAY)) and value & SMALL_TAG:
-            code = load(8, owner + at.TYPE_CODE)
-            item = value >> 1
-            if _holds(owner, index):
-                if (code == at.BYTEARRAY_CODE or code == _UINT8) and not item >> 8:
-                    store_item(8, _item(owner, index, 1), item)
-                    return
-                if (
-                    (code == _INT16
-                    and item << 16 >> 16 == item)
-                    or (code == _UINT16
-                    and not item >> 16)
-                ):
-                    store_item(16, _item(owner, index, 2), item)
-                    return
-                if code == _INT32 or code == _LONG:
-                    store_item(32, _item(owner, index, WORD), item)
-                    return
+        sort = _LIST
+        if kind == constant("bytearray") or kind == constant(_ARRAY):
+            sort = load(8, owner + at.TYPE_CODE)
+        elif kind != constant("list"):
+            sort = 0
+        is_known = sort == _LIST or sort == at.BYTEARRAY_CODE or sort == _INT32
+        is_known = is_known or sort | _LOWER_CASE == _INT16 or sort | _LOWER_CASE == _INT8
+        if is_known and _holds(owner, index) and _set(owner, index, value, sort):
+            return
     _subscript_at(owner, index, value)
 
 
-def get_list_item(owner: int, index: int) -> int:
-    """`get_item_at`, at once for a list."""
-    if type_of(owner) == constant("list") and _holds(owner, index):
-        return load_item(32, _item(owner, index, WORD))
-    return get_item_at(owner, index)
+def get_likely_item(owner: int, index: int, sort: int, is_made: bool) -> int:
+    """`get_item_at`, at once for one sort. If that `is_made` here, no other need be quick."""
+    if _is_a(type_of(owner), owner, sort) and uint(index) < uint(_length(owner, sort)):
+        return _get(owner, index, sort)
+    return _subscript_at(owner, index, at.SENTINEL) if is_made else get_item_at(owner, index)
 
 
-def get_bytearray_item(owner: int, index: int) -> int:
-    """`get_item_at`, at once for a bytearray."""
-    if type_of(owner) == constant("bytearray") and _holds(owner, index):
-        return tagged(load_item(8, _item(owner, index, 1)))
-    return get_item_at(owner, index)
-
-
-def get_bytes_item(owner: int, index: int) -> int:
-    """`get_item_at`, at once for bytes."""
-    if type_of(owner) == constant("bytes") and _holds(owner, index):
-        return tagged(load_item(8, _item(owner, index, 1)))
-    return get_item_at(owner, index)
-
-
-def set_list_item(owner: int, index: int, value: int) -> None:
-    """`set_item_at`, at once for a list."""
-    if type_of(owner) == constant("list") and _holds(owner, index):
-        store_item(32, _item(owner, index, WORD), value)
-    else:
-        set_item_at(owner, index, value)
-
-
-def set_bytearray_item(owner: int, index: int, value: int) -> None:
-    """`set_item_at`, at once for a bytearray."""
-    is_byte = value & ~(0xFF << 1) == SMALL_TAG
-    if is_byte and type_of(owner) == constant("bytearray") and _holds(owner, index):
-        store_item(8, _item(owner, index, 1), value >> 1)
+def set_likely_item(owner: int, index: int, value: int, sort: int, is_made: bool) -> None:
+    """The same for `set_item_at`."""
+    if _is_a(type_of(owner), owner, sort) and uint(index) < uint(_length(owner, sort)):
+        if _set(owner, index, value, sort):
+            return
+    if is_made:
+        _subscript_at(owner, index, value)
     else:
         set_item_at(owner, index, value)
 
@@ -172,9 +192,16 @@ def length(owner: int) -> int:
     return unbox_word(call_with_two(constant("len"), owner, 0, 1))
 
 
-def start_loop(owner: int, iterator: int, is_reverse: bool) -> tuple[int, int]:
-    """The `length_offset` and the first index. Any other object is left to an iterator."""
-    offset = length_offset(owner)
+def start_loop(owner: int, iterator: int, is_reverse: bool, sort: int) -> tuple[int, int]:
+    """The `length_offset` and the first index. Any other object is left to an iterator.
+
+    A `sort` other than 0 is the only one that need be quick.
+    """
+    offset = at.TUPLE_LENGTH if sort == _TUPLE else at.LENGTH
+    if not sort:
+        offset = length_offset(owner)
+    elif not _is_a(type_of(owner), owner, sort):
+        offset = 0
     if offset:
         return offset, load(32, owner + offset) - 1 if is_reverse else 0
     if is_reverse:
@@ -186,12 +213,17 @@ def start_loop(owner: int, iterator: int, is_reverse: bool) -> tuple[int, int]:
     return 0, 0
 
 
-def next_item(owner: int, iterator: int, is_reverse: bool, offset: int, index: int) -> int:
+def next_item(owner: int, iterator: int, offset: int, index: int, is_reverse: bool, sort: int) -> int:
     """The item at an index, or the iterator's next; NULL at the end."""
     if not offset:
         return invoke(firmware(at.NEXT), iterator)
-    is_over = index < 0 if is_reverse else index >= load(32, owner + offset)
-    return NULL if is_over else get_item_at(owner, index)
+    if is_reverse:
+        if index < 0:
+            return NULL
+        return get_likely_item(owner, index, sort, True) if sort else get_item_at(owner, index)
+    if sort:
+        return _get(owner, index, sort) if index < _length(owner, sort) else NULL
+    return get_item_at(owner, index) if index < load(32, owner + offset) else NULL
 
 
 @shared

@@ -76,12 +76,15 @@ def _inherited(kind: int, name: int) -> int:
             return NULL if kind == constant("object") else at.SENTINEL
 
 
+def _is_module(owner: int) -> bool:
+    return load(32, owner) == constant("type(__import__('sys'))")
+
+
 def _in_module_or_class(owner: int, name: int) -> int:
     """A module's or a class's own value for the name, or else NULL or SENTINEL."""
     if load(32, owner) == constant("type"):
         return _inherited(owner, name) if _is_class(owner) else NULL
-    is_module = load(32, owner) == constant("type(__import__('sys'))")
-    return _value(load(32, owner + at.GLOBALS) + at.MAP, name) if is_module else NULL
+    return _value(load(32, owner + at.GLOBALS) + at.MAP, name) if _is_module(owner) else NULL
 
 
 def _load_attr(owner: int, name: int) -> int:
@@ -91,18 +94,16 @@ def _load_attr(owner: int, name: int) -> int:
 @rare
 def _find_attr(owner: int, name: int) -> int:
     kind = type_of(owner)
-    if kind:
-        if _is_class(kind):
-            entry = _search(owner + at.MAP, name)
-            if entry:
-                return load_item(32, entry)
-            value = _inherited(kind, name)
-        else:
-            value = _in_module_or_class(owner, name)
-        if value & at.SMALL_TAG:
-            return value
-        if uint(value) > at.SENTINEL and type_of(value) == constant("tuple"):
-            return value
+    if kind and _is_class(kind):
+        entry = _search(owner + at.MAP, name)
+        if entry:
+            return load_item(32, entry)
+    if kind and setting("reads_shared_attributes"):
+        value = _inherited(kind, name) if _is_class(kind) else _in_module_or_class(owner, name)
+        if uint(value) > at.SENTINEL or value & at.SMALL_TAG:
+            # What a class has may be a method or a descriptor, unless it is one of these.
+            if value & at.SMALL_TAG or type_of(value) == constant("tuple") or _is_module(owner):
+                return value
     return _load_attr(owner, name)
 
 
@@ -130,8 +131,10 @@ def set_special_attr(owner: int, name: int, value: int) -> None:
 def _change_attr(owner: int, name: int, value: int) -> None:
     kind = type_of(owner)
     if kind and _is_class(kind):
-        has_accessors = load(16, kind + at.FLAGS) & at.HAS_ACCESSORS
-        if not has_accessors or not _inherited(kind, name) | _inherited(kind, setting("setattr")):
+        is_plain = not load(16, kind + at.FLAGS) & at.HAS_ACCESSORS
+        if not is_plain and setting("may_meet_accessors"):
+            is_plain = not _inherited(kind, name) | _inherited(kind, setting("setattr"))
+        if is_plain:
             entry = _search(owner + at.MAP, name)
             if entry:
                 store_item(32, entry, value)
@@ -150,6 +153,13 @@ def set_attr(owner: int, name: int, value: int) -> None:
                 store_item(32, entry + at.ENTRY_VALUE, value)
                 return
     _change_attr(owner, name, value)
+
+
+def _is_function(value: int, flags: int) -> bool:
+    """Whether `_inherited` has found a function, whose type has these of the flags that bind."""
+    if uint(value) <= at.SENTINEL or value & at.NOT_A_POINTER:
+        return False
+    return load(16, load(32, value) + at.FLAGS) & (at.BINDS_SELF | at.BUILTIN_FUNCTION) == flags
 
 
 @rare
@@ -174,15 +184,28 @@ def get_method(owner: int, name: int) -> tuple[int, int]:
             value = _inherited(kind, name)
         elif load(8, kind + at.ATTR_SLOT):
             receiver = NULL
-            value = _in_module_or_class(owner, name)
+            value = _in_module_or_class(owner, name) if setting("calls_shared_functions") else NULL
         else:  # a native type, whose methods are in its own dict alone
             wanted |= at.BUILTIN_FUNCTION
             value = NULL if load(8, kind + at.PARENT_SLOT) else _inherited(kind, name)
-        if uint(value) > at.SENTINEL and not value & at.NOT_A_POINTER:
-            flags = load(16, load(32, value) + at.FLAGS)
-            if flags & (at.BINDS_SELF | at.BUILTIN_FUNCTION) == wanted:
-                return value, receiver
+        if _is_function(value, wanted):
+            return value, receiver
     return get_special_method(owner, name)
+
+
+@shared
+def get_super_method(own_class: int, owner: int, name: int) -> tuple[int, int]:
+    """The same for `super().name(...)`."""
+    parent = slot(own_class, at.PARENT_SLOT)
+    if parent and load(32, parent) == constant("type") and _is_class(parent):
+        value = _inherited(parent, name)
+        if _is_function(value, at.BINDS_SELF):
+            return value, owner
+    found = scratch(3)
+    store(32, found + WORD, own_class)
+    store(32, found + 2 * WORD, owner)
+    invoke(firmware(at.LOAD_SUPER_METHOD), qstr(_key(name)), found)
+    return load(32, found), load(32, found + WORD)
 
 
 def _globals() -> int:
