@@ -80,6 +80,14 @@ def walk(block: Block) -> Iterator[Op]:
             waiting += inner[::-1]
 
 
+def usual(block: Block) -> Iterator[Op]:
+    """Those that are not in a rare arm."""
+    for op in block:
+        yield op
+        for arm in op.blocks[isinstance(op, If) and op.rare :]:
+            yield from usual(arm)
+
+
 def use_counts(block: Block) -> Counter[Value]:
     """How often each value is an argument."""
     return Counter(arg for op in walk(block) for arg in op.args)

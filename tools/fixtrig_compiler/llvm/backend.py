@@ -1,6 +1,7 @@
 """From a module's IR to its machine code, and to the Python that brings that to life."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
@@ -120,6 +121,10 @@ class Native:
             (code.operands[parameter],) = code.call(calls.own_class, "%self", count)
         for name in (function.name, *function.names):
             self._unit.intern(name)
+        reads = Counter(op.args[0] for op in ops.usual(function.body) if isinstance(op, ops.GetAttr))
+        code.owners = {owner for owner, count in reads.items() if count > 1}
+        for parameter in function.parameters:
+            code.defined(parameter)
         code.block(function.body)
         code.finish(f"dso_local {_ENTRY.format(_symbol(function))}")
 
@@ -129,7 +134,8 @@ class Native:
         names = [repr(name) for name in function.names]
         names[: len(node.args.posonlyargs)] = ["0"] * len(node.args.posonlyargs)
         pairs = "".join(f", {name}, {value}" for name, value in zip(names, given, strict=True))
-        made = f"_fast_code(_fast_state, {offset}, {function.name!r}{pairs})"
+        is_leaf = not any(isinstance(op, ops.Call) for op in ops.usual(function.body))
+        made = f"_fast_code(_fast_state, {offset + is_leaf}, {function.name!r}{pairs})"
         place = self._unit.place_of(Built(function.line))
         return program.binding(
             node, made, f"_fast_state[{place // layout.WORD}] = " if place else ""

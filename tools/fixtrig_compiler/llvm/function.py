@@ -165,6 +165,11 @@ class Writer:
             results = getattr(self, f"_{type(op).__name__}")(op)
             given = [results] if isinstance(results, str) else results or []
             self.operands.update(zip(op.results, given, strict=True))
+            for result in op.results:
+                self.defined(result)
+
+    def defined(self, value: Value) -> None:
+        """What follows the definition of a value."""
 
     def finish(self, head: str) -> None:
         """Add the function to the module."""

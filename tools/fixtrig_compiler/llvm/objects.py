@@ -6,7 +6,7 @@ from typing import Any
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import Op
-from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, bounds
+from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, Value, bounds
 from fixtrig_compiler.llvm.function import Argument
 from fixtrig_compiler.llvm.integers import Integers
 from fixtrig_compiler.llvm.runtime import boxes, calls, items, layout, names
@@ -32,6 +32,9 @@ class Objects(Integers):
     def __init__(self, unit: Unit, is_kernel: bool) -> None:
         super().__init__(unit, is_kernel)
         self.self_and_class: tuple[object, str] = None, ""
+        self.owners: set[Value] = set()  # of several attributes that are read, so tested just once
+        self.members: dict[Value, str] = {}
+        self.globals: set[Value] = set()
 
     def _array(self, values: Sequence[Argument]) -> str:
         """The address of these objects, side by side on the stack."""
@@ -55,14 +58,24 @@ class Objects(Integers):
 
     def _GetGlobal(self, op: ops.GetGlobal) -> list[str]:
         method = names.get_builtin if op.name in _BUILTINS.split() else names.get_global
-        return self.call(method, self.unit.name(op.name, None))
+        self.globals.update(op.results)
+        is_slow = self.is_rare and method is names.get_global
+        return self.call(names.find_global if is_slow else method, self.unit.name(op.name, None))
 
     def _SetGlobal(self, op: ops.SetGlobal) -> None:
         self.call(names.set_global, self.unit.name(op.name, None), *op.args)
 
     def _GetAttr(self, op: ops.GetAttr) -> list[str]:
-        method = names.get_special_attr if _is_special(op.name) else names.get_attr
-        return self.call(method, op.args[0], self._name(op))
+        (owner,), name = op.args, self._name(op)
+        if _is_special(op.name) or self.is_rare:
+            return self.call(names.get_special_attr if _is_special(op.name) else names.find_attr, owner, name)
+        if owner in self.globals:
+            return self.call(names.get_shared_attr, owner, name)
+        return self.call(names.get_attr, owner, self.members.get(owner) or self.call(names.members, owner)[0], name)
+
+    def defined(self, value: Value) -> None:
+        if value in self.owners:
+            (self.members[value],) = self.call(names.members, value)
 
     def _SetAttr(self, op: ops.SetAttr) -> None:
         method = names.set_special_attr if _is_special(op.name) else names.set_attr
@@ -92,7 +105,7 @@ class Objects(Integers):
             count, address = self.call(calls.with_self, count, address)
         if op.keywords:
             return self.call(calls.call_with_keywords, function, count, address, len(op.keywords))
-        return self.call(calls.call, function, count, address)
+        return self.call(calls.call_slowly if self.is_rare else calls.call, function, count, address)
 
     _CallMethod = _Call
 

@@ -13,6 +13,11 @@ class Target(NamedTuple):
     divides: bool = True
     multiplies_wide: bool = True
 
+    @property
+    def is_thumb(self) -> bool:
+        """Whether the address by which a function is called is odd."""
+        return self.triple.startswith("thumb")
+
 
 # No float is used, so the code for a Cortex-M3 suits every later core.
 _ARMV7M = Target("thumbv7m-none-eabi", "cortex-m3", "+strict-align")

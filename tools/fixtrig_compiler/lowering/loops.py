@@ -110,6 +110,8 @@ class Loops(Assignments):
 
     def _start(self, source: Source, reverse: bool = False) -> Advance:
         """Work out an iterable's arguments, and get ready to go through it."""
+        if self._constant_step(source) in (1, -1):
+            return self._by_ones(*self._range(source.node), reverse=reverse)
         if source.form == "range":
             return self._through_range(*self._range(source.node), reverse=reverse)
         if not source.form:
@@ -133,6 +135,19 @@ class Loops(Assignments):
             return [Given(self.arith("add", first, done, CHECKED), kinds.INT), item]
 
         return numbered
+
+    def _by_ones(self, start: Value, stop: Value, step: Value, *, reverse: bool) -> Advance:
+        assert isinstance(step, Int)
+        at, sense = Var("at", I32), -step.value if reverse else step.value
+        self.set(at, stop if reverse else start)
+
+        def advance(loop: ops.Loop) -> Shape:
+            value = self.get(at)
+            self.leave_if(self.compare("ge" if sense > 0 else "le", value, start if reverse else stop), loop)
+            self.set(at, moved := self.arith("add", value, sense))
+            return Given(moved if reverse else value, kinds.INT)
+
+        return advance
 
     def _through_range(self, *given: Value, reverse: bool) -> Advance:
         """In 64 bits, since the step that passes the stop may pass 32."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import I32, LIMITS, Temp, Type, Value, Var, bounds
+from fixtrig_compiler.passes import growth
 from fixtrig_compiler.ranges import Range, signed
 
 _LONGEST_CHAIN = 16  # of variables that are copies of each other, which is followed
@@ -66,7 +67,12 @@ class Facts:
                     yield from spans(source, seen)
 
         known = [variable for variable in stored if variable in self.variables]
-        self.variables |= {v: Held(None, reduce(Range.join, spans(v, set()))) for v in known}
+        at_head = {variable: reduce(Range.join, spans(variable, set())) for variable in known}
+        for variable, (least, most) in growth.over(loop).items():
+            if variable in at_head:
+                low, high = next(spans(variable, set()))
+                at_head[variable] = at_head[variable].meet(Range(low + least, high + most))
+        self.variables |= {variable: Held(None, span) for variable, span in at_head.items()}
 
     def after(self, paths: list["Facts"]) -> "Facts":
         """What holds where these paths from here meet again."""

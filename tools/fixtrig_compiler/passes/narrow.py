@@ -125,6 +125,9 @@ class Narrower(Builder):
             is_plain = made.operator in ("add", "sub", "mul", "div")
             if is_plain and (words := self._words(made)):
                 return [self.arith(made.operator, *words, CHECKED)]
+            match made.operator, made.args:
+                case "mul", [other, Int(_, factor)] if 0 < factor <= INT32.high:
+                    return [self.arith("mul", self.convert(other, I32), factor, CHECKED)]
         if op.overflow is CHECKED and isinstance(source, Int):
             self.add(ops.Fail(errors.PAST_32_BITS))
         return None

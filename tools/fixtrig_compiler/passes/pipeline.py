@@ -45,6 +45,7 @@ def _size(function: Function) -> int:
 def _finish(function: Function, settings: Settings) -> None:
     if settings.has_cheap_calls:
         _run(function, version_loops, simplify, remove_dead_code, version_expressions)
+    _run(function, simplify)  # each time, the ranges at the heads of loops get tighter
     shorten = partial(simplify, choose_forms=True, in_arguments=settings.has_cheap_calls)
     _run(function, shorten, remove_dead_code, partial(add_polling, tank=settings.poll_cycles))
     if not settings.has_cheap_calls:

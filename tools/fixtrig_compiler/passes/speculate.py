@@ -12,18 +12,10 @@ from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import CHECKED, NEVER, Block, Effect, Function, Op
 from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Label, Temp, Type, Value, Var
+from fixtrig_compiler.ranges import INT32
 
 _LARGEST_LOOP = 400  # operations
 _ARITHMETIC = (ops.Arith, ops.Convert, ops.Compare, ops.Unbox, ops.Box, ops.Get, ops.Set)
-
-
-def _usual(block: Block) -> Block:
-    """The operations that are not in a rare arm."""
-    found = []
-    for op in block:
-        arms = op.blocks[isinstance(op, ops.If) and op.rare :]
-        found += [op, *(inner for arm in arms for inner in _usual(arm))]
-    return found
 
 
 def _unbox_small(code: Builder, objects: list[Value]) -> None:
@@ -38,7 +30,7 @@ class _LoopVersioner:
     def __init__(self, loop: ops.Loop) -> None:
         self.loop, inside = loop, list(ops.walk(loop.body))
         self._made = {result: op for op in inside for result in op.results}
-        usual = _usual(loop.body)
+        usual = list(ops.usual(loop.body))
         unboxed = [op.args[0] for op in usual if isinstance(op, ops.Unbox)]
         self.steady = [
             v for v in dict.fromkeys(unboxed) if type(v) is Temp and v not in self._made
@@ -142,13 +134,20 @@ def _run_at(block: Block, start: int) -> Block:
     return block[start : start + length]
 
 
-def _version_run(code: Builder, run: Block, uses: Counter[Value]) -> None:
+def _version_run(code: Builder, run: Block, uses: Counter[Value], sums: set[Value]) -> None:
+    """`sums` has the earlier results that have 64 bits, but with small ints most likely fit 32."""
     inner_uses = ops.use_counts(run)
     kept = [result for op in run for result in op.results if uses[result] > inner_uses[result]]
     variables = [Var("merged", result.type, wraps=True) for result in kept]
     unboxed = (op.args[0] for op in run if isinstance(op, ops.Unbox))
     objects = list(dict.fromkeys(unboxed))
-    choice = code.branch(code.negated(code.value(ops.IsInt(), BOOL, *objects)), rare=True)
+    test = code.value(ops.IsInt(), BOOL, *objects)
+    for value in filter(sums.__contains__, inner_uses):
+        for predicate, end in zip(("ge", "le"), INT32, strict=True):
+            test = code.arith("and", test, code.compare(predicate, value, end))
+    if not any(getattr(op, "operator", "") in ("mul", "shl") for op in run):
+        sums.update(result for result in kept if result.type is I64)
+    choice = code.branch(code.negated(test), rare=True)
     for arm in choice.blocks:
         renamed: dict[Any, Any] = {}
         with code.into(arm):
@@ -162,7 +161,7 @@ def _version_run(code: Builder, run: Block, uses: Counter[Value]) -> None:
 
 def version_expressions(function: Function) -> None:
     """Do so for each run of wide arithmetic on objects."""
-    uses = ops.use_counts(function.body)
+    uses, sums = ops.use_counts(function.body), set[Value]()
 
     def visit(block: Block) -> None:
         old, at = block[:], 0
@@ -171,7 +170,7 @@ def version_expressions(function: Function) -> None:
             op, run = old[at], _run_at(old, at)
             at += len(run) or 1
             if run:
-                _version_run(Builder(block, op.line), run, uses)
+                _version_run(Builder(block, op.line), run, uses, sums)
                 continue
             block.append(op)
             for inner in op.blocks[isinstance(op, ops.If) and op.rare :]:

@@ -62,23 +62,19 @@ def checked_word_product(a: int, b: int) -> int:
     return a * b
 
 
-@rare
+@shared
 def _checked_long_product(a: long, b: long) -> long:
-    """A product that has wrapped is off by a multiple of 2^64, so division shows it.
-
-    That is slow, and most products are plainly small enough: as ones' complements, the sizes
-    of their factors have 62 bits at most between them.
-    """
-    product = a * b
-    size = a ^ a >> 63
-    room = long(1) << 62
-    while size:
-        size >>= 1
-        room >>= 1
-    if b ^ b >> 63 >= room and a:
-        if (a == -1 and b == -1 << 63) or _long_division(product, a) != b:
+    if _is_word(b):
+        a, b = b, a
+    if _is_word(a):  # b's low word is taken as signed, so its high word takes a carry
+        low = shared_product(int(a), int(b))
+        high = shared_product(int(a), int(b >> 32)) + (low >> 32) + (a if int(b) < 0 else long(0))
+        if not _is_word(high):
             fail(errors.PAST_64_BITS)
-    return product
+        return _joined(int(high), int(low))
+    if _long_division(a * b, a) != b:  # one that has wrapped is out by a multiple of 2^64
+        fail(errors.PAST_64_BITS)
+    return a * b
 
 
 @shared
@@ -116,21 +112,49 @@ def floor(a: int, b: int) -> int:
     return floor_by_positive(a, b) if b > 0 else _floor_by_negative(a, b)
 
 
-@rare
-def _long_division(a: long, b: long) -> long:
-    """a // b, a bit at a time. Where the signs differ, that is ~((|a| - 1) // |b|)."""
-    is_negative = a != 0 and a ^ b < 0
-    bits = (0 - a if a < 0 else a) - long(is_negative)
-    divisor = 0 - b if b < 0 else b
+def _by_a_word(high: int, low: int, divisor: int) -> long:
+    """A number under 2^63, over a divisor under 2^31: the low word goes a bit at a time."""
+    whole = quotient(high, divisor)
+    rest = uint(high - whole * divisor)
+    count = 32
+    while count:
+        rest = rest + rest + (uint(low) >> 31)
+        low += low
+        if rest >= uint(divisor):
+            rest -= divisor
+            low += 1
+        count -= 1
+    return _joined(whole, low)
+
+
+def _by_a_long(bits: long, divisor: long) -> long:
+    """Of magnitudes up to 2^63. A divisor from 2^31 up leaves at most 33 bits to find."""
     rest = long(0)
     count = 64
+    if bits >= 0:
+        rest = bits >> 32
+        bits <<= 32
+        count = 32
     while count:
         rest = rest + rest + long(bits < 0)
         bits += bits
-        if rest ^ -1 << 63 >= divisor ^ -1 << 63:  # as unsigned
+        if rest - divisor >= 0:  # they differ by under 2^63, though either may be past it
             rest -= divisor
             bits += 1
         count -= 1
+    return bits
+
+
+@shared
+def _long_division(a: long, b: long) -> long:
+    """a // b. Where the signs differ, that is ~((|a| - 1) // |b|)."""
+    is_negative = a != 0 and a ^ b < 0
+    bits = (0 - a if a < 0 else a) - long(is_negative)
+    divisor = 0 - b if b < 0 else b
+    if bits >= 0 and not divisor >> 31:
+        bits = _by_a_word(int(bits >> 32), int(bits), int(divisor))
+    else:
+        bits = _by_a_long(bits, divisor)
     return ~bits if is_negative else bits
 
 

@@ -132,11 +132,13 @@ def box_bool(value: bool) -> int:
     return constant("True") if value else constant("False")
 
 
-@shared
 def truth(value: int) -> bool:
     """What `if` makes of an object."""
-    if value == constant("True") or value == constant("False"):
-        return value == constant("True")
+    return value != constant("False") and (value == constant("True") or _truth(value))
+
+
+@shared
+def _truth(value: int) -> bool:
     if value & SMALL_TAG:
         return value != SMALL_TAG
     return value != constant("None") and invoke(firmware(at.IS_TRUE), value) & 1 != 0

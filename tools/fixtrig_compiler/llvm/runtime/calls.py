@@ -10,6 +10,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     load,
     rare,
     scratch,
+    setting,
     shared,
     store,
 )
@@ -22,10 +23,22 @@ _KEYWORD_SHIFT = 8
 
 @shared
 def call(function: int, count: int, arguments: int) -> int:
-    """Call any object. A function's type has the check of the stack in its own slot."""
+    """Call any object, through its type's own slot, which checks the stack.
+
+    That check is skipped for one of our leaves, from any module: it goes deeper only through the
+    firmware, which checks. Its type is marked with its own address plus 1, as no other can be.
+    """
     kind = type_of(function)
-    if kind and slot(kind, at.CALL_SLOT):
-        return invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments)
+    if kind:
+        if load(32, kind + at.LEAF_MARK) == kind + 1:
+            return invoke(load(32, function + at.CODE) | setting("is_thumb"), function, count, 0, arguments)
+        if slot(kind, at.CALL_SLOT):
+            return invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments)
+    return call_slowly(function, count, arguments)
+
+
+def call_slowly(function: int, count: int, arguments: int) -> int:
+    """The firmware's own `call`."""
     return invoke(firmware(at.CALL), function, count, arguments)
 
 

@@ -33,13 +33,13 @@ def _is_class(kind: int) -> bool:
 def _guess(table: int, name: int) -> tuple[bool, int]:
     """Whether a map has the name where it was last found, and that entry."""
     number = load(32, state() + name + at.LAST_FOUND)
+    if uint(number) >= uint(load(32, table + at.MAP_SIZE)):
+        return False, NULL
     entry = load(32, table + at.MAP_TABLE) + at.ENTRY_BYTES * number
-    is_there = uint(number) < uint(load(32, table + at.MAP_SIZE)) and load(32, entry) == _key(name)
-    return is_there, entry
+    return load(32, entry) == _key(name), entry
 
 
-@shared
-def _search(table: int, name: int) -> int:
+def _scan(table: int, name: int) -> int:
     """The address of the name's value in a map, or NULL. A hash would take a division."""
     key = _key(name)
     first = load(32, table + at.MAP_TABLE)
@@ -50,6 +50,17 @@ def _search(table: int, name: int) -> int:
             return first + offset + at.ENTRY_VALUE
         offset -= at.ENTRY_BYTES
     return NULL
+
+
+@shared
+def _search(table: int, name: int) -> int:
+    return _scan(table, name)
+
+
+def members(owner: int) -> int:
+    """An instance's map; for any other object, one with no entries. That can never change."""
+    is_instance = not owner & at.NOT_A_POINTER and _is_class(load(32, owner))
+    return owner + at.MAP if is_instance else state() + at.NO_MEMBERS - at.MAP_SIZE
 
 
 def _value(table: int, name: int) -> int:
@@ -91,8 +102,16 @@ def _load_attr(owner: int, name: int) -> int:
     return invoke(firmware(at.LOAD_ATTR), owner, qstr(_key(name)))
 
 
+@shared
+def get_shared_attr(owner: int, name: int) -> int:
+    """`owner.name`, where the owner is a global, and so may well be a module."""
+    is_module = not owner & at.NOT_A_POINTER and _is_module(owner)
+    return get_attr(owner, load(32, owner + at.GLOBALS) + at.MAP if is_module else members(owner), name)
+
+
 @rare
-def _find_attr(owner: int, name: int) -> int:
+def find_attr(owner: int, name: int) -> int:
+    """`owner.name`, with no guess."""
     kind = type_of(owner)
     if kind and _is_class(kind):
         entry = _search(owner + at.MAP, name)
@@ -107,14 +126,10 @@ def _find_attr(owner: int, name: int) -> int:
     return _load_attr(owner, name)
 
 
-@shared
-def get_attr(owner: int, name: int) -> int:
-    """`owner.name`. In MicroPython, an instance's own member comes before any property."""
-    if not owner & at.NOT_A_POINTER and _is_class(load(32, owner)):
-        is_there, entry = _guess(owner + at.MAP, name)
-        if is_there:
-            return load_item(32, entry + at.ENTRY_VALUE)
-    return _find_attr(owner, name)
+def get_attr(owner: int, table: int, name: int) -> int:
+    """`owner.name`, given its `members`. In MicroPython, those come before any property."""
+    is_there, entry = _guess(table, name)
+    return load_item(32, entry + at.ENTRY_VALUE) if is_there else find_attr(owner, name)
 
 
 def get_special_attr(owner: int, name: int) -> int:
@@ -128,7 +143,8 @@ def set_special_attr(owner: int, name: int, value: int) -> None:
 
 
 @rare
-def _change_attr(owner: int, name: int, value: int) -> None:
+def change_attr(owner: int, name: int, value: int) -> None:
+    """`set_attr`, with no guess."""
     kind = type_of(owner)
     if kind and _is_class(kind):
         is_plain = not load(16, kind + at.FLAGS) & at.HAS_ACCESSORS
@@ -152,7 +168,7 @@ def set_attr(owner: int, name: int, value: int) -> None:
             if is_there:
                 store_item(32, entry + at.ENTRY_VALUE, value)
                 return
-    _change_attr(owner, name, value)
+    change_attr(owner, name, value)
 
 
 def _is_function(value: int, flags: int) -> bool:
@@ -178,10 +194,13 @@ def get_method(owner: int, name: int) -> tuple[int, int]:
         receiver = owner
         wanted = at.BINDS_SELF
         if _is_class(kind):
-            entry = _search(owner + at.MAP, name)
+            entry = _scan(owner + at.MAP, name)
             if entry:
                 return load_item(32, entry), NULL
-            value = _inherited(kind, name)
+            # A class always has a dict.
+            table = load(32, kind + at.SLOTS + WORD * load(8, kind + at.DICT_SLOT)) + at.MAP
+            is_there, entry = _guess(table, name)
+            value = load(32, entry + at.ENTRY_VALUE) if is_there else _inherited(kind, name)
         elif load(8, kind + at.ATTR_SLOT):
             receiver = NULL
             value = _in_module_or_class(owner, name) if setting("calls_shared_functions") else NULL
@@ -213,7 +232,8 @@ def _globals() -> int:
 
 
 @rare
-def _find_global(name: int) -> int:
+def find_global(name: int) -> int:
+    """`get_global`, with no guess."""
     entry = _search(_globals() + at.MAP, name)
     if entry:
         return load_item(32, entry)
@@ -221,11 +241,10 @@ def _find_global(name: int) -> int:
     return call_with_two(constant("lambda name: _fast_code(name)"), _key(name), 0, 1)
 
 
-@shared
 def get_global(name: int) -> int:
     """A global's value, or a builtin's."""
     is_there, entry = _guess(_globals() + at.MAP, name)
-    return load_item(32, entry + at.ENTRY_VALUE) if is_there else _find_global(name)
+    return load_item(32, entry + at.ENTRY_VALUE) if is_there else find_global(name)
 
 
 @shared

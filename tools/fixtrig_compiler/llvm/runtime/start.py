@@ -16,7 +16,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 # What the preamble gives `is_understood`, after the state.
 PROBES = "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123'"
 _VIEW_WORD = 1 << 8 | at.WRITABLE | at.BYTEARRAY_CODE
-_TYPE_WORDS = 7  # a header of five, and two slots
+_TYPE_WORDS = 8  # a header of five, two slots and the mark
 
 
 def _function(table: int, number: int) -> int:
@@ -55,26 +55,26 @@ def is_understood(table: int, given: int) -> bool:
     return is_one_of_two and slot(kind, at.DICT_SLOT) != 0
 
 
-def _set_up(stub: int, table: int, state: int) -> None:
-    store(32, state + at.FIRMWARE, table)
-    store(32, state + at.OUR_GLOBALS, load(32, load(32, stub + at.CONTEXT) + at.GLOBALS))
+def _new_type(stub: int, table: int, is_leaf: int) -> int:
+    """Viper's type of function, with a `__name__`."""
     viper = load(32, stub)
     ours = invoke(_function(table, at.NEW_TUPLE), _TYPE_WORDS - 2, 0)  # only for its memory
-    store(32, state + at.OUR_TYPE, ours)
     store(32, ours, load(32, viper))
     store(32, ours + at.FLAGS, load(32, viper + at.FLAGS))
     store(32, ours + 2 * WORD, 1 << 8 * (at.CALL_SLOT % WORD))
     store(32, ours + 3 * WORD, 2 << 8 * (at.ATTR_SLOT % WORD))
     store(32, ours + 4 * WORD, 0)
-    store(32, ours + at.SLOTS + WORD, slot(viper, at.CALL_SLOT))
+    store(32, ours + at.SLOTS + WORD, load(32, viper + at.SLOTS + WORD * load(8, viper + at.CALL_SLOT)))
     store(32, ours + at.SLOTS + 2 * WORD, address_of(_attribute))
+    store(32, ours + at.LEAF_MARK, ours + is_leaf)
+    return ours
 
 
 @rare
 def start(stub: int, count: int, keywords: int, given: int) -> int:
     """With a name, load that global. With the state and the PROBES, set up, or else give 0.
 
-    With the state, an offset into this code, a name and the parameters, make a function. The
+    With the state, an offset into this code (plus 1 for a leaf), a name and the parameters, make a function. The
     collector sees only pointers to the start of a block, so the state holds the stub.
     """
     table = _function(load(32, load(32, stub + at.CONTEXT) + at.CONSTANTS), setting("fun_table"))
@@ -85,10 +85,13 @@ def start(stub: int, count: int, keywords: int, given: int) -> int:
         return SMALL_TAG
     state = load(32, load(32, given) + at.ITEMS)
     if not offset & SMALL_TAG:
-        _set_up(stub, table, state)
+        store(32, state + at.FIRMWARE, table)
+        store(32, state + at.OUR_GLOBALS, load(32, load(32, stub + at.CONTEXT) + at.GLOBALS))
+        store(32, state + at.NO_MEMBERS, 0)
         return stub
+    kind = _new_type(stub, table, offset >> 1 & 1)
     function = invoke(_function(table, at.NEW_TUPLE), count, given)
-    store(32, function, load(32, state + at.OUR_TYPE))
+    store(32, function, kind)
     store(32, function + at.CONTEXT, state)
-    store(32, function + at.CODE, load(32, stub + at.CODE) + (offset >> 1))
+    store(32, function + at.CODE, load(32, stub + at.CODE) + (offset >> 1 & ~1))
     return function
