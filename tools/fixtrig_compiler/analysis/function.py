@@ -7,7 +7,13 @@ from fixtrig_compiler.analysis.constants import Constants
 from fixtrig_compiler.analysis.loops import Source
 from fixtrig_compiler.analysis.low_bits import Demand, Demands, of_operands
 from fixtrig_compiler.analysis.names import Names
-from fixtrig_compiler.analysis.scopes import bound_names, defaults, own_nodes, parameters, stored_names
+from fixtrig_compiler.analysis.scopes import (
+    bound_names,
+    defaults,
+    own_nodes,
+    parameters,
+    stored_names,
+)
 from fixtrig_compiler.buffers import BUFFER_TYPES, BufferType
 from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ranges import INT32

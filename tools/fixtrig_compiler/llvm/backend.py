@@ -121,7 +121,9 @@ class Native:
             (code.operands[parameter],) = code.call(calls.own_class, "%self", count)
         for name in (function.name, *function.names):
             self._unit.intern(name)
-        reads = Counter(op.args[0] for op in ops.usual(function.body) if isinstance(op, ops.GetAttr))
+        reads = Counter(
+            op.args[0] for op in ops.usual(function.body) if isinstance(op, ops.GetAttr)
+        )
         code.owners = {owner for owner, count in reads.items() if count > 1}
         for parameter in function.parameters:
             code.defined(parameter)

@@ -68,10 +68,17 @@ class Objects(Integers):
     def _GetAttr(self, op: ops.GetAttr) -> list[str]:
         (owner,), name = op.args, self._name(op)
         if _is_special(op.name) or self.is_rare:
-            return self.call(names.get_special_attr if _is_special(op.name) else names.find_attr, owner, name)
+            return self.call(
+                names.get_special_attr if _is_special(op.name) else names.find_attr, owner, name
+            )
         if owner in self.globals:
             return self.call(names.get_shared_attr, owner, name)
-        return self.call(names.get_attr, owner, self.members.get(owner) or self.call(names.members, owner)[0], name)
+        return self.call(
+            names.get_attr,
+            owner,
+            self.members.get(owner) or self.call(names.members, owner)[0],
+            name,
+        )
 
     def defined(self, value: Value) -> None:
         if value in self.owners:
@@ -105,7 +112,9 @@ class Objects(Integers):
             count, address = self.call(calls.with_self, count, address)
         if op.keywords:
             return self.call(calls.call_with_keywords, function, count, address, len(op.keywords))
-        return self.call(calls.call_slowly if self.is_rare else calls.call, function, count, address)
+        return self.call(
+            calls.call_slowly if self.is_rare else calls.call, function, count, address
+        )
 
     _CallMethod = _Call
 
@@ -190,14 +199,21 @@ class Objects(Integers):
 
     def _Iterate(self, op: ops.Iterate) -> None:
         iterator, owner = self.room(items.ITERATOR_WORDS, op.cursor), self.operand(op.args[0])
-        offset, index = self.call(self._for_cursor(items.start_loop, 2, op.cursor), owner, iterator)
+        offset, index = self.call(
+            self._for_cursor(items.start_loop, 2, op.cursor), owner, iterator
+        )
         for part, value in (("owner", owner), ("offset", offset), ("index", index)):
             self._keep((op.cursor, part), value)
 
     def _Next(self, op: ops.Next) -> list[str]:
         owner, offset, index = (self._kept((op.cursor, p)) for p in ("owner", "offset", "index"))
-        iterator, step = self.room(items.ITERATOR_WORDS, op.cursor), -1 if op.cursor.is_reverse else 1
-        (item,) = self.call(self._for_cursor(items.next_item, 4, op.cursor), owner, iterator, offset, index)
+        iterator, step = (
+            self.room(items.ITERATOR_WORDS, op.cursor),
+            -1 if op.cursor.is_reverse else 1,
+        )
+        (item,) = self.call(
+            self._for_cursor(items.next_item, 4, op.cursor), owner, iterator, offset, index
+        )
         self._keep((op.cursor, "index"), self.let(f"add i32 {index}, {step}"))
         return [self.let(f"icmp ne i32 {item}, {NULL}"), item]
 

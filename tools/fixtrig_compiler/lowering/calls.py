@@ -56,9 +56,16 @@ class Calls(Expressions):
         keywords = tuple(keyword.arg or "" for keyword in node.keywords)
         given = [*node.args, *(keyword.value for keyword in node.keywords)]
         if isinstance(node.func, ast.Attribute):
-            is_super, results = _is_super(self.function, node.func.value), [Temp(OBJECT), Temp(OBJECT)]
-            method = (ops.GetSuperMethod if is_super else ops.GetMethod)(node.func.attr, results=results)
-            self.add(method, *(self._class_and_self() if is_super else self.objects([node.func.value])))
+            is_super, results = (
+                _is_super(self.function, node.func.value),
+                [Temp(OBJECT), Temp(OBJECT)],
+            )
+            method = (ops.GetSuperMethod if is_super else ops.GetMethod)(
+                node.func.attr, results=results
+            )
+            self.add(
+                method, *(self._class_and_self() if is_super else self.objects([node.func.value]))
+            )
             return self.value(
                 ops.CallMethod(keywords), OBJECT, *method.results, *self.objects(given)
             )

@@ -143,7 +143,9 @@ class Loops(Assignments):
 
         def advance(loop: ops.Loop) -> Shape:
             value = self.get(at)
-            self.leave_if(self.compare("ge" if sense > 0 else "le", value, start if reverse else stop), loop)
+            self.leave_if(
+                self.compare("ge" if sense > 0 else "le", value, start if reverse else stop), loop
+            )
             self.set(at, moved := self.arith("add", value, sense))
             return Given(moved if reverse else value, kinds.INT)
 

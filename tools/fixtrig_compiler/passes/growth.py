@@ -15,7 +15,9 @@ def _step(value: Value, variable: Var, made: dict[Value, ops.Op]) -> Range | Non
             return _STILL
         case ops.Convert(overflow, args=[source]) if overflow is not ops.WRAPS:
             return _step(source, variable, made)
-        case ops.Arith(overflow, "add" | "sub" as operator, args=[a, b]) if overflow is not ops.WRAPS:
+        case ops.Arith(overflow, "add" | "sub" as operator, args=[a, b]) if (
+            overflow is not ops.WRAPS
+        ):
             step = _step(a, variable, made)
             return step and ranges.result(operator, step, bounds(b))
     return None
@@ -36,5 +38,7 @@ def over(loop: ops.Loop) -> dict[Var, Range]:
         if isinstance(op, ops.Set) and rounds and not op.var.wraps:
             step = None if op in nested else _step(op.args[0], op.var, made)
             so_far = each_round.get(op.var, _STILL)
-            each_round[op.var] = step and so_far and ranges.result("add", so_far, step.join(_STILL))
+            each_round[op.var] = (
+                step and so_far and ranges.result("add", so_far, step.join(_STILL))
+            )
     return {v: Range(s.low * rounds, s.high * rounds) for v, s in each_round.items() if s}

@@ -150,10 +150,16 @@ class Objects(Integers):
         items = self.let(self.local(op.cursor, True), "{}", *self._objects(op.args))
         plain = self.branch("_fast_type({}) in _fast_sequences", items)
         with self.into(plain.then):
-            self.let(self.local(op.cursor), "int(_fast_len({})) - 1" if op.cursor.is_reverse else "0", items)
+            self.let(
+                self.local(op.cursor),
+                "int(_fast_len({})) - 1" if op.cursor.is_reverse else "0",
+                items,
+            )
         with self.into(plain.otherwise):
             self.let(
-                items, "_fast_iter(_fast_reversed({}))" if op.cursor.is_reverse else "_fast_iter({})", items
+                items,
+                "_fast_iter(_fast_reversed({}))" if op.cursor.is_reverse else "_fast_iter({})",
+                items,
             )
             self.let(self.local(op.cursor), "{}", -2)
 

@@ -84,8 +84,8 @@ def unbox(value: int, is_checked: int) -> long:
 
 def is_long(value: int) -> bool:
     """Whether an object is a plain int that fits 64 bits."""
-    return (
-        value & SMALL_TAG != 0 or (type_of(value) == constant("int") and _is_within_64_bits(value))
+    return value & SMALL_TAG != 0 or (
+        type_of(value) == constant("int") and _is_within_64_bits(value)
     )
 
 

@@ -31,7 +31,9 @@ def call(function: int, count: int, arguments: int) -> int:
     kind = type_of(function)
     if kind:
         if load(32, kind + at.LEAF_MARK) == kind + 1:
-            return invoke(load(32, function + at.CODE) | setting("is_thumb"), function, count, 0, arguments)
+            return invoke(
+                load(32, function + at.CODE) | setting("is_thumb"), function, count, 0, arguments
+            )
         if slot(kind, at.CALL_SLOT):
             return invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments)
     return call_slowly(function, count, arguments)

@@ -213,7 +213,9 @@ def start_loop(owner: int, iterator: int, is_reverse: bool, sort: int) -> tuple[
     return 0, 0
 
 
-def next_item(owner: int, iterator: int, offset: int, index: int, is_reverse: bool, sort: int) -> int:
+def next_item(
+    owner: int, iterator: int, offset: int, index: int, is_reverse: bool, sort: int
+) -> int:
     """The item at an index, or the iterator's next; NULL at the end."""
     if not offset:
         return invoke(firmware(at.NEXT), iterator)

@@ -106,7 +106,9 @@ def _load_attr(owner: int, name: int) -> int:
 def get_shared_attr(owner: int, name: int) -> int:
     """`owner.name`, where the owner is a global, and so may well be a module."""
     is_module = not owner & at.NOT_A_POINTER and _is_module(owner)
-    return get_attr(owner, load(32, owner + at.GLOBALS) + at.MAP if is_module else members(owner), name)
+    return get_attr(
+        owner, load(32, owner + at.GLOBALS) + at.MAP if is_module else members(owner), name
+    )
 
 
 @rare

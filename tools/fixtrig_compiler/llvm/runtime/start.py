@@ -64,7 +64,11 @@ def _new_type(stub: int, table: int, is_leaf: int) -> int:
     store(32, ours + 2 * WORD, 1 << 8 * (at.CALL_SLOT % WORD))
     store(32, ours + 3 * WORD, 2 << 8 * (at.ATTR_SLOT % WORD))
     store(32, ours + 4 * WORD, 0)
-    store(32, ours + at.SLOTS + WORD, load(32, viper + at.SLOTS + WORD * load(8, viper + at.CALL_SLOT)))
+    store(
+        32,
+        ours + at.SLOTS + WORD,
+        load(32, viper + at.SLOTS + WORD * load(8, viper + at.CALL_SLOT)),
+    )
     store(32, ours + at.SLOTS + 2 * WORD, address_of(_attribute))
     store(32, ours + at.LEAF_MARK, ours + is_leaf)
     return ours
