@@ -289,10 +289,11 @@ class Primitive(Action):
 
 @dataclass(eq=False)
 class Bind(Action):
-    """object ->. TypeError unless it is a buffer of that kind."""
+    """object ->. TypeError unless it is a buffer of that kind, as it is if `like` has it now."""
 
     buffer: Buffer
     writable: bool
+    like: Buffer | None = None
 
 
 @dataclass(eq=False)
@@ -408,6 +409,10 @@ class Is(Pure):
 
 class Len(Op):
     """object -> i32"""
+
+
+class Sum(Op):
+    """iterable -> object, as the builtin gives"""
 
 
 class MakeTuple(Pure):

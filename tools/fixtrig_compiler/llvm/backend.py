@@ -127,6 +127,8 @@ class Native:
         code.owners = {owner for owner, count in reads.items() if count > 1}
         for parameter in function.parameters:
             code.defined(parameter)
+        code.start_buffers(function.body)
+        code.find_index_sums(function.body)
         code.block(function.body)
         code.finish(f"dso_local {_ENTRY.format(_symbol(function))}")
 

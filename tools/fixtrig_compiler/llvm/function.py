@@ -11,7 +11,7 @@ from typing import Any
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import Block, Function, Op
-from fixtrig_compiler.ir.values import Built, Int, Label, Literal, Table, Temp, Value
+from fixtrig_compiler.ir.values import Built, Int, Label, Literal, Table, Temp, Type, Value
 from fixtrig_compiler.llvm.runtime import arithmetic, boxes, calls
 from fixtrig_compiler.llvm.unit import FIELD, ITEM, TYPES, UNLIKELY, Unit, returned
 from fixtrig_compiler.lowering.kernels import lowered
@@ -47,6 +47,7 @@ class Writer:
         self._allocas: dict[Hashable, str] = {}
         self._ends: dict[Label, str] = {}
         self._traps: dict[tuple[Failure, str], str] = {}
+        self._returns: list[Type] | None = None
         self._count = 0
         self._is_open = True
 
@@ -167,6 +168,11 @@ class Writer:
             self.operands.update(zip(op.results, given, strict=True))
             for result in op.results:
                 self.defined(result)
+            if op.effect is ops.Effect.RUNS_CODE and not self.is_kernel:
+                self.after_code()
+
+    def after_code(self) -> None:
+        """What follows an operation that may have run any Python."""
 
     def defined(self, value: Value) -> None:
         """What follows the definition of a value."""
@@ -175,6 +181,8 @@ class Writer:
         """Add the function to the module."""
         if self._is_open:
             self.end("unreachable")
+        if self._returns is not None:
+            self._write_return(self._returns)
         for (failure, line), label in self._traps.items():
             self.start(label)
             self.call(calls.throw_failure, self.unit.failure(failure), line)
@@ -222,15 +230,20 @@ class Writer:
         self.go_to(self._ends[op.label])
 
     def _Return(self, op: ops.Return) -> None:
-        type, whole = returned([arg.type for arg in op.args]), "poison"
         for at, arg in enumerate(op.args):
-            part = f"{TYPES[arg.type]} {self.operand(arg)}"
-            whole = (
-                self.let(f"insertvalue {type} {whole}, {part}, {at}")
-                if op.args[1:]
-                else self.operand(arg)
-            )
-        self.end(f"ret {type} {whole}" if op.args else "ret void")
+            type = TYPES[arg.type]
+            self.do(f"store {type} {self.operand(arg)}, ptr {self.alloca(('result', at), type)}")
+        self._returns = [arg.type for arg in op.args]
+        self.go_to("return")
+
+    def _write_return(self, types: list[Type]) -> None:
+        """There is just one, since LLVM threads no jump through a choice of structures."""
+        self.start("return")
+        whole, value = returned(types), "poison"
+        for at, type in enumerate(map(TYPES.get, types)):
+            part = self.let(f"load {type}, ptr {self.alloca(('result', at), '')}")
+            value = self.let(f"insertvalue {whole} {value}, {type} {part}, {at}") if types[1:] else part
+        self.end(f"ret {whole} {value}" if types else "ret void")
 
     def _Fail(self, op: ops.Fail) -> None:
         self._fail(op.failure)
@@ -271,6 +284,9 @@ class Writer:
         match op.name:
             case "load" | "load_item":
                 return self.read(detail, given[0], op.name == "load_item")
+            case "load_pointer":
+                pointer = self.pointer(given[0])
+                return self.let(f"load i32, ptr {pointer}, align 4, {FIELD}, !range !{{i32 8, i32 0}}")
             case "store" | "store_item":
                 self.write(detail, given[0], given[1], op.name == "store_item")
             case "invoke" | "compute":

@@ -1,12 +1,14 @@
 """The operations on integers, and their boxes."""
 
+from itertools import pairwise
+
 from fixtrig_compiler import errors
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import CHECKED, NEVER
 from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value, bounds
 from fixtrig_compiler.llvm.function import Writer
 from fixtrig_compiler.llvm.runtime import arithmetic, boxes
-from fixtrig_compiler.llvm.unit import TYPES
+from fixtrig_compiler.llvm.unit import TYPES, Unit
 from fixtrig_compiler.ranges import INT32, SMALL, signed
 
 _FAILURES = {I32: errors.PAST_32_BITS, I64: errors.PAST_64_BITS}
@@ -18,6 +20,19 @@ _SHORT = signed(16)
 class Integers(Writer):
     """A chip without a wide multiply or a divide gets the runtime's, and not LLVM's."""
 
+    def __init__(self, unit: Unit, is_kernel: bool) -> None:
+        super().__init__(unit, is_kernel)
+        self.unchecked_sums: dict[Value, str] = {}  # each, and whether it has wrapped
+
+    def find_index_sums(self, body: ops.Block) -> None:
+        """Leave the check of `i + 1` and the like to the buffer that it indexes at once."""
+        for block in [body, *(inner for op in ops.walk(body) for inner in op.blocks)]:
+            for op, following in pairwise(block):
+                is_index = isinstance(following, ops.Load | ops.Store) and following.args[:1] == op.results
+                if is_index and isinstance(op, ops.Arith) and (op.operator, op.overflow) == ("add", CHECKED):
+                    if any(bounds(arg).low >= 0 for arg in op.args):
+                        self.unchecked_sums[op.results[0]] = ""
+
     def _intrinsic(self, name: str, result: str, type: str, a: str, b: str) -> str:
         symbol = f"@llvm.{name}.{type}"
         self.unit.declare(symbol, f"declare {result} {symbol}({type}, {type})")
@@ -25,6 +40,11 @@ class Integers(Writer):
 
     def _Arith(self, op: ops.Arith) -> str:
         type, (a, b) = TYPES[op.args[0].type], map(self.operand, op.args)
+        if op.results[0] in self.unchecked_sums:
+            total = self.let(f"add i32 {a}, {b}")
+            other = a if bounds(op.args[1]).low >= 0 else b
+            self.unchecked_sums[op.results[0]] = self.let(f"icmp slt i32 {total}, {other}")
+            return total
         if op.operator in ("min", "max"):
             return self._intrinsic(f"s{op.operator}", type, type, a, b)
         if op.operator in ("div", "mod"):

@@ -35,6 +35,7 @@ class Objects(Integers):
         self.owners: set[Value] = set()  # of several attributes that are read, so tested just once
         self.members: dict[Value, str] = {}
         self.globals: set[Value] = set()
+        self._bound: dict[Buffer, None] = {}
 
     def _array(self, values: Sequence[Argument]) -> str:
         """The address of these objects, side by side on the stack."""
@@ -135,6 +136,9 @@ class Objects(Integers):
     def _Truth(self, op: Op) -> list[str]:
         return self.call(boxes.truth, *op.args)
 
+    def _Sum(self, op: Op) -> list[str]:
+        return self.call(items.total, *op.args)
+
     def _Len(self, op: Op) -> list[str]:
         return self.call(items.length, *op.args)
 
@@ -219,22 +223,46 @@ class Objects(Integers):
 
     # Annotated buffers
 
+    def _fetch(self, buffer: Buffer) -> None:
+        owner, start = (self._kept((buffer, part)) for part in ("owner", "start"))
+        fetched = self.call(items.fetch, owner, start, buffer.kind.bits // 8)
+        for part, value in zip(("address", "length"), fetched, strict=True):
+            self._keep((buffer, part), value)
+
+    def start_buffers(self, body: ops.Block) -> None:
+        """Until it is bound, a buffer is the state, which does no harm to fetch."""
+        for op in ops.walk(body):
+            if isinstance(op, ops.Bind):
+                self._keep((op.buffer, "owner"), "%state")
+                self._keep((op.buffer, "start"), "0")
+
+    def after_code(self) -> None:
+        """LLVM drops each fetch that nothing reads before the next."""
+        for buffer in self._bound:
+            self._fetch(buffer)
+
     def _Bind(self, op: ops.Bind) -> None:
         owner, code = self.operand(op.args[0]), ord(op.buffer.kind.codes[0])
-        self._keep(
-            (op.buffer, "start"), self.call(items.check_buffer, owner, code, op.writable)[0]
-        )
+        if op.like:
+            start = self._kept((op.like, "start"))
+        else:
+            (start,) = self.call(items.check_buffer, owner, code, op.writable)
+        self._keep((op.buffer, "start"), start)
         self._keep((op.buffer, "owner"), owner)
         # LLVM may keep only an address within the buffer, which the collector would not count.
         self.do(f"store volatile i32 {owner}, ptr {self.alloca((op.buffer, 'alive'), 'i32')}")
+        self._bound[op.buffer] = None
+        self._fetch(op.buffer)
 
-    def _Length(self, op: ops.Length) -> list[str]:
-        return self.call(items.buffer_length, self._kept((op.buffer, "owner")))
+    def _Length(self, op: ops.Length) -> str:
+        return self._kept((op.buffer, "length"))
 
     def _address(self, op: Op, buffer: Buffer) -> str:
-        owner, start = (self._kept((buffer, part)) for part in ("owner", "start"))
-        size, index = buffer.kind.bits // 8, op.args[0]
-        return self.call(items.item_address, owner, start, size, index, bounds(index).low < 0)[0]
+        index, length = op.args[0], self._kept((buffer, "length"))
+        has_wrapped = self.unchecked_sums.get(index) or "false"
+        (at,) = self.call(items.checked_index, index, length, bounds(index).low < 0 or index in self.unchecked_sums, has_wrapped)
+        offset = self.let(f"mul i32 {at}, {buffer.kind.bits // 8}")
+        return self.let(f"add i32 {self._kept((buffer, 'address'))}, {offset}")
 
     def _Load(self, op: ops.Load) -> str:
         kind, address = op.buffer.kind, self._address(op, op.buffer)

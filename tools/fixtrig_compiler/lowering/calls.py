@@ -49,6 +49,8 @@ class Calls(Expressions):
             if isinstance(generator := node.args[0], ast.GeneratorExp) and path != "builtins.bool":
                 return self._reduction(path.removeprefix("builtins."), generator, node)
             return self._builtin(path.removeprefix("builtins."), node.args)
+        if path == "builtins.sum" and len(node.args) == 1 and not node.keywords:
+            return self.value(ops.Sum(), OBJECT, *self.objects(node.args))
         if path == "builtins.globals" and not node.args:
             return GLOBALS
         if _is_super(self.function, node):

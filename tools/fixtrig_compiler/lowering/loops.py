@@ -178,7 +178,7 @@ class Loops(Assignments):
     def _through_buffer(self, named: Buffer, iterable: Value, reverse: bool) -> Advance:
         # The loop keeps its own, in case the name is given another.
         buffer, at = Buffer(named.name, named.kind), Var("at", I32)
-        self.add(ops.Bind(buffer, writable=False), iterable)
+        self.add(ops.Bind(buffer, writable=False, like=named), iterable)
 
         def length() -> Value:
             return self.value(ops.Length(buffer), I32, bounds=LENGTHS)

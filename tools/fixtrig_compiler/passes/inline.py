@@ -42,8 +42,11 @@ def _arguments(call: ops.Call, callee: Function) -> list[Value] | None:
     return [*given[:count], *(by_name[name] for name in callee.names[count:])]
 
 
-def _guarded(code: Builder, call: ops.Call, callee: Function, user: Op | None) -> None:
-    """`user` unpacks or unboxes the result. It goes to each return, where it may then fold."""
+def _guarded(code: Builder, call: ops.Call, callee: Function, user: Op | None, boxes: dict[Value, Value]) -> None:
+    """`user` unpacks or unboxes the result. It goes to each return, where it may then fold.
+
+    The rare call boxes its own arguments, so that the usual path may need no `boxes` at all.
+    """
     results = (user or call).results
     variables = [Var("result", result.type) for result in results]
 
@@ -59,7 +62,8 @@ def _guarded(code: Builder, call: ops.Call, callee: Function, user: Op | None) -
     is_ours = code.value(ops.Is(), BOOL, call.args[0], Built(callee.line))
     choice = code.branch(code.negated(is_ours), rare=True)
     with code.into(choice.then):
-        finish(code, [code.value(ops.Call(call.keywords), call.results[0].type, *call.args)])
+        given = [code.boxed(boxes.get(arg, arg)) for arg in call.args]
+        finish(code, [code.value(ops.Call(call.keywords), call.results[0].type, *given)])
     with code.into(choice.otherwise):
         _splice(code, callee, _arguments(call, callee) or [], finish)
     _gather(code, variables, results)
@@ -90,6 +94,8 @@ def inline_helpers(
     Without `into_arguments`, none is inlined between a method's lookup and its call.
     """
     uses = ops.use_counts(function.body)
+    made = (op for op in ops.walk(function.body) if isinstance(op, ops.Box))
+    boxes: dict[Value, Value] = {op.results[0]: op.args[0] for op in made}
 
     def expand(code: Builder, coming: list[Op], in_arguments: bool, is_rare: bool) -> int:
         call, following = coming[0], coming[-1]
@@ -101,7 +107,7 @@ def inline_helpers(
         is_word = isinstance(following, ops.Unbox) and following.results[0].type is I32
         is_only_user = following.args == call.results and uses[call.results[0]] == 1
         folds = is_only_user and (is_word or isinstance(following, ops.Unpack))
-        _guarded(code, call, callee, following if folds else None)
+        _guarded(code, call, callee, following if folds else None, boxes)
         return 1 + folds
 
     _rewrite(function.body, expand, False, False)

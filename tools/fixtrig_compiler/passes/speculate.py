@@ -14,7 +14,7 @@ from fixtrig_compiler.ir.ops import CHECKED, NEVER, Block, Effect, Function, Op
 from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Label, Temp, Type, Value, Var
 from fixtrig_compiler.ranges import INT32
 
-_LARGEST_LOOP = 400  # operations
+_LARGEST_LOOP = 250  # operations
 _ARITHMETIC = (ops.Arith, ops.Convert, ops.Compare, ops.Unbox, ops.Box, ops.Get, ops.Set)
 
 
@@ -41,9 +41,8 @@ class _LoopVersioner:
                 self.carried[made.var] = type_
         saved = len(self.steady) + 2 * len(self.carried)
         calls = sum(op.effect is Effect.RUNS_CODE for op in usual)
-        is_innermost = not any(isinstance(op, ops.Loop) for op in usual)
         is_light = calls <= saved or I64 in self.carried.values()
-        self.pays = saved > 0 and is_light and len(inside) <= _LARGEST_LOOP // (2 - is_innermost)
+        self.pays = saved > 0 and is_light and len(usual) <= _LARGEST_LOOP
 
     def _type_of(self, variable: Var, inside: Block) -> Type | None:
         """What holds all that the loop puts in an object's variable, if that is always an int."""

@@ -114,6 +114,9 @@ class Objects(Integers):
         a, b = (self.let(Local(), AS_WORD, value) for value in self._objects(op.args))
         self.let(self.local(op.results[0]), "int({} == {})", a, b, is_pure=True)
 
+    def _Sum(self, op: Op) -> None:
+        self._result(op, "{}({})", *self._objects([Literal("sum"), *op.args]))
+
     def _Len(self, op: Op) -> None:
         self._result(op, "int(_fast_len({}))", *self._objects(op.args))
 
@@ -198,14 +201,9 @@ class Objects(Integers):
     def _Bind(self, op: ops.Bind) -> None:
         (owner, address, length), wanted = self._locals_of(op.buffer), ord(op.buffer.kind.codes[0])
         self.let(owner, "{}", *self._objects(op.args))
-        self.do(
-            "_fast_check({}, {}, {}, {})",
-            owner,
-            wanted,
-            int(op.writable),
-            self.line,
-            is_expression=True,
-        )
+        if not op.like:
+            given = owner, wanted, int(op.writable), self.line
+            self.do("_fast_check({}, {}, {}, {})", *given, is_expression=True)
         for local in (address, length):
             self.let(local, "0")
         self._fetched[op.buffer] = False

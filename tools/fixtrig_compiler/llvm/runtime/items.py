@@ -250,6 +250,24 @@ def _unpack_slowly(owner: int, count: int, room: int) -> int:
     return first
 
 
+@shared
+def total(items: int) -> int:
+    """`sum(items)`, at once for a list of small ints whose sum is small all the way."""
+    if type_of(items) == constant("list"):
+        twice = 0
+        index = 0
+        while _holds(items, index):
+            item = _get(items, index, _LIST)
+            before = twice
+            twice += item - SMALL_TAG
+            if not item & SMALL_TAG or (before ^ twice) & (item ^ twice) < 0:
+                break
+            index += 1
+        if not _holds(items, index):
+            return twice + SMALL_TAG
+    return call_with_two(constant("sum"), items, 0, 1)
+
+
 def new_tuple(count: int, items: int) -> int:
     """Of the objects at an address."""
     return invoke(firmware(at.NEW_TUPLE), count, items)
@@ -284,15 +302,20 @@ def check_buffer(owner: int, wanted: int, is_writable: bool) -> int:
     return start
 
 
-def buffer_length(owner: int) -> int:
-    """Read at each use, which LLVM hoists from a loop where nothing could resize it."""
-    return load(32, owner + at.LENGTH)
+def fetch(owner: int, start: int, size: int) -> tuple[int, int]:
+    """A buffer's address and its length, now."""
+    return _item(owner, start, size), load(32, owner + at.LENGTH)
 
 
-def item_address(owner: int, start: int, size: int, index: int, may_be_negative: bool) -> int:
-    """That of a buffer's item; IndexError if it has none there."""
-    if not _holds(owner, index):
-        index += load(32, owner + at.LENGTH)
-        if not may_be_negative or not _holds(owner, index):
+def checked_index(index: int, length: int, may_be_negative: bool, has_wrapped: bool) -> int:
+    """An index from the start; IndexError if there is no such item.
+
+    A sum that `has_wrapped` is negative, so that need not be tested on the usual path.
+    """
+    if uint(index) >= uint(length):
+        if has_wrapped:
+            fail(errors.PAST_32_BITS)
+        index += length
+        if not may_be_negative or uint(index) >= uint(length):
             fail(errors.BAD_INDEX)
-    return _item(owner, start, size) + size * index
+    return index

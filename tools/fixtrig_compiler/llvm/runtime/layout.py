@@ -3,7 +3,7 @@
 `start.is_understood` checks these at import. The first word of every object is its type.
 """
 
-from fixtrig_compiler.llvm.runtime.primitives import invoke, load, state
+from fixtrig_compiler.llvm.runtime.primitives import invoke, load, load_pointer, state
 
 WORD = 4
 NULL, SENTINEL = 0, 4  # no object; and what asks `SUBSCRIPT` for a load
@@ -62,13 +62,13 @@ def firmware(function: int) -> int:
 
 def type_of(value: int) -> int:
     """An object's type, or NULL if it is not in memory, as a small int or a name is not."""
-    return NULL if value & NOT_A_POINTER else load(32, value)
+    return NULL if value & NOT_A_POINTER else load_pointer(value)
 
 
 def slot(kind: int, which: int) -> int:
     """What a type has in one of its slots, or NULL."""
     number = load(8, kind + which)
-    return load(32, kind + SLOTS + WORD * number) if number else NULL
+    return load_pointer(kind + SLOTS + WORD * number) if number else NULL
 
 
 def qstr(name: int) -> int:

@@ -39,22 +39,24 @@ def _guess(table: int, name: int) -> tuple[bool, int]:
     return load(32, entry) == _key(name), entry
 
 
-def _scan(table: int, name: int) -> int:
-    """The address of the name's value in a map, or NULL. A hash would take a division."""
+def _scan(table: int, name: int) -> tuple[bool, int]:
+    """`_guess`, but sure, and it corrects the cache. A hash would take a division."""
     key = _key(name)
     first = load(32, table + at.MAP_TABLE)
-    offset = at.ENTRY_BYTES * load(32, table + at.MAP_SIZE) - at.ENTRY_BYTES
-    while offset >= 0:
-        if load(32, first + offset) == key:
-            store(32, state() + name + at.LAST_FOUND, offset >> 3)
-            return first + offset + at.ENTRY_VALUE
-        offset -= at.ENTRY_BYTES
-    return NULL
+    entry = first + at.ENTRY_BYTES * load(32, table + at.MAP_SIZE)
+    while entry != first:
+        entry -= at.ENTRY_BYTES
+        if load(32, entry) == key:
+            store(32, state() + name + at.LAST_FOUND, (entry - first) >> 3)
+            return True, entry
+    return False, NULL
 
 
 @shared
 def _search(table: int, name: int) -> int:
-    return _scan(table, name)
+    """The address of the name's value in a map, or NULL."""
+    is_there, entry = _scan(table, name)
+    return entry + at.ENTRY_VALUE if is_there else NULL
 
 
 def members(owner: int) -> int:
@@ -72,19 +74,27 @@ def _value(table: int, name: int) -> int:
     return load_item(32, entry) if entry else NULL
 
 
-@shared
-def _inherited(kind: int, name: int) -> int:
-    """What a type or its bases have for the name; else NULL, or SENTINEL if we cannot tell."""
+def _climb(kind: int, name: int) -> int:
+    """What a class or its bases have for the name; else NULL, or SENTINEL if we cannot tell."""
     while True:
-        table = slot(kind, at.DICT_SLOT) + at.MAP
-        if table == at.MAP or not load(32, table) & at.ALL_NAMES:
+        table = load(32, kind + at.SLOTS + WORD * load(8, kind + at.DICT_SLOT)) + at.MAP
+        is_there, entry = _guess(table, name)
+        if not is_there:
+            is_there, entry = _scan(table, name)
+        if is_there:
+            return load(32, entry + at.ENTRY_VALUE)
+        if not load(32, table) & at.ALL_NAMES:
             return at.SENTINEL
-        value = _value(table, name)
+        if not load(8, kind + at.PARENT_SLOT):
+            return NULL
         kind = slot(kind, at.PARENT_SLOT)
-        if value or not kind:
-            return value
         if load(32, kind) != constant("type") or not _is_class(kind):  # a tuple, or a native base
             return NULL if kind == constant("object") else at.SENTINEL
+
+
+@rare
+def _inherited(kind: int, name: int) -> int:
+    return _climb(kind, name)
 
 
 def _is_module(owner: int) -> bool:
@@ -188,30 +198,32 @@ def get_special_method(owner: int, name: int) -> tuple[int, int]:
     return load(32, found), load(32, found + WORD)
 
 
+@rare
+def _find_method(owner: int, name: int) -> tuple[int, int]:
+    kind = type_of(owner)
+    if kind and load(8, kind + at.ATTR_SLOT):
+        if setting("calls_shared_functions") and not _is_class(kind):
+            value = _in_module_or_class(owner, name)
+            if _is_function(value, at.BINDS_SELF):
+                return value, NULL
+    elif kind and load(8, kind + at.DICT_SLOT):  # a native type, whose methods are all in its dict
+        value = _value(slot(kind, at.DICT_SLOT) + at.MAP, name)
+        if _is_function(value, at.BINDS_SELF | at.BUILTIN_FUNCTION):
+            return value, owner
+    return get_special_method(owner, name)
+
+
 @shared
 def get_method(owner: int, name: int) -> tuple[int, int]:
     """What `owner.name(...)` calls; and the owner if that takes a self, or else NULL."""
-    kind = type_of(owner)
-    if kind:
-        receiver = owner
-        wanted = at.BINDS_SELF
-        if _is_class(kind):
-            entry = _scan(owner + at.MAP, name)
-            if entry:
-                return load_item(32, entry), NULL
-            # A class always has a dict.
-            table = load(32, kind + at.SLOTS + WORD * load(8, kind + at.DICT_SLOT)) + at.MAP
-            is_there, entry = _guess(table, name)
-            value = load(32, entry + at.ENTRY_VALUE) if is_there else _inherited(kind, name)
-        elif load(8, kind + at.ATTR_SLOT):
-            receiver = NULL
-            value = _in_module_or_class(owner, name) if setting("calls_shared_functions") else NULL
-        else:  # a native type, whose methods are in its own dict alone
-            wanted |= at.BUILTIN_FUNCTION
-            value = NULL if load(8, kind + at.PARENT_SLOT) else _inherited(kind, name)
-        if _is_function(value, wanted):
-            return value, receiver
-    return get_special_method(owner, name)
+    if not owner & at.NOT_A_POINTER and _is_class(load(32, owner)):
+        is_member, entry = _scan(owner + at.MAP, name)
+        if is_member:
+            return load_item(32, entry + at.ENTRY_VALUE), NULL
+        value = _climb(load(32, owner), name)
+        if _is_function(value, at.BINDS_SELF):
+            return value, owner
+    return _find_method(owner, name)
 
 
 @shared

@@ -36,6 +36,12 @@ def load(bits: Detail, address: int) -> int:
 
 
 @_primitive
+def load_pointer(address: int) -> int:
+    """A field that is never NULL or SENTINEL."""
+    raise NotImplementedError
+
+
+@_primitive
 def store(bits: Detail, address: int, value: int) -> None:
     """Write to an object's own fields."""
 
