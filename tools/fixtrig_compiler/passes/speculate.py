@@ -35,21 +35,31 @@ class _LoopVersioner:
         self.steady = [
             v for v in dict.fromkeys(unboxed) if type(v) is Temp and v not in self._made
         ]
+        self._stored: dict[Var, list[Value]] = {}
+        for op in inside:
+            if isinstance(op, ops.Set):
+                self._stored.setdefault(op.var, []).append(op.args[0])
         self.carried: dict[Var, Type] = {}
         for made in map(self._made.get, unboxed):
-            if isinstance(made, ops.Get) and (type_ := self._type_of(made.var, inside)):
-                self.carried[made.var] = type_
+            if isinstance(made, ops.Get) and made.var not in self.carried:
+                self._carry(made.var)
         saved = len(self.steady) + 2 * len(self.carried)
         calls = sum(op.effect is Effect.RUNS_CODE for op in usual)
         is_light = calls <= saved or I64 in self.carried.values()
         self.pays = saved > 0 and is_light and len(usual) <= _LARGEST_LOOP
 
-    def _type_of(self, variable: Var, inside: Block) -> Type | None:
-        """What holds all that the loop puts in an object's variable, if that is always an int."""
-        stored = [op.args[0] for op in inside if isinstance(op, ops.Set) and op.var is variable]
-        boxes = [self._made.get(value) for value in stored]
-        types = {box.args[0].type if isinstance(box, ops.Box) else OBJECT for box in boxes}
-        return None if types & {OBJECT, BOOL} else I64 if I64 in types else I32
+    def _carry(self, variable: Var) -> None:
+        """Keep a variable unboxed, with those that are copied to it, if all are only given ints."""
+        group, types = [variable], set()
+        for member in group:  # it grows
+            for made in map(self._made.get, self._stored.get(member, [])):
+                if isinstance(made, ops.Get):
+                    group += [made.var] * (made.var not in group)
+                else:
+                    types.add(made.args[0].type if isinstance(made, ops.Box) else OBJECT)
+        if not types & {OBJECT, BOOL}:
+            for member in group:
+                self.carried.setdefault(member, I64 if I64 in types else I32)
 
     def emit(self, code: Builder) -> None:
         entries = {variable: code.get(variable) for variable in self.carried}
