@@ -76,10 +76,14 @@ def headline(counts: Counts, names: Sequence[str]) -> str:
     }
     rows = []
     for group, kind in kinds.items():
-        gains = [gain(row, "built") for row in in_group(counts, group).values()]
+        chosen = in_group(counts, group).values()
+        gains = [gain(row, "built") for row in chosen]
         median = f"**{_times(statistics.median(gains))}**"
-        rows.append([f"{len(gains)} {kind}", median, _times(min(gains)), _times(max(gains))])
-    return _markdown(["times as fast, on an emulated Pico", "median", "worst", "best"], rows)
+        code = statistics.mean(row["ours"]["built code"] for row in chosen)
+        figures = [median, _times(min(gains)), _times(max(gains)), f"{code / 1024:.1f} KB"]
+        rows.append([f"{len(gains)} {kind}", *figures])
+    headings = ["times as fast, on an emulated Pico", "median", "worst", "best", "mean code"]
+    return _markdown(headings, rows)
 
 
 def programs(counts: Counts, names: Sequence[str]) -> str:

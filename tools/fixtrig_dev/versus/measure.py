@@ -34,7 +34,7 @@ def measure(steps: Sequence[Program]) -> dict[str, dict[str, Way]]:
         for step, form, module, files in forms:
             show(f"{step.label}, {form}")
             rows = step.everyday(step.timed)
-            way, trace = measure_programs.run(stopwatch, step, module, files, rows)
+            way, trace = measure_programs.run(stopwatch, step, module, files, rows, step.laps)
             if trace != measure_programs.host_trace(step, step.path, rows):
                 raise ToolError(f"the results of {step.label} in {form} differ from the host's")
             measured[step.label][form] = way

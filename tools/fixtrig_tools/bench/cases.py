@@ -140,6 +140,7 @@ class Program:
     outputs: str  # a sequence, after a call that returned `result`
     unit: Unit = PLAIN  # of the outputs. If they are angles, the twin's are in radians.
     angles: str = ""  # the arguments that the twin takes in radians
+    laps: int = 1  # of those rows, for machine code, so that the clock's tick is under 1%
     one: int = 1  # the output that stands for the twin's 1.0
     group: str = "programs"  # a module in examples/steps; or "untuned", a package in that folder
 

@@ -103,6 +103,7 @@ def run(
     module: str,
     its_files: Mapping[str, bytes],
     rows: Sequence[object],
+    laps: int,
 ) -> tuple[Way, object]:
     """Time the form of a program that a board imports as `module`. Also gives its trace."""
     # So that no other form is loaded: floats find room on the heap sooner when it is empty.
@@ -110,7 +111,8 @@ def run(
     load = f"import {module} as step\nrows = {loads(rows)}\n"
     stopwatch.board.run(load + tracer(program), SLOWEST_S)
     trace = stopwatch.board.value("trace")
-    us, allocated = stopwatch.measure(program.arguments, program.call, "rows", weigh=True)
+    inputs = f"rows * {laps}"
+    us, allocated = stopwatch.measure(program.arguments, program.call, inputs, weigh=True)
     code = sum(len(data) for name, data in its_files.items() if name.endswith(".mpy"))
     return Way(stopwatch.time(us), allocated, code or None), trace
 
@@ -125,8 +127,9 @@ def measure(
     matches = True
     for way in ways:
         inputs = _in_radians(program, rows) if way == "floats" else rows
-        its_files = files(program, way, target)
-        measured[way], trace = run(stopwatch, program, _module(program, way), its_files, inputs)
+        laps = program.laps if way == "built" else 1
+        module, its_files = _module(program, way), files(program, way, target)
+        measured[way], trace = run(stopwatch, program, module, its_files, inputs, laps)
         matches &= way == "floats" or trace == expected
     floats, typed, built = map(measured.get, WAYS)
     if floats:

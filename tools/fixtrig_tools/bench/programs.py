@@ -113,6 +113,7 @@ cube = step.Wireframe(corners, edges)
         draw=lambda rng: (rng.randrange(TURN),),
         timed=1,
         outputs="leds",
+        laps=4,
         angles="phase",
     ),
     Program(
@@ -138,6 +139,7 @@ voice.note_on(440)
         draw=lambda rng: (0,),
         timed=1,
         outputs="samples",
+        laps=4,
     ),
     Program(
         "goertzel",
@@ -148,6 +150,7 @@ voice.note_on(440)
         draw=lambda rng: (0,),
         timed=1,
         outputs="[result]",
+        laps=4,
     ),
 ]
 PROGRAMS = [*UNTUNED, *STEPS]
