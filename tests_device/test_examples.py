@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy import signal
 
 from fixtrig_tools import project
 from tests_device.command import fixtrig
@@ -128,6 +129,19 @@ def compass(made):
         assert abs((float(heading) - true + 180) % 360 - 180) < 0.1
         assert int(roll) == round(math.degrees(math.atan2(down[1], down[2])))
         assert int(pitch) == round(math.degrees(math.asin(-down[0])))
+
+
+@example("main()")
+def filters(made):
+    _, *rows = made.output.splitlines()
+    peaks = np.array([row.split()[1:] for row in rows], int)
+    pitches = np.array([100, 500, 2000])
+    s = 1j * np.tan(np.pi * pitches / 8000) / np.tan(np.pi * 500 / 8000)
+    flat, narrow = s * s + s * 2**0.5 + 1, s * s + s / 2 + 1
+    _, fir = signal.freqz(signal.firwin(32, 500, fs=8000), 1, pitches, fs=8000)
+    true = 10000 * np.abs([1 / flat, s * s / flat, s / 2 / narrow, (s * s + 1) / narrow, fir])
+    # A peak may fall between samples, by up to half of one.
+    assert (peaks < true + 10).all() and (peaks > true * np.cos(np.pi * pitches / 8000) - 10).all()
 
 
 @example()

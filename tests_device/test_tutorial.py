@@ -29,7 +29,7 @@ def test_the_tutorial(tmp_path):
             assert claim.removeprefix("at ") in output
             if verb == "fails":
                 assert re.search(r"OverflowError: .*mean_square.*Int64", output)
-            if "auto" in words:
+            if words[0] == "deploy":
                 with connect(port) as board:
                     deployed = board.run("exec(open('main.py').read())")
                 stack.close()
