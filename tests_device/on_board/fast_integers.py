@@ -345,3 +345,26 @@ def from_bools(a, b: int):
 
 def case_a_bool_counts_as_0_or_1():
     same(from_bools(True, True), (2, -1, 1, 2, 1, True))
+
+
+@fast
+def count_rounds(a: int, b: int):
+    rounds = 0
+    for _ in range(0, a & 0xFFF, (b & 15) + 1):
+        rounds += 1
+    return rounds
+
+
+@fast
+def count_rounds_twice(a: int, b: int):
+    rounds = 0
+    for _ in range(0, a & 0xFFF, (b & 15) + 1):
+        rounds += 1
+    for _ in range(0, a & 0xFFF, 7):
+        rounds += 1
+    return rounds
+
+
+def case_loops_that_an_optimiser_can_replace_with_a_division():
+    for a, b in (0, 0), (3000, 5), (-1, -1):
+        yield count_rounds(a, b), count_rounds_twice(a, b)

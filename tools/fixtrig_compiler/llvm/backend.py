@@ -28,7 +28,10 @@ _LIBRARY_CALLS = {
     arithmetic.shift_left: ["__aeabi_llsl", "__ashldi3"],
     arithmetic.shift_right: ["__aeabi_lasr", "__ashrdi3"],
     arithmetic.shift_right_unsigned: ["__aeabi_llsr", "__lshrdi3"],
-    arithmetic.unsigned_division: ["__aeabi_uidiv", "__aeabi_uidivmod"],
+    arithmetic.unsigned_quotient: ["__aeabi_uidiv", "__udivsi3"],
+    arithmetic.unsigned_remainder: ["__umodsi3"],
+    arithmetic.unsigned_long_quotient: ["__udivdi3"],
+    arithmetic.unsigned_long_remainder: ["__umoddi3"],
 }
 # The stub mentions each name, so that mpy-cross interns it, however long it is.
 _PREAMBLE = """@micropython.viper

@@ -199,8 +199,27 @@ def shift_right_unsigned(a: long, count: int) -> long:
     return _joined(high >> count, int(uint(a) >> count) | high << 1 << (31 - count))
 
 
-def unsigned_division(a: uint, b: uint) -> long:
-    """The quotient in the low word, and the remainder in the high one."""
+def unsigned_long_quotient(a: long, b: long) -> long:
+    """With both taken as unsigned. LLVM divides like this to count a loop's rounds."""
+    rest = long(0)
+    count = 64
+    while count:
+        rest = rest + rest + long(a < 0)
+        a += a
+        if rest ^ -1 << 63 >= b ^ -1 << 63:  # as unsigned
+            rest -= b
+            a += 1
+        count -= 1
+    return a
+
+
+def unsigned_long_remainder(a: long, b: long) -> long:
+    """What that leaves."""
+    return a - multiply(unsigned_long_quotient(a, b), b)
+
+
+def unsigned_quotient(a: uint, b: uint) -> int:
+    """The same, of words."""
     rest = long(0)
     count = 32
     while count:
@@ -210,4 +229,9 @@ def unsigned_division(a: uint, b: uint) -> long:
             rest -= long(b)
             a += 1
         count -= 1
-    return _joined(int(rest), a)
+    return int(a)
+
+
+def unsigned_remainder(a: uint, b: uint) -> int:
+    """What that leaves."""
+    return int(a) - unsigned_quotient(a, b) * int(b)
