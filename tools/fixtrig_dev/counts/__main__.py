@@ -44,7 +44,10 @@ def take(names: Sequence[str], ours: bool) -> None:
 
 def versus(names: Sequence[str]) -> None:
     """Time the steps through each back end and in C, and print that table."""
-    print(tables.versus(_with_versus(file.read(), names), []))
+    counts = _with_versus(file.read() | {"versus": {}}, names)
+    if not counts["versus"]:
+        raise ToolError(f"name a step: {', '.join(step.label for step in STEPS)}")
+    print(tables.versus(counts, []))
 
 
 def guard(names: Sequence[str], built: bool) -> None:
