@@ -89,11 +89,11 @@ VARIANTS = {
             }
         },
     ),
-    # What a later release might do: two fields change places in a list, and two in an array.
-    "rearranged": (
+    # What a later release might do: two fields change places.
+    "other_lists": (debian.SUITE, {"py/objlist.h": {r"(.* alloc;\n)(.* len;\n)": r"\2\1"}}),
+    "other_arrays": (
         debian.SUITE,
         {
-            "py/objlist.h": {r"(.* alloc;\n)(.* len;\n)": r"\2\1"},
             "py/objarray.h": {
                 r"(.* typecode : 8;\n)((?:.*\n)+?.* free : .*\n)": r"\2\1",
                 r"\(typecode\), \(offset\)": "(offset), (typecode)",

@@ -205,7 +205,7 @@ def test_an_error_names_the_function_and_the_line(setup):
             board.run("users.faulty0(100000, None, bytearray(1))")
 
 
-@pytest.mark.parametrize("setup", setups("rearranged"), ids=str)
+@pytest.mark.parametrize("setup", setups("other_lists", "other_arrays"), ids=str)
 def test_firmware_that_is_not_understood_stops_the_import(setup):
     """The viper back end may instead get by without knowing the layouts."""
     source = f"""{IMPORTS}

@@ -14,7 +14,9 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 )
 
 # What the preamble gives `is_understood`, after the state.
-PROBES = "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123'"
+PROBES = (
+    "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123', [0]"
+)
 _VIEW_WORD = 1 << 8 | at.WRITABLE | at.BYTEARRAY_CODE
 _TYPE_WORDS = 8  # a header of five, two slots and the mark
 
@@ -40,6 +42,7 @@ def is_understood(table: int, given: int) -> bool:
     wrong |= load(32, view + at.TYPE_CODE) ^ _VIEW_WORD | load(32, view + at.LENGTH) ^ 2
     wrong |= load(32, load(32, given + 3 * WORD) + at.TUPLE_LENGTH) ^ 2
     wrong |= load(32, load(32, given + 4 * WORD) + at.LENGTH) ^ 3
+    wrong |= load(32, load(32, given + 5 * WORD) + at.LENGTH) ^ 1  # it has room for more
     wrong |= ~load(16, kind + at.FLAGS) & (at.IS_CLASS | at.HAS_ACCESSORS)
     if wrong:
         return False
