@@ -368,3 +368,36 @@ def count_rounds_twice(a: int, b: int):
 def case_loops_that_an_optimiser_can_replace_with_a_division():
     for a, b in (0, 0), (3000, 5), (-1, -1):
         yield count_rounds(a, b), count_rounds_twice(a, b)
+
+
+@fast
+def through_a_local_of_the_loop(level, rounds: int):
+    for i in range(rounds):
+        if i & 1:  # noqa: SIM108
+            raised = level
+        else:
+            raised = level + 0x100000001
+        level = raised & 0xFFFFFFFFF
+    return level
+
+
+@fast
+def copies_of_each_size(a, b, c, rounds: int):
+    low = 0
+    for i in range(rounds):
+        low ^= a & 255
+        low ^= c & 255
+        if i & 1:  # noqa: SIM108
+            a = b
+        else:
+            a = (a + 1) & 0xFFFFFFFFFF
+        if i & 2:
+            c = b
+        if i == 3:
+            b = i
+    return a, b, c, low
+
+
+def case_objects_that_a_loop_carries_as_ints():
+    for value in (1, 1 << 30, 1 << 40):
+        yield through_a_local_of_the_loop(value, 5), copies_of_each_size(1, value, 2, 5)

@@ -58,6 +58,7 @@ class _LoopVersioner:
                 else:
                     types.add(made.args[0].type if isinstance(made, ops.Box) else OBJECT)
         if not types & {OBJECT, BOOL}:
+            types.update(self.carried[member] for member in group if member in self.carried)
             for member in group:
                 self.carried.setdefault(member, I64 if I64 in types else I32)
 
