@@ -304,17 +304,19 @@ class Length(Pure):
 
 
 @dataclass(eq=False)
-class Load(Action):
+class Access(Action):
+    """An operation on one item. If its index `is_within`, it is from 0 to under the length."""
+
+    buffer: Buffer
+    is_within: bool = False
+
+
+class Load(Access):
     """index -> item. Of a Uint32Array it gives the bits, as a signed word."""
 
-    buffer: Buffer
 
-
-@dataclass(eq=False)
-class Store(Action):
+class Store(Access):
     """index, item ->. The item fits, or for a Uint32Array is the bits."""
-
-    buffer: Buffer
 
 
 # Objects. Each means what it does in Python, so a back end may specialise it only behind a guard.

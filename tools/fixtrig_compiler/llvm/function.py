@@ -242,7 +242,11 @@ class Writer:
         whole, value = returned(types), "poison"
         for at, type in enumerate(map(TYPES.get, types)):
             part = self.let(f"load {type}, ptr {self.alloca(('result', at), '')}")
-            value = self.let(f"insertvalue {whole} {value}, {type} {part}, {at}") if types[1:] else part
+            value = (
+                self.let(f"insertvalue {whole} {value}, {type} {part}, {at}")
+                if types[1:]
+                else part
+            )
         self.end(f"ret {whole} {value}" if types else "ret void")
 
     def _Fail(self, op: ops.Fail) -> None:
@@ -286,7 +290,9 @@ class Writer:
                 return self.read(detail, given[0], op.name == "load_item")
             case "load_pointer":
                 pointer = self.pointer(given[0])
-                return self.let(f"load i32, ptr {pointer}, align 4, {FIELD}, !range !{{i32 8, i32 0}}")
+                return self.let(
+                    f"load i32, ptr {pointer}, align 4, {FIELD}, !range !{{i32 8, i32 0}}"
+                )
             case "store" | "store_item":
                 self.write(detail, given[0], given[1], op.name == "store_item")
             case "invoke" | "compute":

@@ -28,8 +28,16 @@ class Integers(Writer):
         """Leave the check of `i + 1` and the like to the buffer that it indexes at once."""
         for block in [body, *(inner for op in ops.walk(body) for inner in op.blocks)]:
             for op, following in pairwise(block):
-                is_index = isinstance(following, ops.Load | ops.Store) and following.args[:1] == op.results
-                if is_index and isinstance(op, ops.Arith) and (op.operator, op.overflow) == ("add", CHECKED):
+                is_index = (
+                    isinstance(following, ops.Access)
+                    and not following.is_within
+                    and following.args[:1] == op.results
+                )
+                if (
+                    is_index
+                    and isinstance(op, ops.Arith)
+                    and (op.operator, op.overflow) == ("add", CHECKED)
+                ):
                     if any(bounds(arg).low >= 0 for arg in op.args):
                         self.unchecked_sums[op.results[0]] = ""
 
@@ -110,6 +118,8 @@ class Integers(Writer):
             method = arithmetic.quotient if of_a.low >= 0 else arithmetic.floor_by_positive
         else:
             method = arithmetic.floor
+        if (op.operator, word) == ("mod", I32) and op.overflow is not ops.WRAPS:
+            return self.call(arithmetic.remainder, a, b)[0]
         (quotient,) = self.call(method, a, b)
         if op.operator == "div":
             return quotient

@@ -7,11 +7,21 @@ from llvmlite import binding
 
 from fixtrig_compiler.llvm.targets import Target
 
+# Each of these passes makes more values live at once than a Cortex-M0 has registers for.
+_OPTIONS = ("-disable-machine-sink", "-disable-lsr", "-disable-constant-hoisting")
+
+
+@cache
+def _initialise() -> None:
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    for option in _OPTIONS:
+        binding.set_option("fixtrig", option)
+
 
 @cache
 def _machine(target: Target) -> Any:
-    binding.initialize_all_targets()
-    binding.initialize_all_asmprinters()
+    _initialise()
     return binding.Target.from_triple(target.triple).create_target_machine(
         target.cpu, target.features, opt=2, reloc="pic", codemodel="small", abiname=target.abi
     )

@@ -225,7 +225,7 @@ class Objects(Integers):
 
     def _fetch(self, buffer: Buffer) -> None:
         owner, start = (self._kept((buffer, part)) for part in ("owner", "start"))
-        fetched = self.call(items.fetch, owner, start, buffer.kind.bits // 8)
+        fetched = self.call(items.fetch, owner, start)
         for part, value in zip(("address", "length"), fetched, strict=True):
             self._keep((buffer, part), value)
 
@@ -257,18 +257,18 @@ class Objects(Integers):
     def _Length(self, op: ops.Length) -> str:
         return self._kept((op.buffer, "length"))
 
-    def _address(self, op: Op, buffer: Buffer) -> str:
-        index, length = op.args[0], self._kept((buffer, "length"))
-        has_wrapped = self.unchecked_sums.get(index) or "false"
-        (at,) = self.call(items.checked_index, index, length, bounds(index).low < 0 or index in self.unchecked_sums, has_wrapped)
+    def _address(self, op: ops.Access) -> str:
+        buffer, index = op.buffer, op.args[0]
+        at, has_wrapped = self.operand(index), self.unchecked_sums.get(index)
+        if not op.is_within:
+            given = self._kept((buffer, "length")), bounds(index).low < 0 or bool(has_wrapped)
+            (at,) = self.call(items.checked_index, at, *given, has_wrapped or "false")
         offset = self.let(f"mul i32 {at}, {buffer.kind.bits // 8}")
         return self.let(f"add i32 {self._kept((buffer, 'address'))}, {offset}")
 
     def _Load(self, op: ops.Load) -> str:
-        kind, address = op.buffer.kind, self._address(op, op.buffer)
+        kind, address = op.buffer.kind, self._address(op)
         return self.read(kind.bits, address, True, "sext" if kind.is_signed else "zext")
 
     def _Store(self, op: ops.Store) -> None:
-        self.write(
-            op.buffer.kind.bits, self._address(op, op.buffer), self.operand(op.args[1]), True
-        )
+        self.write(op.buffer.kind.bits, self._address(op), self.operand(op.args[1]), True)

@@ -42,7 +42,9 @@ def _arguments(call: ops.Call, callee: Function) -> list[Value] | None:
     return [*given[:count], *(by_name[name] for name in callee.names[count:])]
 
 
-def _guarded(code: Builder, call: ops.Call, callee: Function, user: Op | None, boxes: dict[Value, Value]) -> None:
+def _guarded(
+    code: Builder, call: ops.Call, callee: Function, user: Op | None, boxes: dict[Value, Value]
+) -> None:
     """`user` unpacks or unboxes the result. It goes to each return, where it may then fold.
 
     The rare call boxes its own arguments, so that the usual path may need no `boxes` at all.

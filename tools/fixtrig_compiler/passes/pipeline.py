@@ -13,6 +13,7 @@ from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.lowering.statements import lower
 from fixtrig_compiler.passes.dead_code import remove_dead_code
+from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
 from fixtrig_compiler.passes.polling import add_polling
 from fixtrig_compiler.passes.simplify import simplify
@@ -46,6 +47,8 @@ def _finish(function: Function, settings: Settings) -> None:
     if settings.has_cheap_calls:
         _run(function, version_loops, simplify, remove_dead_code, version_expressions)
     _run(function, simplify)  # each time, the ranges at the heads of loops get tighter
+    if settings.has_cheap_calls:
+        _run(function, remove_dead_code, hoist_index_checks)
     shorten = partial(simplify, choose_forms=True, in_arguments=settings.has_cheap_calls)
     _run(function, shorten, remove_dead_code, partial(add_polling, tank=settings.poll_cycles))
     if not settings.has_cheap_calls:

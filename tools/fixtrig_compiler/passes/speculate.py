@@ -11,7 +11,18 @@ from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import CHECKED, NEVER, Block, Effect, Function, Op
-from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Label, Temp, Type, Value, Var
+from fixtrig_compiler.ir.values import (
+    BOOL,
+    I32,
+    I64,
+    OBJECT,
+    Label,
+    Temp,
+    Type,
+    Value,
+    Var,
+    literal,
+)
 from fixtrig_compiler.ranges import INT32
 
 _LARGEST_LOOP = 250  # operations
@@ -107,6 +118,7 @@ class _LoopVersioner:
 
 def version_loops(function: Function) -> None:
     """Do so for each loop in which arithmetic on objects is most of the work."""
+    tested: dict[Var, Type] = {}
 
     def visit(block: Block) -> None:
         old = block[:]
@@ -114,12 +126,15 @@ def version_loops(function: Function) -> None:
         for op in old:
             if isinstance(op, ops.Loop) and (versioner := _LoopVersioner(op)).pays:
                 versioner.emit(Builder(block, op.line))
+                tested.update(versioner.carried)
                 continue
             block.append(op)
             for inner in op.blocks[isinstance(op, ops.If) and op.rare :]:
                 visit(inner)
 
     visit(function.body)
+    # The test reads even a variable that the loop is the first to set.
+    function.body[:0] = [ops.Set(variable, args=[literal(0)]) for variable in tested]
 
 
 def _is_check(op: Op) -> bool:

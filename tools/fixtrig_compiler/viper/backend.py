@@ -17,7 +17,7 @@ from fixtrig_compiler.viper.objects import Objects
 from fixtrig_compiler.viper.printer import function_text
 from fixtrig_compiler.viper.tree import Code, Simple
 
-SETTINGS = Settings(largest_helper=300, poll_cycles=1 << 17, has_cheap_calls=False)
+SETTINGS = Settings(largest_helper=80, poll_cycles=1 << 17, has_cheap_calls=False)
 _NAMELESS = ("property", "staticmethod", "classmethod", "setter", "deleter")  # these read no name
 
 

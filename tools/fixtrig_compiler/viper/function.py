@@ -57,7 +57,7 @@ class Writer:
         self.unit, self.is_32_bit = unit, is_32_bit
         self.body: list[Statement] = []
         self.entry: list[Statement] = []
-        self.line = 0
+        self.line, self.is_rare = 0, False
         self._locals: dict[Hashable, Local] = {}
         self._open: list[_Open] = []
 
@@ -148,8 +148,9 @@ class Writer:
         self.do("raise {}({})", self.object(Literal("lambda e: 0 if e is None else e")), exception)
 
     def _If(self, op: ops.If) -> None:
-        branch = self.branch("{}", self.word(op.args[0]))
+        branch, was_rare = self.branch("{}", self.word(op.args[0])), self.is_rare
         for arm, block in ((branch.then, op.then), (branch.otherwise, op.otherwise)):
+            self.is_rare = was_rare or (op.rare and block is op.then)
             with self.into(arm):
                 self.block(block)
             self.at_a_meeting()

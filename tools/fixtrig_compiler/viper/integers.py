@@ -7,6 +7,7 @@ means the same where a word has 64 bits.
 
 from typing import NamedTuple
 
+from fixtrig_compiler import errors
 from fixtrig_compiler.analysis import library
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import CHECKED, WRAPS
@@ -32,6 +33,7 @@ _SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "div": "//", "mod": "%", "shl": 
 _SYMBOLS |= {"and": "&", "or": "|", "xor": "^", "min": "<", "max": ">"}
 _SYMBOLS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "ult": "<", "ule": "<="}
 _SAFE_BITS = 30  # a sum or a quotient of operands with so many fits a word
+_BOX = "_fast_box(int({}) >> 16, int({}) & 0xFFFF)"
 _IS_LARGE = "(({} >> 30) + 1 >> 1)"
 
 
@@ -129,12 +131,37 @@ class Integers(Writer):
             else risks
         )
 
+    def _overflows(self, operator: str, a: _Wide, b: _Wide) -> Code | None:
+        """A word that is not 0 just when an operation on words passes 32 bits, if there is one.
+
+        Half of a sum or a difference always fits, and it has 31 bits just when the whole has 32.
+        """
+        x, y = (
+            side.word if isinstance(side.word, Local) else code("int({})", side.word)
+            for side in (a, b)
+        )
+        if operator == "add":
+            return code(_IS_LARGE, code("(({} >> 1) + ({} >> 1) + ({} & {} & 1))", x, y, x, y))
+        if operator == "sub":
+            return code(
+                _IS_LARGE, code("(({} >> 1) - ({} >> 1) - (({} ^ 1) & {} & 1))", x, y, x, y)
+            )
+        if operator == "mul" and b.range.low == b.range.high > 0:
+            least, most = -(-INT32.low // b.range.low), INT32.high // b.range.low
+            return code("int(uint({} - {}) > uint({}))", x, least, most - least)
+        return None
+
     def _Arith(self, op: ops.Arith) -> None:
         (result,), (a, b) = op.results, map(self._wide, op.args)
         # MicroPython's division moves the dividend away from 0, by up to the divisor.
         may_move = op.operator == "div" and not INT32.holds(a.range.size + b.range.size)
         is_plain = op.overflow is WRAPS or (op.overflow is not CHECKED and not may_move)
         if result.type is not I64 and is_plain:
+            self._on_words(self.local(result), op.operator, a.word, b.word)
+            return
+        if result.type is I32 and (overflows := self._overflows(op.operator, a, b)):
+            with self.into(self.branch("{}", overflows).then):
+                self.fail(errors.PAST_32_BITS)
             self._on_words(self.local(result), op.operator, a.word, b.word)
             return
         branch = self.branch("{}", _any(self._risks(op.operator, a, b) or [number(0)]))
@@ -200,10 +227,12 @@ class Integers(Writer):
                 with self.into(marked.then):
                     self.let(result, "{}", source.object)
                 self.body = marked.otherwise
+            if self.is_rare and not source.range.within(SMALL):
+                return self.let(result, _BOX, word, word)
             if not source.range.within(SMALL):
                 large = self.branch(_IS_LARGE, word)
                 with self.into(large.then):
-                    self.let(result, "_fast_box({} >> 16, {} & 0xFFFF)", word, word)
+                    self.let(result, _BOX, word, word)
                 self.body = large.otherwise
             return self.let(result, AS_OBJECT, code("(int({}) << 1 | 1)", word))
 
@@ -225,15 +254,17 @@ class Integers(Writer):
     def _ReadTable(self, op: ops.ReadTable) -> None:
         self.let(self.local(op.results[0]), "ptr8({})[0]", self.word(op.args[0]), is_pure=True)
 
+    def _argument(self, value: Value, bits: int | None) -> Part:
+        """Viper boxes a word that it passes, which allocates nothing if that is small."""
+        if bits:
+            return code("int({}) & {}", self.word(value), (1 << bits) - 1)
+        is_small = bounds(value).within(SMALL)
+        return self.word(value) if is_small else self.boxed(value, Local(True))
+
     def _CallKernel(self, op: ops.CallKernel) -> None:
         """One that was not inlined is the library's own."""
         path = op.kernel.public
         self.unit.imports.add(path)
-        arguments = [
-            code("{} & {}", self.word(value), (1 << bits) - 1)
-            if bits
-            else self.boxed(value, Local(True))
-            for value, bits in zip(op.args, library.argument_bits(path), strict=True)
-        ]
+        arguments = list(map(self._argument, op.args, library.argument_bits(path)))
         call = f"int(_fast_{path.replace('.', '_')}({', '.join(['{}'] * len(arguments))}))"
         self.let(self.local(op.results[0]), call, *arguments)

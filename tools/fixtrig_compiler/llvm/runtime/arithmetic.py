@@ -112,6 +112,11 @@ def floor(a: int, b: int) -> int:
     return floor_by_positive(a, b) if b > 0 else _floor_by_negative(a, b)
 
 
+def remainder(a: int, b: int) -> int:
+    """a % b, for any b but 0. Most often it wraps a value round that has not yet got there."""
+    return a if 0 <= a and a < b else a - floor(a, b) * b
+
+
 def _by_a_word(high: int, low: int, divisor: int) -> long:
     """A number under 2^63, over a divisor under 2^31: the low word goes a bit at a time."""
     whole = quotient(high, divisor)

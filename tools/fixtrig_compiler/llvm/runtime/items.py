@@ -283,7 +283,7 @@ def new_list(count: int, items: int) -> int:
 
 @shared
 def check_buffer(owner: int, wanted: int, is_writable: bool) -> int:
-    """How many items into its memory a buffer starts, if it has the type code that is wanted."""
+    """How many bytes into its memory a buffer starts, if it has the type code that is wanted."""
     kind = type_of(owner)
     if kind == constant("bytes") and wanted == _UINT8 and not is_writable:
         return 0
@@ -299,12 +299,14 @@ def check_buffer(owner: int, wanted: int, is_writable: bool) -> int:
         code += _INT32 - _LONG
     if code != wanted:
         fail(errors.WRONG_BUFFER)
-    return start
+    return start << (
+        0 if code | _LOWER_CASE == _INT8 else 1 if code | _LOWER_CASE == _INT16 else 2
+    )
 
 
-def fetch(owner: int, start: int, size: int) -> tuple[int, int]:
+def fetch(owner: int, start: int) -> tuple[int, int]:
     """A buffer's address and its length, now."""
-    return _item(owner, start, size), load(32, owner + at.LENGTH)
+    return _item(owner, start, 1), load(32, owner + at.LENGTH)
 
 
 def checked_index(index: int, length: int, may_be_negative: bool, has_wrapped: bool) -> int:

@@ -43,13 +43,25 @@ def _scan(table: int, name: int) -> tuple[bool, int]:
     """`_guess`, but sure, and it corrects the cache. A hash would take a division."""
     key = _key(name)
     first = load(32, table + at.MAP_TABLE)
-    entry = first + at.ENTRY_BYTES * load(32, table + at.MAP_SIZE)
-    while entry != first:
-        entry -= at.ENTRY_BYTES
-        if load(32, entry) == key:
-            store(32, state() + name + at.LAST_FOUND, (entry - first) >> 3)
-            return True, entry
+    offset = at.ENTRY_BYTES * load(32, table + at.MAP_SIZE) - at.ENTRY_BYTES
+    while offset >= 0:
+        if load(32, first + offset) == key:
+            store(32, state() + name + at.LAST_FOUND, offset >> 3)
+            return True, first + offset
+        offset -= at.ENTRY_BYTES
     return False, NULL
+
+
+def _has(table: int, key: int) -> bool:
+    """Whether a map has a key. It looks from both ends at once, to halve the loop's own cost."""
+    first = load(32, table + at.MAP_TABLE)
+    last = first + at.ENTRY_BYTES * (load(32, table + at.MAP_SIZE) - 1)
+    while last - first >= 0:
+        if load(32, first) == key or load(32, last) == key:
+            return True
+        first += at.ENTRY_BYTES
+        last -= at.ENTRY_BYTES
+    return False
 
 
 @shared
@@ -74,27 +86,28 @@ def _value(table: int, name: int) -> int:
     return load_item(32, entry) if entry else NULL
 
 
-def _climb(kind: int, name: int) -> int:
+def _dict_of(kind: int) -> int:
+    """A class's map. It always has one."""
+    return load(32, kind + at.SLOTS + WORD * load(8, kind + at.DICT_SLOT)) + at.MAP
+
+
+@shared
+def _inherited(kind: int, name: int) -> int:
     """What a class or its bases have for the name; else NULL, or SENTINEL if we cannot tell."""
     while True:
-        table = load(32, kind + at.SLOTS + WORD * load(8, kind + at.DICT_SLOT)) + at.MAP
-        is_there, entry = _guess(table, name)
-        if not is_there:
-            is_there, entry = _scan(table, name)
+        is_there, entry = _scan(_dict_of(kind), name)
         if is_there:
             return load(32, entry + at.ENTRY_VALUE)
-        if not load(32, table) & at.ALL_NAMES:
+        if not load(32, _dict_of(kind)) & at.ALL_NAMES:
             return at.SENTINEL
-        if not load(8, kind + at.PARENT_SLOT):
-            return NULL
-        kind = slot(kind, at.PARENT_SLOT)
-        if load(32, kind) != constant("type") or not _is_class(kind):  # a tuple, or a native base
-            return NULL if kind == constant("object") else at.SENTINEL
-
-
-@rare
-def _inherited(kind: int, name: int) -> int:
-    return _climb(kind, name)
+        parent = slot(kind, at.PARENT_SLOT)
+        if not parent or load(32, parent) != load(32, kind) or not _is_class(parent):
+            # It is a tuple of bases, or a native one.
+            return at.SENTINEL if parent and parent != constant("object") else NULL
+        kind = parent
+        is_there, entry = _guess(_dict_of(kind), name)
+        if is_there:
+            return load(32, entry + at.ENTRY_VALUE)
 
 
 def _is_module(owner: int) -> bool:
@@ -201,8 +214,12 @@ def get_special_method(owner: int, name: int) -> tuple[int, int]:
 @rare
 def _find_method(owner: int, name: int) -> tuple[int, int]:
     kind = type_of(owner)
-    if kind and load(8, kind + at.ATTR_SLOT):
-        if setting("calls_shared_functions") and not _is_class(kind):
+    if kind and _is_class(kind):
+        member = _search(owner + at.MAP, name)
+        if member:
+            return load_item(32, member), NULL
+    elif kind and load(8, kind + at.ATTR_SLOT):
+        if setting("calls_shared_functions"):
             value = _in_module_or_class(owner, name)
             if _is_function(value, at.BINDS_SELF):
                 return value, NULL
@@ -217,10 +234,10 @@ def _find_method(owner: int, name: int) -> tuple[int, int]:
 def get_method(owner: int, name: int) -> tuple[int, int]:
     """What `owner.name(...)` calls; and the owner if that takes a self, or else NULL."""
     if not owner & at.NOT_A_POINTER and _is_class(load(32, owner)):
-        is_member, entry = _scan(owner + at.MAP, name)
-        if is_member:
-            return load_item(32, entry + at.ENTRY_VALUE), NULL
-        value = _climb(load(32, owner), name)
+        if _has(owner + at.MAP, _key(name)):
+            return _find_method(owner, name)
+        is_there, entry = _guess(_dict_of(load(32, owner)), name)
+        value = load(32, entry + at.ENTRY_VALUE) if is_there else _inherited(load(32, owner), name)
         if _is_function(value, at.BINDS_SELF):
             return value, owner
     return _find_method(owner, name)
