@@ -1,4 +1,4 @@
-"""What the back ends share: a built file is a preamble, and then the user's text, line for line."""
+"""What the back ends share. A built file is a preamble, then the user's text, line for line."""
 
 import ast
 import re

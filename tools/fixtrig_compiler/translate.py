@@ -33,7 +33,7 @@ def with_llvm(module: Module, architecture: str) -> "Native":
 
 
 def with_viper(module: Module, architecture: str | None, keywords: Collection[str] = ()) -> Viper:
-    """The file for an architecture, or with None for any. Other files call `keywords` with some."""
+    """For one architecture, or None for any. Other files call those names with `keywords`."""
     return Viper(module, architecture not in (None, *_64_BIT), keywords)
 
 

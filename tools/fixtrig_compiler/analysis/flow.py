@@ -228,7 +228,7 @@ class _Flow:
 
     def _operation(self, node: ast.BinOp | ast.AugAssign, left: ast.expr, right: ast.expr) -> int:
         operands = self._kind(left) | self._kind(right)
-        if operands & SEQUENCE:
+        if operands & SEQUENCE or any(map(self.function.hints.is_sequence, (left, right))):
             self.function.on_objects.add(node)
             return SEQUENCE
         is_logic = isinstance(node.op, ast.BitAnd | ast.BitOr | ast.BitXor)

@@ -3,7 +3,8 @@
 import ast
 from typing import NamedTuple
 
-_BUILTINS = ("list", "tuple", "bytes", "bytearray")
+_TEXT = "str"  # of which an item is no quicker for knowing
+_BUILTINS = ("list", "tuple", "bytes", "bytearray", _TEXT)
 _ARRAY_CODES = ("b", "B", "h", "H", "i")
 
 
@@ -40,10 +41,12 @@ class Hints:
                 values.update((target, node.value) for target in node.targets)
             elif isinstance(node, ast.AnnAssign) and node.value:
                 values[node.target] = node.value
+            elif isinstance(node, ast.AugAssign):
+                values[node.target] = node.target  # it stays what it was
             elif isinstance(node, ast.arg):
                 self._hints[node.arg] = None
             elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
-                hint = self.of(values[node]) if node in values else None
+                hint = self._any(values[node]) if node in values else None
                 if outer and isinstance(node, ast.Attribute):
                     continue
                 if self._hints.setdefault(_key(node), hint) != hint:
@@ -53,8 +56,16 @@ class Hints:
         """An annotation counts where the assignments say nothing."""
         self._hints[name] = self._hints.get(name) or hint
 
+    def is_sequence(self, node: ast.expr) -> bool:
+        """Whether an operator on an expression is most likely not arithmetic."""
+        return self._any(node) is not None
+
     def of(self, node: ast.expr) -> Hint | None:
-        """The hint for an expression."""
+        """The hint for an expression whose items are wanted."""
+        hint = self._any(node)
+        return None if hint and hint.sort == _TEXT else hint
+
+    def _any(self, node: ast.expr) -> Hint | None:
         match node:
             case ast.List() | ast.ListComp():
                 return Hint("list", True)
@@ -62,12 +73,14 @@ class Hints:
                 return Hint("tuple", True)
             case ast.Constant(bytes()):
                 return Hint("bytes", True)
+            case ast.Constant(str()) | ast.JoinedStr():
+                return Hint(_TEXT, True)
             case ast.BinOp(left, ast.Mult() | ast.Add()):
-                return self.of(left)
+                return self._any(left)
             case ast.Call(ast.Name(name)) if name in _BUILTINS:
                 return Hint(name, True)
             case ast.Call(function, [ast.Constant(str(code)), *_]) if code in _ARRAY_CODES:
                 return Hint(code, True) if _key(function).lstrip(".") == "array" else None
         if _key(node) in self._hints or not self._outer:
             return self._hints.get(_key(node))
-        return self._outer.of(node)
+        return self._outer._any(node)

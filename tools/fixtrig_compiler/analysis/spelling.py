@@ -1,6 +1,6 @@
 """Parsing with names spelt as MicroPython reads them.
 
-CPython's parser normalises a name, so that the micro sign becomes the Greek mu. A board's does not.
+CPython's parser normalises a name, so the micro sign becomes the Greek mu. A board's does not.
 """
 
 import ast

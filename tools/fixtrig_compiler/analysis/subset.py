@@ -67,7 +67,7 @@ class Subset:
         """Each construct that is not taken."""
         if function.args.vararg or function.args.kwarg:
             yield Refusal(function, "*args or **kwargs", "name each parameter")
-        waiting: list[ast.AST] = body_of(function)[::-1]
+        waiting: list[ast.AST] = [*reversed(body_of(function))]
         while waiting:
             node = waiting.pop()
             if refused := self._construct(node) or self._name(node) or self._call(node):

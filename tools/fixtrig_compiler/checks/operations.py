@@ -40,7 +40,7 @@ def integer(place: Place, value: object, demand: Demand = None) -> int:
     if not isinstance(value, int):
         detail = f"this is a {type(value).__name__}"
         if isinstance(value, str | bytes | list | tuple):
-            detail += '; to join them, start with a literal, as in "" + a + b'
+            detail += "; to join them, start with a literal, as in [] + a + b"
         raise place.error(errors.NOT_AN_INT, detail)
     if demand is not None:
         return int(value) & _WORD_MASK

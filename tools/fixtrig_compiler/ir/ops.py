@@ -88,6 +88,11 @@ def usual(block: Block) -> Iterator[Op]:
             yield from usual(arm)
 
 
+def definitions(block: Block) -> dict[Value, Op]:
+    """The operation that gives each result."""
+    return {result: op for op in walk(block) for result in op.results}
+
+
 def use_counts(block: Block) -> Counter[Value]:
     """How often each value is an argument."""
     return Counter(arg for op in walk(block) for arg in op.args)
@@ -396,7 +401,7 @@ class CallMethod(Call):
 
 @dataclass(eq=False)
 class Operate(Op):
-    """a, b -> object, or its truth if the result is a bool. The operator is as Python spells it."""
+    """a, b -> object, or its truth if the result is a bool. The operator is spelt as in Python."""
 
     operator: str
 

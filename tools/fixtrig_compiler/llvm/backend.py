@@ -8,6 +8,7 @@ from functools import cache
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import defaults, parameters
+from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import Built
 from fixtrig_compiler.llvm import features, link, machine
@@ -183,7 +184,8 @@ class Native:
         objects = [machine.object_file(self._unit.text(fun_table), target)]
         entries = [_START, *map(_symbol, self.functions)]
         try:
-            code, offsets = link.link(objects, entries)
-        except link.UndefinedError:
-            code, offsets = link.link([*objects, _library_calls(target)], entries)
+            code, offsets = link.link(objects, entries, lambda: _library_calls(target))
+        except link.UndefinedError as missing:
+            what = f"this file, for which LLVM wants a function {missing}"
+            raise self._module.refused([Refusal(None, what, "use --backend viper")]) from None
         return Mpy(cross_compile(*self._python(offsets[1:]))).with_first_viper(code)

@@ -28,18 +28,11 @@ class Integers(Writer):
         """Leave the check of `i + 1` and the like to the buffer that it indexes at once."""
         for block in [body, *(inner for op in ops.walk(body) for inner in op.blocks)]:
             for op, following in pairwise(block):
-                is_index = (
-                    isinstance(following, ops.Access)
-                    and not following.is_within
-                    and following.args[:1] == op.results
-                )
-                if (
-                    is_index
-                    and isinstance(op, ops.Arith)
-                    and (op.operator, op.overflow) == ("add", CHECKED)
-                ):
-                    if any(bounds(arg).low >= 0 for arg in op.args):
-                        self.unchecked_sums[op.results[0]] = ""
+                match op, following:
+                    case ops.Arith(ops.Overflow.CHECKED, "add"), ops.Access(_, is_within=False):
+                        only_rises = any(bounds(arg).low >= 0 for arg in op.args)
+                        if only_rises and following.args[:1] == op.results:
+                            self.unchecked_sums[op.results[0]] = ""
 
     def _intrinsic(self, name: str, result: str, type: str, a: str, b: str) -> str:
         symbol = f"@llvm.{name}.{type}"

@@ -116,9 +116,19 @@ class _Linker:
             raise NotImplementedError(f"LLVM has written a relocation of type {kind}")
 
 
-def link(objects: Sequence[bytes], entries: Sequence[str]) -> tuple[bytes, list[int]]:
-    """The code that these functions need, with the first at its start; and each one's offset."""
+def link(
+    objects: Sequence[bytes], entries: Sequence[str], library: Callable[[], bytes] | None = None
+) -> tuple[bytes, list[int]]:
+    """The code that these functions need, with the first at its start; and each one's offset.
+
+    `library` makes one more object file, if the others are not enough.
+    """
     linker = _Linker(objects)
-    offsets = [linker.address(entry) & ~1 for entry in entries]
-    linker.patch()
+    try:
+        offsets = [linker.address(entry) & ~1 for entry in entries]
+        linker.patch()
+    except UndefinedError:
+        if library is None:
+            raise
+        return link([*objects, library()], entries)
     return bytes(linker.code), offsets

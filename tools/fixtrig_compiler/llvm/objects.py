@@ -142,9 +142,9 @@ class Objects(Integers):
     def _Len(self, op: Op) -> list[str]:
         return self.call(items.length, *op.args)
 
-    def _subscript(self, op: ops.Item, keys: Sequence[Any], value: Argument) -> str:
+    def _subscript(self, op: ops.Item, keys: Sequence[Value | str], value: Argument) -> str:
         key = self.call(items.new_slice, *keys)[0] if keys[1:] else keys[0]
-        key = self.boxed(key) if getattr(key, "type", None) is I32 else key
+        key = self.boxed(key) if not isinstance(key, str) and key.type is I32 else key
         return self.call(items.subscript_slowly, op.args[0], key, value)[0]
 
     def _item_method(self, hint: Hint | None, verb: str, count: int) -> tuple[ops.Function, str]:

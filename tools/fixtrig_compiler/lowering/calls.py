@@ -19,13 +19,15 @@ from fixtrig_compiler.ranges import SMALL, Range
 
 LENGTHS = Range(0, SMALL.high)
 OWN_CLASS = "_fast_class"
-# Built code does not switch to its module's globals, so it calls these through a function that does.
+# Built code does not switch to its module's globals, so it calls these through a lambda.
 _NEED_GLOBALS = ("builtins.eval", "builtins.exec", "builtins.dir")
 
 
 def _is_super(function: Function, node: ast.AST) -> bool:
-    is_bare_call = isinstance(node, ast.Call) and not node.args
-    return is_bare_call and function.path(getattr(node, "func", node)) == "builtins.super"
+    match node:
+        case ast.Call(callee, []):
+            return function.path(callee) == "builtins.super"
+    return False
 
 
 def calls_super(function: Function) -> bool:

@@ -11,7 +11,7 @@ from fixtrig_compiler.ir.ops import CHECKED, NEVER, WRAPS, Overflow
 from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, Int, Type, Value, Var
 from fixtrig_compiler.lowering.frame import Frame
 
-_OPERATORS = {
+_OPERATORS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "sub",
     ast.Mult: "mul",
@@ -67,7 +67,7 @@ class Integers(Frame):
                 inputs = dict(self._operands)
                 self.integer(self.operand(sides[masked], None))
                 self._operands = inputs
-            return self.arith("and", *values)
+            return self.arith("and", values[0], values[1])
         overflow = CHECKED if demands.left is None else WRAPS
         if isinstance(node, ast.UnaryOp):
             return self._unary(node.op, values[0], overflow)
@@ -96,7 +96,7 @@ class Integers(Frame):
             if demand is None and mask.bit_length() == MOST_BITS:
                 self.fail_if(self.compare("lt", result, 0), errors.PAST_64_BITS)
             return result
-        return self.arith("and", *values)
+        return self.arith("and", values[0], values[1])
 
     def _binary(self, op: ast.operator, a: Value, b: Value, overflow: Overflow) -> Value:
         if isinstance(op, ast.FloorDiv | ast.Mod):
@@ -122,7 +122,7 @@ class Integers(Frame):
         return self.arith("shl", self.arith("shl", a, count, overflow), further, overflow)
 
     def _power(self, base: Value, exponent: Value, overflow: Overflow) -> Value:
-        """By squaring. No square is made that the result does not need, so none overflows first."""
+        """By squaring. It makes no square that is not needed, so none overflows first."""
         if isinstance(exponent, Int) and 0 <= exponent.value <= _LARGEST_UNROLLED_POWER:
             product: Value = Int(base.type, 1)
             for _ in range(exponent.value):

@@ -1,6 +1,6 @@
 """What is known at one place in a function, as `simplify` goes through it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
@@ -31,7 +31,9 @@ class Facts:
 
     variables: dict[Var, Held] = field(default_factory=dict)
     ranges: dict[Temp, Range] = field(default_factory=dict)  # narrowed by the tests passed
-    computed: dict[Hashable, Value] = field(default_factory=dict)  # by operation and arguments
+    computed: dict[tuple[object, ...], Value] = field(
+        default_factory=dict
+    )  # by operation and arguments
 
     def copy(self) -> "Facts":
         """The same, for another path."""
@@ -44,8 +46,8 @@ class Facts:
     def enter(self, loop: ops.Loop) -> None:
         """Leave what holds at the start of every round of a loop.
 
-        A variable has what it had, or what the loop sets it to: a value whose range an earlier pass
-        may have found, or a copy of another variable.
+        A variable has what it had, or what the loop sets it to: a value whose range an earlier
+        pass may have found, or a copy of another variable.
         """
         inside = list(ops.walk(loop.body))
         copies = {op.results[0]: op.var for op in inside if isinstance(op, ops.Get)}

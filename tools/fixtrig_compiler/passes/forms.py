@@ -1,4 +1,4 @@
-"""What the ranges of a library call's arguments tell: its result's range, and its shortest form."""
+"""What a library call's arguments tell of it: its result's range, and its shortest form."""
 
 from collections.abc import Sequence
 

@@ -31,7 +31,7 @@ def over(loop: ops.Loop) -> dict[Var, Range]:
     else:
         rounds = SMALL.high * loop.bounded  # no buffer is longer
     inside = list(ops.walk(loop.body))
-    made: dict[Value, ops.Op] = {result: op for op in inside for result in op.results}
+    made = ops.definitions(loop.body)
     nested = {inner for op in inside if isinstance(op, ops.Loop) for inner in ops.walk(op.body)}
     each_round: dict[Var, Range | None] = {}
     for op in inside:

@@ -17,11 +17,11 @@ _FEWEST_CHECKS = 2  # LLVM removes that of a loop's own buffer
 
 
 class _Loop:
-    """An index here is a sum of some `terms`: one counter, and values that the loop leaves alone."""
+    """An index here is a sum of `terms`: one counter, and values that the loop leaves alone."""
 
     def __init__(self, loop: ops.Loop) -> None:
         self.loop, self.inside = loop, list(ops.walk(loop.body))
-        self._made = {result: op for op in self.inside for result in op.results}
+        self._made = ops.definitions(loop.body)
         # What each counter is in the first round.
         self._starts: dict[Value, Value | Var] = dict(zip(loop.results, loop.args, strict=False))
         sets = [op for op in self.inside if isinstance(op, ops.Set)]

@@ -1,4 +1,4 @@
-"""Inlining: small `@fast` functions behind a guard, and kernels for a back end that has no calls."""
+"""Inlining: small `@fast` functions behind a guard, and kernels where a call is dear."""
 
 from collections.abc import Callable
 from copy import copy

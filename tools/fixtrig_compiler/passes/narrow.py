@@ -43,7 +43,7 @@ class Narrower(Builder):
         if isinstance(op, _SHARED) and len(op.results) == 1:
             detail = [getattr(op, name, None) for name in ("operator", "predicate", "kernel")]
             wraps = getattr(op, "overflow", None) is WRAPS
-            key = type(op), op.results[0].type, wraps, *detail, *op.args
+            key: tuple[object, ...] = type(op), op.results[0].type, wraps, *detail, *op.args
             if (known := self.facts.computed.setdefault(key, op.results[0])) is not op.results[0]:
                 return [known]
         self.definitions.update(dict.fromkeys(op.results, op))
@@ -59,10 +59,11 @@ class Narrower(Builder):
             return value
         return self.convert(value, I32, NEVER) if self.facts.range(value).within(INT32) else None
 
-    def _words(self, op: Op) -> list[Value] | None:
+    def _words(self, op: Op) -> tuple[Value, Value] | None:
         """The arguments as i32s, if they are i64s that all fit."""
         fit = all(a.type is I64 and self.facts.range(a).within(INT32) for a in op.args)
-        return [self.convert(arg, I32, NEVER) for arg in op.args] if fit else None
+        a, b = op.args
+        return (self.convert(a, I32, NEVER), self.convert(b, I32, NEVER)) if fit else None
 
     def assume(self, condition: Value, is_true: bool) -> None:
         """Narrow the ranges, on the path where a condition has this outcome."""
@@ -107,7 +108,7 @@ class Narrower(Builder):
         if outcome is not None:
             return [Int(BOOL, int(outcome))]
         words = self._words(op)
-        return words and [self.compare(op.predicate, *words)]
+        return [self.compare(op.predicate, *words)] if words else None
 
     def _fold_Convert(self, op: ops.Convert) -> list[Value] | None:
         source, wanted = op.args[0], op.results[0].type
@@ -147,9 +148,9 @@ class Narrower(Builder):
         if op.operator == "sar" and of_a.within(INT32) and not of_b.within(_COUNTS):
             return [self.arith("sar", a, self.arith("min", b, _COUNTS.high))]
         fits = self.facts.range(op.results[0]).within(INT32) and op.overflow is NEVER
-        if fits and (op.operator not in _SHIFTS or of_b.within(_COUNTS)):
-            if words := self._words(op):
-                return [self.convert(self.arith(op.operator, *words), I64)]
+        fits &= op.operator not in _SHIFTS or of_b.within(_COUNTS)
+        if fits and (words := self._words(op)):
+            return [self.convert(self.arith(op.operator, *words), I64)]
         return None
 
     def _with_constant(self, op: ops.Arith, constant: int, of_a: Range) -> Value | None:

@@ -20,7 +20,7 @@ _MOST_SQUARINGS = 64  # the rounds of the loop of a power
 class _Poller:
     def __init__(self, function: Function, tank: int) -> None:
         self._tank = tank
-        self._made = {result: op for op in ops.walk(function.body) for result in op.results}
+        self._made = ops.definitions(function.body)
         self.fuel = Var("fuel", I32)
         self.is_used = False
 
@@ -80,10 +80,8 @@ class _Poller:
     def _rounds(self, code: Builder, loop: ops.Loop, cost: int) -> Value:
         """About how many a bounded loop will make, up to a tankful."""
         if loop.args:
-            ends = [
-                code.arith("sar", end, 1) for end in loop.args
-            ]  # halved, so that they subtract
-            half = code.arith("sub", *(ends[::-1] if getattr(loop, "step", 1) > 0 else ends))
+            start, stop = (code.arith("sar", end, 1) for end in loop.args)  # so that it all fits
+            half = _distance(code, start, stop, getattr(loop, "step", 1))
         else:
             length = next(
                 op for op in ops.walk(loop.body) if isinstance(op, ops.Length | ops.Load)
@@ -111,7 +109,7 @@ class _Poller:
         with code.into(code.add(outer := ops.Loop(loop.label)).body):
             first = code.get(counter)
             code.leave_if(code.compare(ends_at, first, stop), outer)
-            left = code.arith("sub", *((stop, first) if loop.step > 0 else (first, stop)), WRAPS)
+            left = _distance(code, first, stop, loop.step)
             code.set(size, left)
             with code.into(code.branch(code.compare("ugt", left, _MOST_ROUNDS)).then):
                 code.set(size, Int(I32, _MOST_ROUNDS))
@@ -123,6 +121,12 @@ class _Poller:
                 code.set(counter, after := code.arith("add", loop.results[0], loop.step))
                 code.leave_if(code.compare("eq", after, end), inner)
             self._draw_and_poll(code, code.arith("mul", rounds, cost))
+
+
+def _distance(code: Builder, start: Value, stop: Value, step: int) -> Value:
+    """How far there is to go. It may need all 32 bits, unsigned."""
+    further, nearer = (stop, start) if step > 0 else (start, stop)
+    return code.arith("sub", further, nearer, WRAPS)
 
 
 def _most_rounds(loop: ops.Loop) -> int:
@@ -146,7 +150,7 @@ def _add_loop(code: Builder, loop: ops.Loop) -> None:
         code.add(ops.Get(counter, results=[value]))
         code.block += loop.body
         if not all(INT32.holds(end + loop.step) for end in bounds(value)):
-            left = code.arith("sub", *((stop, value) if loop.step > 0 else (value, stop)), WRAPS)
+            left = _distance(code, value, stop, loop.step)
             code.leave_if(code.compare("ule", left, abs(loop.step)), plain)
         code.set(counter, code.arith("add", value, loop.step))
 

@@ -158,7 +158,9 @@ class _Simplifier(Narrower):
         if op.args == [NONE]:
             return [Int(BOOL, 0)]
         known = self._unboxed(op.args[0])
-        return known and [known if known.type is BOOL else self.compare("ne", known, 0)]
+        if known is None:
+            return None
+        return [known if known.type is BOOL else self.compare("ne", known, 0)]
 
     def _fold_Is(self, op: ops.Is) -> list[Value] | None:
         is_known = NONE in op.args and all(a == NONE or self._unboxed(a) for a in op.args)

@@ -1,10 +1,11 @@
 """Gives code a second version for small ints, and makes the first one rare.
 
-An object may be an int of 64 bits, so arithmetic on it is wide and checked. But it is nearly always
-a small one, and behind a test for that `simplify` can narrow it all.
+An object may be an int of 64 bits, so arithmetic on it is wide and checked. But it is nearly
+always a small one, and behind a test for that `simplify` can narrow it all.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from fixtrig_compiler.ir import ops
@@ -29,7 +30,7 @@ _LARGEST_LOOP = 250  # operations
 _ARITHMETIC = (ops.Arith, ops.Convert, ops.Compare, ops.Unbox, ops.Box, ops.Get, ops.Set)
 
 
-def _unbox_small(code: Builder, objects: list[Value]) -> None:
+def _unbox_small(code: Builder, objects: Sequence[Value]) -> None:
     """From here on, `simplify` uses these words for those objects."""
     for value in objects:
         code.convert(value, I32, NEVER)
@@ -40,7 +41,7 @@ class _LoopVersioner:
 
     def __init__(self, loop: ops.Loop) -> None:
         self.loop, inside = loop, list(ops.walk(loop.body))
-        self._made = {result: op for op in inside for result in op.results}
+        self._made = ops.definitions(loop.body)
         usual = list(ops.usual(loop.body))
         unboxed = [op.args[0] for op in usual if isinstance(op, ops.Unbox)]
         self.steady = [
@@ -60,7 +61,7 @@ class _LoopVersioner:
         self.pays = saved > 0 and is_light and len(usual) <= _LARGEST_LOOP
 
     def _carry(self, variable: Var) -> None:
-        """Keep a variable unboxed, with those that are copied to it, if all are only given ints."""
+        """Keep a variable unboxed, with those copied to it, if all are only given ints."""
         group, types = [variable], set()
         for member in group:  # it grows
             for made in map(self._made.get, self._stored.get(member, [])):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fixtrig_compiler import errors
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import Op
-from fixtrig_compiler.ir.values import BOOL, OBJECT, Buffer, Cursor, Literal, Value, bounds
+from fixtrig_compiler.ir.values import BOOL, OBJECT, Buffer, Literal, Value, bounds
 from fixtrig_compiler.viper.function import AS_WORD, Unit
 from fixtrig_compiler.viper.integers import Integers
 from fixtrig_compiler.viper.printer import is_expressible

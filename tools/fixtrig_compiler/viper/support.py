@@ -21,8 +21,8 @@ if not _fast_probe(3, memoryview(bytearray(1))):
     raise ImportError("unknown firmware; build this with a newer fixtrig, or copy it as typed")
 del _fast_probe
 """
-# Each name's definition, with $ for the prefix. It uses only names that are above it. A builtin has
-# an alias because a global is found sooner, and because a user may shadow it.
+# Each name's definition, with $ for the prefix. It uses only names that are above it. A builtin
+# has an alias because a global is found sooner, and because a user may shadow it.
 _BUILTINS = """
     int len min max type iter next reversed isinstance bytes bytearray memoryview StopIteration
 """

@@ -70,7 +70,7 @@ def verbatim(text: str) -> Code:
 
 
 def number(value: int) -> Code:
-    """A word. A literal from 2^30 up would be an object, and a cast keeps the parser from folding."""
+    """A word. From 2^30 up a literal is an object, so a cast stops the parser making one."""
     if abs(value) < 1 << 30:
         return Code(f"int({value})" if value < 0 or value >> 8 else str(value))
     return Code(f"(int({value >> 16}) << 16 | {value & 0xFFFF})")
@@ -91,7 +91,7 @@ class Use(NamedTuple):
 
 
 def events(node: Statement | Part | list[Statement]) -> Iterator[Use | While]:
-    """Each use of a local, in the order in which they run; and each loop, as it starts and ends."""
+    """Each use of a local, in the order of running; and each loop, as it starts and ends."""
     if isinstance(node, Local):
         yield Use(node, False)
     elif isinstance(node, Code | After | list):

@@ -67,7 +67,7 @@ def call_with_two(function: int, first: int, second: int, count: int) -> int:
 
 @shared
 def own_class(function: int, parameters: int) -> int:
-    """A method is made before its class, so it keeps a lambda that gives that, until it first runs."""
+    """A method is made before its class, so until it first runs it keeps a lambda for that."""
     kept = function + PARAMETERS + 2 * WORD * parameters + WORD
     value = load(32, kept)
     if load(32, value) != constant("type"):

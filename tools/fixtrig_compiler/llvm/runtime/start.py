@@ -81,8 +81,8 @@ def _new_type(stub: int, table: int, is_leaf: int) -> int:
 def start(stub: int, count: int, keywords: int, given: int) -> int:
     """With a name, load that global. With the state and the PROBES, set up, or else give 0.
 
-    With the state, an offset into this code (plus 1 for a leaf), a name and the parameters, make a function. The
-    collector sees only pointers to the start of a block, so the state holds the stub.
+    With the state, an offset into this code (plus 1 for a leaf), a name and the parameters, make a
+    function. The collector sees only pointers to a block's start, so the state holds the stub.
     """
     table = _function(load(32, load(32, stub + at.CONTEXT) + at.CONSTANTS), setting("fun_table"))
     if count == 1:
