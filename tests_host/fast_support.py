@@ -4,7 +4,8 @@ import itertools
 import linecache
 import types
 
-from fixtrig_compiler.translate import portable
+from fixtrig_compiler.ir.printer import show
+from fixtrig_compiler.translate import analysed, portable, with_llvm
 
 _numbers = itertools.count()
 # On one line, so that what follows it starts on line 2.
@@ -30,3 +31,14 @@ def plain(source):
 def built(source):
     """The viper that `fixtrig build --source` writes, less its header."""
     return portable(source, "users.py")
+
+
+def function(body, parameters="a: int, b", before=""):
+    """A module whose f has its first statement on line 4, if nothing comes before it."""
+    lines = "".join(f"    {line}\n" for line in body.split("\n"))
+    return f"{IMPORTS}{before}@fast\ndef f({parameters}):\n{lines}"
+
+
+def optimised_ir(source):
+    """The last function's IR, as the LLVM back end gets it."""
+    return show(with_llvm(analysed(source, "users.py"), "armv6m").functions[-1])

@@ -1,191 +1,133 @@
-"""What @fast refuses, what it raises on CPython, and what it expands. Boards run the results."""
+"""`@fast` on CPython: it runs as Python, but raises wherever built code would."""
 
-import ast
-import random
-import re
+import shutil
+import subprocess
+import sys
 from array import array
 
 import pytest
 
-from fixtrig._compiler import library
-from fixtrig._compiler.module import LARGEST_FUNCTION
-from fixtrig_tools.bench.calls import SCALARS
-from fixtrig_tools.bench.kinds import word
-from fixtrig_tools.bench.measure_calls import host_function
-from fixtrig_tools.device import cross
-from tests_host.fast_support import IMPORTS, built, checked, plain
+from fixtrig_tools import project
+from tests_host.fast_support import IMPORTS, built, checked, function, plain
 
 
-def function(body, parameters="a: int, b", before=""):
-    """A module whose f starts on line 3, if nothing comes before it."""
-    lines = "".join(f"    {line}\n" for line in body.split("\n"))
-    return f"{IMPORTS}{before}@fast\ndef f({parameters}):\n{lines}"
+def run(way, body):
+    """Its first line is line 5."""
+    source = function(body, "a: int, b, buf: Int16Array", before="from array import array\n")
+    return way(source).f(100_000, 0.5, array("h", [0]))
 
 
 @pytest.mark.parametrize(
-    ("line", "advice"),
+    ("line", "error", "words"),
     [
-        ("return a * 0.5", r"div\(3, 10\)"),
-        ("return a / 2", "write //"),
-        ("a /= 2", "write //"),
-        ("return math.sin(a)", "fixtrig's function"),
-        ("return root(a)", "fixtrig's function"),
-        ("return unset", "give it a value first"),
-        ("return a**b", "write <<"),
-        ("return [x for x in b]", "for loop"),
-        ("return {a: 1}", "outside the function"),
-        ("return f'{a}'", "%d"),
-        ("return b(*b)", "name each"),
-        ("return (c := a)", "line of its own"),
-        ("return lambda: a", "top of the file"),
-        ("return ptr8(b)", "rename"),
-        ("yield a", "buffer"),
-        ("assert a", "raise"),
-        ("import time", "top of the file"),
-        ("del b[0]", "plain function"),
-        ("with b: pass", "plain function"),
-        ("raise", "raise SomeError"),
+        ("c = a * a", OverflowError, r"over 32 bits; use an Int64 local.*\(it is 10000000000\)"),
+        ("a <<= 16", OverflowError, r"over 32 bits.*\(it is 6553600000\)"),
+        ("c = -a * a >> 1", OverflowError, r"over 32 bits.*\(it is -5000000000\)"),
+        ("return mul(a * a, 1)", OverflowError, r"over 32 bits.*\(it is 10000000000\)"),
+        ("for _ in range(a * a): pass", OverflowError, "over 32 bits"),
+        ("return a * a * a * a", OverflowError, rf"over 64 bits; shift.*\(it is {10**20}\)"),
+        ("return a * a * a * a >> 60", OverflowError, "over 64 bits"),
+        ("return a * a * a * a // 3 & 1", OverflowError, "over 64 bits"),
+        ("return a * a * a * a > 0", OverflowError, "over 64 bits"),
+        ("return a * a * a * a & -a", OverflowError, "over 64 bits"),
+        ("c: Int64 = a << 47", OverflowError, rf"over 64 bits.*\(it is {100_000 << 47}\)"),
+        ("return 3**a", OverflowError, "over 64 bits"),
+        ("buf[0] = a", OverflowError, r".*buffer's item; clamp or mask it \(it is 100000\)"),
+        ("buf[0] -= 32769", OverflowError, r".*buffer's item.*\(it is -32769\)"),
+        ("return buf[1]", IndexError, r".*check it against len\(\) \(it is 1\)"),
+        ("buf[-2] = 0", IndexError, r".*\(it is -2\)"),
+        ("return a + b", TypeError, r"arithmetic takes ints; use a fixed.*\(this is a float\)"),
+        ("return a < b", TypeError, "arithmetic takes ints"),
+        ("return sin(b)", TypeError, "arithmetic takes ints"),
+        ("return 2**-a", TypeError, "a negative power makes a float; use div"),
+        ("buf = bytearray(2)", TypeError, r".*Int16Array takes an array\('h'\)"),
+        ("buf = array('H')", TypeError, r".*Int16Array takes an array\('h'\)"),
+        ("return a // buf[0]", ZeroDivisionError, "divide by zero; test the divisor"),
+        ("return a >> -a", ValueError, "negative shift count; shift the other way"),
     ],
 )
-@pytest.mark.parametrize("way", [built, checked])
-def test_a_refusal_gives_the_line_and_what_to_write(line, advice, way):
-    before = "import math; from math import sqrt as root\n"
-    with pytest.raises(SyntaxError, match=advice) as caught:
-        way(function(f"if b: unset = 1\n{line}", before=before))
-    assert (caught.value.lineno, caught.value.text.strip()) == (6, line)
-    assert caught.value.filename == "users.py" or way is checked
+def test_an_error_names_the_function_the_line_the_cure_and_the_number(line, error, words):
+    with pytest.raises(error, match=rf"^f\(\), line 5: {words}"):
+        run(checked, line)
 
 
 @pytest.mark.parametrize(
-    ("source", "cause"),
+    ("body", "least", "most"),
     [
-        ("@fast\ndef f(*a): pass", "name each parameter"),
-        ("_fast_len = 3\n@fast\ndef f(a): return len(a)", "built code uses; rename it"),
-        ("@fast\nasync def f(): pass", "plain def"),
-        ("def g(a):\n @fast\n def f(): return a", "enclosing function"),
-        ("@fast\ndef f(a): return g(a)\n@fast\ndef g(a): return f(a)", "recursion"),
-        ("@fast\n@staticmethod\ndef f(): pass", "next to the def"),
-        ("class A:\n @fast\n def f(self): super().f()", "name the class"),
-        ("@fast\ndef f(a: Int16Array):\n a: Int32Array = a", "its own name"),
+        ("c = a + 0\nreturn c", -(1 << 31), (1 << 31) - 1),
+        ("c: Int64 = a + 0\nreturn c", -(1 << 63), (1 << 63) - 1),
+        ("b[0] = a\nreturn b[0]", -(1 << 15), (1 << 15) - 1),
     ],
+    ids=["a local", "an Int64", "an item"],
 )
-def test_a_refusal_of_a_whole_function(source, cause):
-    with pytest.raises(SyntaxError, match=cause):
-        built(IMPORTS + source)
-
-
-def test_helpers_that_double_at_each_level_are_refused_before_they_are_expanded():
-    source = f"{IMPORTS}@fast\ndef f0(a: int): return sin(a)\n" + "".join(
-        f"@fast\ndef f{n + 1}(a: int): return f{n}(a) + f{n}(a + 1)\n" for n in range(60)
-    )
-    with pytest.raises(SyntaxError, match=f"over {LARGEST_FUNCTION} terms"):
-        built(source)
+def test_each_limit_is_exact(body, least, most):
+    kind = "Int64" if "Int64" in body else "int"
+    f = checked(function(body, f"a: {kind}, b: Int16Array")).f
+    for limit, past in (least, least - 1), (most, most + 1):
+        assert f(limit, array("h", [0])) == limit
+        with pytest.raises(OverflowError, match=f"it is {past}"):
+            f(past, array("h", [0]))
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "result"),
     [
-        "a = (a ^ 5) + 3\n" * 2000 + "return a",
-        "if b: a += sin(a)\n" * 150 + "return a",
-        "".join(f"{' ' * n}for i{n} in range(a):\n" for n in range(18)) + " " * 18 + "b += 1",
-    ],
-    ids=["long", "branching", "deep"],
-)
-def test_a_large_function_builds(body):
-    assert cross.compile_source(built(function(body)).encode(), "a.py", "armv6m")
-
-
-@pytest.mark.parametrize(
-    ("line", "error"),
-    [
-        ("return a * a", OverflowError),
-        ("return a * a >> 16", OverflowError),
-        ("return a * a // 3 & 1", OverflowError),
-        ("return a * a > 0", OverflowError),
-        ("return mul(a * a, 1)", OverflowError),
-        ("a <<= 16", OverflowError),
-        ("buf[0] = a", OverflowError),
-        ("return a + b", TypeError),
-        ("return a < b", TypeError),
-        ("return sin(b)", TypeError),
-        ("buf = bytearray(2)", TypeError),
-        ("buf = array('H')", TypeError),
+        ("return a * a", 10**10),
+        ("return a * a >> 16", 10**10 >> 16),
+        ("return a * a // 3 & 1", 1),
+        ("return a * a > 0", True),
+        ("c: Int64 = a * a\nc *= a\nreturn c", 10**15),
+        ("c = 1 << 40\nc += a\nreturn c", (1 << 40) + 100_000),
+        ("c = (a * a * a * a + 12345) & 0x7FFFFFFF\nreturn c", (10**20 + 12345) % 2**31),
+        ("return a * a * a * a % 2**32", 10**20 % 2**32),
+        ("return sin(a * a * a * a << 4) + polar_x(a, a << 20)", 100_000),
+        ("return a * a - a * (a - 1)", 100_000),
+        ("return 'n' * (a & 3) + '%d' % a", "100000"),
+        ("return str(b) + ('odd' if a & 1 else 'even')", "0.5even"),
+        ("return [a] + [b], a == b, a is b, int(b)", ([100_000, 0.5], False, False, 0)),
+        ("return a ** len(buf), a**3", (100_000, 10**15)),
+        ("return [x + a for x in range(2)]", [100_000, 100_001]),
+        ("return sum(x * a for x in range(3))", 300_000),
+        ("return {a: 1}, {a}", ({100_000: 1}, {100_000})),
+        ("return f'{a:x}'", "186a0"),
+        ("assert a\nc = [a, b]\ndel c[0]\nreturn c", [0.5]),
     ],
 )
-def test_cpython_raises_with_the_line_where_built_code_would_differ(line, error):
-    source = function(line, "a: int, b, buf: Int16Array", before="from array import array\n")
-    with pytest.raises(error, match="line 5: "):
-        checked(source).f(100_000, 0.5, array("h", [0]))
+def test_what_built_code_gets_right_passes(body, result):
+    assert run(checked, body) == run(plain, body) == result
+    assert "@micropython.viper" in built(function(body, "a: int, b, buf: Int16Array"))
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "return (a * a + 12345) & 0x7FFFFFFF",
-        "return sin(a * a) + polar_x(a, a << 20)",
-        "return a * a - a * (a - 1)",
-        "return 'n' * (a & 3) + '%d' % a",
-        "return str(b) + ('odd' if a & 1 else 'even')",
-        "return [a] + [b], a == b, a is b, int(b)",
-    ],
-)
-def test_cpython_passes_what_built_code_gets_right(line):
-    assert checked(function(line)).f(100_000, 0.5) == plain(function(line)).f(100_000, 0.5)
+def test_recursion_and_super():
+    source = f"""{IMPORTS}
+@fast
+def even(n: int): return n == 0 or odd(n - 1)
+@fast
+def odd(n: int): return n != 0 and even(n - 1)
+class Base:
+    def step(self, n): return 2 * n
+class Child(Base):
+    @fast
+    def step(self, n: int): return super().step(n) + 1
+"""
+    users = checked(source)
+    assert (users.even(10), users.odd(10), users.Child().step(3)) == (True, False, 7)
+    assert built(source).count("@micropython.viper") >= 3
 
 
-def test_only_a_function_with_defaults_takes_keywords():
-    assert checked(function("return a + b", "a, b=2")).f(b=3, a=1) == 4
-    with pytest.raises(TypeError):
-        checked(function("return a + b")).f(1, b=3)
+@pytest.mark.parametrize("parameters", ["a, b", "a, b=2", "a, *, b"])
+def test_arguments_may_go_by_keyword(parameters):
+    assert checked(function("return a - b", parameters)).f(b=3, a=1) == -2
 
 
 def test_with_no_source_nothing_is_checked():
     assert plain(function("return a / 2")).f(1, 0) == 0.5
 
 
-@pytest.mark.parametrize(
-    ("before", "call", "is_expanded"),
-    [
-        ("", "sin", True),
-        ("import fixtrig as ft", "ft.sin", True),
-        ("from fixtrig import cos as wave", "wave", True),
-        ("from fixtrig import powers; ln = powers.log", "ln", True),
-        ("@fast\ndef helper(a): return a + 1", "helper", True),
-        ("def helper(a): return a + 1", "helper", False),
-        ("def sin(a): return 7", "sin", False),
-        ("sin = abs", "sin", False),
-        ("def rebind():\n global sin\n sin = abs", "sin", False),
-        ("import fixtrig\nfixtrig.sin = abs", "fixtrig.sin", False),
-        ("def abs(a): return 7", "abs", False),
-    ],
-)
-def test_a_name_is_expanded_however_it_came_unless_it_is_rebound(before, call, is_expanded):
-    source = function(f"return {call}(a)", "a: int", before + "\n")
-    (viper,) = re.findall(r"def _fast_f_.*?\n\n", built(source), re.S)
-    assert bool(re.search(rf"\b{call.rpartition('.')[2]}\b", viper)) != is_expanded
-
-
-def test_constant_arguments_are_folded():
-    text = built(function("return from_degrees(120) + div(3, 10) * N", "", "N = const(2)\n"))
-    assert f"return {round(2**24 / 3) + 2 * round(0.3 * 2**16)}\n" in text
-
-
-def test_a_built_file_imports_only_public_names():
-    calls = (f"fixtrig.{c.name}({', '.join('a' * len(c.kinds))})" for c in SCALARS)
-    source = function("\n".join(f"b[0] = {call}" for call in calls), "a: int, b: Int32Array")
-    tree = ast.parse(built(f"import fixtrig.doom, fixtrig.powers, fixtrig.text\n{source}"))
-    imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    ours = [f"{n.module}.{n.names[0].name}" for n in imports if n.module.startswith("fixtrig")]
-    assert len(ours) > 8
-    assert all(path.endswith("*") or library.public(path) for path in ours)
-
-
-@pytest.mark.parametrize("case", SCALARS, ids=lambda case: case.name)
-def test_the_range_that_the_compiler_assumes_holds_each_result(case):
-    path, rng = f"fixtrig.{case.name}", random.Random(0)
-    expands = case.name.partition(".")[0] not in ("doom", "text") or ".fixed_" in case.name
-    assert library.is_expanded(path, len(case.kinds)) == expands
-    for _ in range(500 * expands):
-        row = [v if kind.allows(v := word(rng)) else kind.draw(rng) for kind in case.kinds]
-        low, high = library.result_range(path, [(value, value) for value in row])
-        assert low <= host_function(case.name)(*row) <= high, row
+def test_a_plain_copy_of_the_library_runs_it_with_no_compiler(tmp_path):
+    shutil.copytree(project.LIBRARY, tmp_path / "fixtrig")
+    source = function("c = mul(sin(a), N) * b\nreturn c", before="N: Final = const(3 << 16)\n")
+    source += "import sys\nprint(f(1 << 22, 1 << 20), 'fixtrig_compiler' in sys.modules)\n"
+    (tmp_path / "main.py").write_text(source, encoding="utf-8")
+    command = [sys.executable, "-E", "-S", tmp_path / "main.py"]  # with nothing that is installed
+    assert subprocess.check_output(command, text=True) == f"{3 << 36} False\n"
