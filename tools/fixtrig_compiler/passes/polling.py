@@ -13,6 +13,7 @@ from fixtrig_compiler.ranges import INT32
 _CALLS_PER_POLL = 32
 _KERNEL, _OBJECT, _WIDE, _WORD = 100, 60, 10, 2  # the rough cycles of an operation
 _LIGHT = 100  # a loop that takes fewer cycles a round would feel the count, so it runs in strips
+_HEAVY = 1000  # a loop that takes more cycles a round polls, even if a length bounds it
 _MOST_ROUNDS = 1024  # of a strip, in case each takes a slow path
 _MOST_SQUARINGS = 64  # the rounds of the loop of a power
 
@@ -63,7 +64,7 @@ class _Poller:
             _add_loop(code, loop)
             return rounds * cost, False
         is_bounded = all(map(self._is_length, loop.args)) if loop.args else loop.bounded
-        if is_light and is_bounded:
+        if is_light and is_bounded and cost < _HEAVY:
             if is_nested:
                 self._draw(code, code.arith("mul", self._rounds(code, loop, cost), cost))
             _add_loop(code, loop)
