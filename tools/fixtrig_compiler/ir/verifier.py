@@ -29,7 +29,8 @@ def _is_well_typed(op: Op, function: Function) -> bool:
             is_arithmetic = made in integers and operator in op.OPERATORS
             return given == made * 2 and (is_logic or is_arithmetic)
         case ops.Compare(predicate):
-            return given[:1] == given[1:] in integers and predicate in op.PREDICATES
+            is_known = predicate in op.PREDICATES and made == [BOOL]
+            return given[:1] == given[1:] in integers and is_known
         case ops.Convert():
             return made in integers and given in [*integers, [BOOL]] and given != made
         case ops.Box():

@@ -1,0 +1,382 @@
+"""Each pass on a small function: where it must act, and where it must not. Boards run the code."""
+
+import re
+from functools import partial
+
+import pytest
+
+from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.values import I32, Int, Temp, Var
+from fixtrig_compiler.passes import growth
+from fixtrig_compiler.passes.dead_code import remove_dead_code
+from fixtrig_compiler.passes.facts import Facts, Held
+from fixtrig_compiler.passes.index_checks import hoist_index_checks
+from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
+from fixtrig_compiler.passes.polling import add_polling
+from fixtrig_compiler.passes.simplify import simplify
+from fixtrig_compiler.passes.speculate import version_expressions, version_loops
+from fixtrig_compiler.ranges import Range
+from tests_host.fast_support import IMPORTS, optimised_ir
+from tests_host.ir_support import after, lowered, tidy
+
+BUFFERS = "a: int, b: Int16Array, c: Int16Array"
+TANK = 1 << 20
+
+
+def is_left_alone(ir, run):
+    return after(ir) == after(ir, run)
+
+
+def arms(text):
+    """The rare version of some code, and then the usual one with whatever follows it."""
+    rare, usual = re.split(r"(?m)^    Else:\n", text)
+    return rare.partition("\n    If rare")[2], usual
+
+
+# simplify, with the rules of narrow
+
+
+@pytest.mark.parametrize(
+    ("body", "gone", "made"),
+    [
+        ("c = a\nd = c\nreturn d", "Get", "Return %"),
+        ("c = 6\nreturn c * 7", "Arith", "Return <42>"),
+        ("c = 1\nif c: return 2\nreturn 3", "If", "Return <2>"),
+        ("if a & 15 > 15: return 1\nreturn 2", "If", "Return <2>"),
+        ("for i in range(a & 0): b += 1\nreturn b", "Count", "Return %"),
+        ("c = (a, b)\nd, e = c\nreturn e", "Unpack", "Box"),
+        ("return a + 0", "add", "Box"),
+        ("return a // 8", "div", "i32 = Arith exact sar %, 3"),
+        ("c = 8\nreturn a % c", "mod", "i32 = Arith exact and %, 7"),
+        ("return a // ((b & 7) + 1)", "ZeroDivisionError", "Arith exact div"),
+        ("if b > 0: return a // b", "ZeroDivisionError", "Arith exact div"),
+        ("return a >> (b & 15)", "ValueError", "i32 = Arith exact sar"),
+        ("return (a & 255) * (b & 255)", "i64", "i32 = Arith exact mul"),
+        ("return a < b", "i64", "Compare lt"),
+        ("c = a + b\nreturn c", "i64", "i32 = Arith checked add"),
+        ("if a < 100:\n c = a + 1\n return c", "Arith checked", "i32 = Arith exact add"),
+        ("c = sin(a) * 30000\nreturn c", "Convert checked", "i32 = Arith exact mul"),
+        ("c = 1 << 14\nreturn sin(c << 8)", "CallKernel", "Return <65536>"),
+    ],
+)
+def test_simplify(body, gone, made):
+    ir = lowered(body)
+    assert gone in after(ir)
+    text = after(ir, simplify, remove_dead_code)
+    assert gone not in text and made in text
+
+
+@pytest.mark.parametrize(
+    ("body", "kept"),
+    [
+        ("return a // 6", "Arith exact div"),
+        ("return a // (b & 7)", "Fail ZeroDivisionError"),
+        ("if b >= 0: return a // b", "Fail ZeroDivisionError"),
+        ("return a // b", "i64 = Arith exact div"),  # the least word over -1 is no word
+        ("return a >> b", "Fail ValueError"),
+        ("return a * b", "i64 = Arith exact mul"),
+        ("return a * b * a", "i64 = Arith checked mul"),
+        ("return (a & 0xFFFF) * (b & 0xFFFF)", "i64 = Arith exact mul"),
+        ("c = sin(a) * 32768\nreturn c", "checked mul"),
+        ("if a > 100:\n c = a + 1\n return c", "checked add"),
+        ("if a < 100: b = 0\nc = a + 1\nreturn c", "checked add"),
+        ("if a & 15 > 14: return 1\nreturn 2", "If %"),
+        ("c = 1\nif a: c = 2\nreturn c", "Get c"),
+        ("c = 1\nwhile a:\n a -= c\n c = 2", "Get c"),
+        ("c = 0\nreturn div(1, c)", "CallKernel"),  # it raises when it runs
+    ],
+)
+def test_what_simplify_must_keep(body, kept):
+    assert kept in after(lowered(body), tidy, tidy)
+
+
+@pytest.mark.parametrize(
+    ("value", "word", "count"),
+    [("a * b", "mul", 1), ("sin(a)", "CallKernel", 1), ("g.x", "GetAttr", 2)],
+)
+def test_simplify_shares_arithmetic_but_not_what_may_run_code(value, word, count):
+    ir = lowered(f"return {value}, {value}")
+    assert after(ir).count(word) == 2
+    assert after(ir, simplify).count(word) == count
+
+
+# forms
+
+
+@pytest.mark.parametrize(
+    ("call", "form"),
+    [
+        ("mul(a & 255, b & 0xFFFF)", "fitting_product"),
+        ("mul(a, b & 0xFFF)", "small_factor"),
+        ("mul(a, b)", "q16_product"),
+        ("mulq(a, b, 24)", "fine_product"),
+        ("div(a, 3 * ONE)", "by_constant"),
+        ("from_steps(a, 360)", "few_steps"),
+        ("mulq(a, b, b)", "mulq"),
+        ("mulq(a, b, 31)", "mulq"),
+        ("div(a, b)", "div"),
+        ("div(a, 0)", "div"),
+        ("from_steps(a, b)", "from_steps"),
+        ("from_steps(a, 0)", "from_steps"),
+    ],
+)
+def test_a_call_takes_the_shortest_form_that_its_ranges_allow(call, form):
+    ir, name = lowered(f"return {call}"), call.partition("(")[0]
+    assert re.search(rf"CallKernel \S*\.{name} ", after(ir, simplify))
+    assert re.search(rf"CallKernel \S*\b{form}\b", after(ir, partial(simplify, choose_forms=True)))
+
+
+@pytest.mark.parametrize("in_arguments", [False, True])
+def test_a_form_among_a_methods_arguments(in_arguments):
+    shorten = partial(simplify, choose_forms=True, in_arguments=in_arguments)
+    assert ("q16_product" in after(lowered("g.put(mul(a, b))"), shorten)) == in_arguments
+
+
+# dead_code
+
+
+@pytest.mark.parametrize(
+    ("body", "word", "is_dead"),
+    [
+        ("c = a ^ b", "xor", True),
+        ("c = a ^ b\nd = c | 1\ne = d", "xor", True),
+        ("c = sin(a)", "CallKernel", True),
+        ("c = [a, b]", "MakeList", True),
+        ("if a < b: c = 1", "If", True),
+        ("c = a ^ b\nreturn c", "xor", False),
+        ("c = a + b", "checked add", False),
+        ("c = a // b", "Fail ZeroDivisionError", False),
+        ("c = div(a, b)", "CallKernel", False),
+        ("c = g.x", "GetAttr", False),
+        ("pass", "Unbox checked", False),
+        ("while True: pass", "Loop", False),
+    ],
+)
+def test_dead_code_goes_unless_it_may_raise_or_act(body, word, is_dead):
+    ir = lowered(body)
+    assert word in after(ir, simplify)
+    assert (word not in after(ir, remove_dead_code)) == is_dead
+
+
+# inline
+
+HELPER = "@fast\ndef helper(x: int, y: int = 1):\n if x: return x ^ 77\n return y\n"
+
+
+def inliner(into_arguments=True):
+    helper = lowered("if x: return x ^ 77\nreturn y", "x: int, y: int = 1")
+    return partial(inline_helpers, helpers=lambda _: helper, into_arguments=into_arguments)
+
+
+@pytest.mark.parametrize("call", ["helper(a, b)", "helper(y=b, x=a)", "g.put(helper(a, b))"])
+def test_a_helper_is_inlined_for_as_long_as_its_name_is_not_rebound(call):
+    text = after(lowered(f"return {call}", before=HELPER), inliner())
+    rare, usual = arms(text)
+    assert "Is %, <the function of line 3>" in text
+    assert " Call " in rare and "77" not in rare
+    assert " Call " not in usual and "xor %, 77" in usual
+    assert text.count("Return") == 1
+
+
+@pytest.mark.parametrize("call", ["helper(a)", "other(a, b)", "g.put(helper(a, b))"])
+def test_a_call_that_is_not_inlined(call):
+    assert is_left_alone(lowered(f"return {call}", before=HELPER), inliner(into_arguments=False))
+
+
+def test_dead_code_takes_the_scope_of_an_inlined_helper():
+    ir = lowered("return helper(a, b)", before=HELPER)
+    assert "Scope" in after(ir, inliner())
+    assert not re.search("Scope|Break", after(ir, remove_dead_code))
+
+
+@pytest.mark.parametrize(
+    ("helper", "is_inlined"),
+    [
+        ("@fast\ndef helper(x: int): return x ^ 77", True),
+        ("@traced\n@fast\ndef helper(x: int): return x ^ 77", False),
+        ("@fast\ndef helper(x: int):\n" + " g(x)\n" * 200 + " return x ^ 77", False),
+    ],
+    ids=["small", "wrapped", "large"],
+)
+def test_which_helpers_the_pipeline_inlines(helper, is_inlined):
+    text = optimised_ir(f"{IMPORTS}{helper}\n@fast\ndef f(a: int): return helper(a)\n")
+    assert (", 77" in text) == is_inlined
+
+
+def test_a_kernel_is_inlined_unless_it_is_among_a_methods_arguments():
+    ir = lowered("return sin(a)")
+    assert "CallKernel" in after(ir)
+    text = after(ir, inline_kernels)
+    assert "CallKernel" not in text and "ReadTable" in text
+    assert is_left_alone(lowered("g.put(sin(a))"), inline_kernels)
+
+
+# speculate
+
+
+def test_arithmetic_on_objects_gets_a_version_for_small_ints():
+    text = after(lowered("return a.x + b", "a, b"), tidy, version_expressions, tidy)
+    rare, usual = arms(text)
+    assert "IsInt %, %" in text and text.count("GetAttr") == 1
+    assert "i64 = Arith checked add" in rare
+    assert "i32 = Arith exact add" in usual and not re.search("i64|checked", usual)
+
+
+@pytest.mark.parametrize("body", ["return a + b", "return g.x, g.y", "return g.x & 255"])
+def test_arithmetic_that_needs_no_second_version(body):
+    after(ir := lowered(body), tidy)
+    assert is_left_alone(ir, version_expressions)
+
+
+def test_a_loop_gets_a_version_that_keeps_its_objects_unboxed():
+    text = after(lowered("for i in range(9): a += b\nreturn a", "a, b"), tidy, version_loops, tidy)
+    rare, usual = (re.search(r"Count.*\n((?: {12}.*\n)+)", arm)[1] for arm in arms(text))
+    assert "Unbox" in rare and "Box" in rare
+    assert "i32 = Arith checked add" in usual and not re.search("Unbox|Box|i64", usual)
+
+
+@pytest.mark.parametrize(
+    ("body", "parameters"),
+    [
+        ("for i in range(9): a += b", "a: int, b: int"),
+        ("for i in range(9): a = g(a + 1)", "a, b"),
+        ("for i in range(9):\n a += 1\n" + " g(i)\n" * 20, "a, b"),
+    ],
+    ids=["words already", "given an object", "mostly calls"],
+)
+def test_a_loop_that_gets_no_second_version(body, parameters):
+    after(ir := lowered(f"{body}\nreturn a", parameters), tidy)
+    assert is_left_alone(ir, version_loops)
+
+
+# index_checks
+
+
+@pytest.mark.parametrize(
+    ("body", "unchecked"),
+    [
+        ("for i in range(a): b[i] = c[i + 1]", 2),
+        ("for i in range(9): b[i] = c[i + a]", 2),
+        ("for i in range(a): b[i] = c[i] ^ c[b[i]]", 3),  # all but the one at b[i]
+    ],
+)
+def test_indices_that_go_up_by_ones_are_checked_before_the_loop(body, unchecked):
+    text = after(lowered(body, BUFFERS), tidy, tidy, hoist_index_checks)
+    rare, usual = arms(text)
+    assert "Length b" in text and "Length c" in text
+    assert "Store b" in rare and "is_within" not in rare
+    assert usual.count("is_within") == unchecked
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for i in range(a): b[2 * i] = c[2 * i]",
+        "for i in range(a): b[i + i] = c[i + i]",
+        "for i in range(a): b[a - i] = c[a - i]",
+        "for i in range(a, 0, -1): b[i] = c[i]",
+        "for i in range(a):\n b[i] = c[i]\n g()",  # which may resize them
+        "for i in range(a):\n b[i] = c[i]\n b = c",
+        "for i in range(9):\n b[a] = c[a]\n a += 2",
+        "while a:\n b[a] = c[a]\n a += 1",
+    ],
+)
+def test_indices_that_are_checked_each_time(body):
+    after(ir := lowered(body, BUFFERS), tidy, tidy)
+    assert is_left_alone(ir, hoist_index_checks)
+
+
+# polling
+
+
+@pytest.mark.parametrize(
+    ("body", "polls", "loops"),
+    [
+        ("return a", 0, 0),
+        ("for i in range(100): a ^= i", 0, 1),
+        ("for i in range(len(b)): a ^= b[i]", 0, 1),  # RAM keeps a buffer short
+        ("while True: pass", 1, 1),
+        ("while a: a >>= 1", 1, 1),
+        ("while a:\n a >>= 1\n if a & 1: continue\n b[0] = 1", 1, 1),
+        ("for i in range(100): g()", 1, 1),
+        ("for i in range(a): a ^= i", 1, 2),  # in strips
+        ("for i in range(1 << 30): a ^= i", 1, 2),
+        ("for i in range(1000):\n for j in range(1000): a ^= j", 1, 2),
+        ("for i in range(len(b)):\n for j in range(1000): a ^= j", 1, 2),
+    ],
+)
+def test_a_loop_polls_if_it_may_be_long(body, polls, loops):
+    ir = lowered(f"{body}\nreturn a", BUFFERS)
+    text = after(ir, tidy, tidy, partial(add_polling, tank=TANK))
+    assert (text.count("Poll\n"), text.count("Loop "), text.count("Count ")) == (polls, loops, 0)
+    assert (f"Set fuel {TANK}" in text) == bool(polls)
+
+
+def test_a_strips_inner_loop_pays_nothing_for_polling():
+    ir = lowered("for i in range(a): b ^= i\nreturn b")
+    text = after(ir, tidy, tidy, partial(add_polling, tank=TANK))
+    inner = re.search(r"\n {8}Loop .*\n((?: {12}.*\n)+)", text)[1]
+    assert "xor" in inner and not re.search("fuel|Poll", inner)
+
+
+# growth and facts
+
+
+def outer_loop(ir):
+    return next(op for op in ops.walk(ir.body) if isinstance(op, ops.Loop))
+
+
+@pytest.mark.parametrize(
+    ("loop", "change"),
+    [
+        ("for i in range(100): a += 3", Range(0, 300)),
+        ("for i in range(0, 100, 10): a -= 1", Range(-10, 0)),
+        ("for i in range(100): a += b[i]", Range(-3_276_800, 3_276_700)),
+        ("for i in range(100):\n if b[i]: a += 2\n else: a -= 1", Range(-100, 200)),
+        ("for i in range(100): a *= 3", None),
+        ("for i in range(100): a = 3 - a", None),
+        ("for i in range(100):\n a += 1\n if b[i]: a = i", None),
+        ("for i in range(100):\n for j in range(100): a += 1", None),
+        ("while b[0]: a += 1", None),
+    ],
+)
+def test_how_far_a_loop_can_move_a_variable(loop, change):
+    after(ir := lowered(f"{loop}\nreturn a", BUFFERS), tidy)
+    changes = {var.name: span for var, span in growth.over(outer_loop(ir)).items()}
+    assert changes.get("a") == change
+
+
+@pytest.mark.parametrize(("rounds", "overflow"), [(65535, "exact"), (65537, "checked")])
+def test_a_sum_is_unchecked_only_while_it_cannot_overflow(rounds, overflow):
+    """65,536 times the least item is the least word."""
+    ir = lowered(f"t = 0\nfor i in range({rounds}): t += b[i]\nreturn t", BUFFERS)
+    assert f"i32 = Arith {overflow} add" in after(ir, tidy, tidy)
+
+
+def test_where_paths_meet_only_what_holds_on_both_is_known():
+    same, different, one_sided = (Var(name, I32) for name in "abc")
+    before = Facts({same: Held(Int(I32, 7), Range(7, 7))})
+    left, right, tested = before.copy(), before.copy(), Temp(I32, Range(0, 99))
+    left.ranges[tested] = Range(0, 9)
+    left.variables[different] = left.variables[one_sided] = Held(tested, Range(0, 99))
+    right.variables[different] = Held(Int(I32, -5), Range(-5, -5))
+    joined = before.after([right, left])
+    assert joined.variables == {same: before.variables[same], different: Held(None, Range(-5, 9))}
+    assert joined.range(tested) == Range(0, 99)
+
+
+@pytest.mark.parametrize(
+    ("line", "at_head"),
+    [
+        ("c = a & 15", Range(0, 20)),
+        ("c = a", Range(-(1 << 31), (1 << 31) - 1)),
+        ("", Range(20, 20)),
+    ],
+)
+def test_at_a_loops_head_a_variable_has_what_any_round_gives_it(line, at_head):
+    ir = lowered(f"c = 20\nwhile g(c):\n a = g()\n a: int = a\n {line}")
+    after(ir, simplify)
+    variable = next(op.var for op in ir.body if isinstance(op, ops.Set) and op.var.name == "c")
+    facts = Facts({variable: Held(Int(I32, 20), Range(20, 20))})
+    facts.enter(outer_loop(ir))
+    assert facts.variables[variable].range == at_head
