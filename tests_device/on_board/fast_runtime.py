@@ -3,8 +3,9 @@
 import gc
 from array import array
 
+import fast_expect
 import fast_sibling
-from fast_expect import ON_BOARD, raises, same
+from fast_expect import ON_BOARD, attempt, raises, same, without_allocating
 
 from fixtrig import sin
 from fixtrig.fast import Int16Array, Int64, fast
@@ -153,6 +154,43 @@ def case_an_exception_from_an_iterator():
     same(items, [1])
 
 
+class Splitter:
+    @fast
+    def split(self, value, count=3):
+        if count == 2:
+            return value, [value]
+        if count == 3:
+            return value >> 8, value & 255, self
+        return [value] * count
+
+    @fast
+    def joined(self, value):
+        high, low, owner = self.split(value)
+        _, _, _ = owner.split(0)  # this has the same room
+        return high << 8 | low
+
+    @fast
+    def unpacked_and_kept(self, value, count):
+        kept = self.split(value, count)
+        first, second, _ = self.split(value + 1, count)
+        return kept[:2], first, second
+
+
+def case_a_tuple_that_is_returned_and_unpacked():
+    splitter = Splitter()
+    same(splitter.joined(0x1234), 0x1234)
+    same(splitter.unpacked_and_kept(0x1FF, 3), ((1, 255), 2, 0))
+    for count in (0, 2, 4):
+        same(attempt(splitter.unpacked_and_kept, 7, count), "ValueError")
+    other = Splitter()
+    splitter.split = other.split  # a bound method
+    same(splitter.joined(0x4321), 0x4321)
+    splitter.split = fast_sibling.split  # a function, so it gets no self
+    same(attempt(splitter.joined, 0x4321), 0x4321)
+    if fast_expect.backend == "llvm":
+        same(without_allocating(other.joined, 0x1234), 0x1234)
+
+
 class Ticker:
     """A soft callback that is always pending, and calls `action` when it runs a third time."""
 
@@ -240,6 +278,13 @@ def wait_in_a_range_object(ticker, steps=range(2_000_000)):
     return rounds
 
 
+@fast
+def wait_in_recursion(ticker, depth=8):
+    if ticker.is_done or not depth:
+        return 0 if ticker.is_done else PATIENCE + 1
+    return min(wait_in_recursion(ticker, depth - 1), wait_in_recursion(ticker, depth - 1))
+
+
 def case_a_loop_serves_callbacks_on_a_board():
     global served
     for wait in (
@@ -249,6 +294,7 @@ def case_a_loop_serves_callbacks_on_a_board():
         wait_in_short_loops,
         wait_in_a_reduction,
         wait_in_a_range_object,
+        wait_in_recursion,
     ):
         served = 0
         with Ticker() as ticker:

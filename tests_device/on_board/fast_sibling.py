@@ -33,3 +33,17 @@ class Base:
     @fast
     def scale(self, value: int) -> int:
         return clamp(value * self.gain)
+
+
+class _Parts:
+    @fast
+    def split(self, value):
+        return value, value, value
+
+
+PARTS = _Parts()
+
+
+@fast
+def split(value):
+    return value >> 8, value & 255, PARTS

@@ -32,7 +32,8 @@ def _within(place: Place, value: int, limits: Range, failure: Failure) -> int:
     if limits.holds(value):
         return value
     bits = value.bit_length()
-    raise place.error(failure, f"it is {value}" if bits < _LONGEST_SHOWN else f"it has {bits}")
+    detail = f"it is {value}" if bits < _LONGEST_SHOWN else f"it has {bits} bits"
+    raise place.error(failure, detail)
 
 
 def integer(place: Place, value: object, demand: Demand = None) -> int:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, IntEnum
+from itertools import pairwise
 from typing import ClassVar
 
 from fixtrig_compiler.analysis.hints import Hint
@@ -91,6 +92,18 @@ def usual(block: Block) -> Iterator[Op]:
 def definitions(block: Block) -> dict[Value, Op]:
     """The operation that gives each result."""
     return {result: op for op in walk(block) for result in op.results}
+
+
+def handed_on(block: Block, maker: type[Op], taker: type[Op]) -> dict[Op, Op]:
+    """Each operation of one class whose result goes only to the next, of the other; and that."""
+    uses = use_counts(block)
+    return {
+        op: following
+        for inner in [block, *(inner for op in walk(block) for inner in op.blocks)]
+        for op, following in pairwise(inner)
+        if isinstance(op, maker) and isinstance(following, taker)
+        if following.args == op.results and uses[op.results[0]] == 1
+    }
 
 
 def use_counts(block: Block) -> Counter[Value]:
@@ -198,7 +211,9 @@ class Fail(Jump):
 
 @dataclass(eq=False)
 class Poll(Op):
-    """Serves Ctrl-C, USB and soft callbacks."""
+    """Serves Ctrl-C, USB and soft callbacks. One `on_entry` need do so only every few times."""
+
+    on_entry: bool = False
 
 
 # Integers

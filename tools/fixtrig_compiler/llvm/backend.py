@@ -105,8 +105,11 @@ class Native:
         code.line, by_position = str(function.line), len(node.args.posonlyargs + node.args.args)
         code.self_and_class = (*function.parameters, None)[0], owner
         code.do(f"%state = add i32 {code.load('%self', layout.CONTEXT)}, 0")
+        code.returned = ops.handed_on(function.body, ops.MakeTuple, ops.Return)
+        code.unpacked = ops.handed_on(function.body, ops.Call, ops.Unpack)
+        keywords = code.call(calls.true_keywords, "%keywords")[0] if code.returned else "%keywords"
         # Arguments that are all there, and by position, are read where they are.
-        differs = code.let(f"or i32 %keywords, {code.let(f'xor i32 %count, {count}')}")
+        differs = code.let(f"or i32 {keywords}, {code.let(f'xor i32 %count, {count}')}")
         is_plain = code.let(f"icmp eq i32 {differs}, 0") if by_position == count else "false"
         arguments = code.alloca("arguments", "i32")
         code.do(f"store i32 %given, ptr {arguments}")
@@ -114,7 +117,7 @@ class Native:
         code.start("bind")
         room = code.room(max(1, count))
         code.call(
-            calls.bind, "%self", "%count", "%keywords", "%given", room, count + (by_position << 8)
+            calls.bind, "%self", "%count", keywords, "%given", room, count + (by_position << 8)
         )
         code.do(f"store i32 {room}, ptr {arguments}")
         code.start("bound")
@@ -143,7 +146,9 @@ class Native:
         names[: len(node.args.posonlyargs)] = ["0"] * len(node.args.posonlyargs)
         pairs = "".join(f", {name}, {value}" for name, value in zip(names, given, strict=True))
         is_leaf = not any(isinstance(op, ops.Call) for op in ops.usual(function.body))
-        made = f"_fast_code(_fast_state, {offset + is_leaf}, {function.name!r}{pairs})"
+        takes_room = bool(ops.handed_on(function.body, ops.MakeTuple, ops.Return))
+        flags = layout.IS_LEAF * is_leaf + layout.TAKES_ROOM * takes_room
+        made = f"_fast_code(_fast_state, {4 * offset + flags}, {function.name!r}{pairs})"
         place = self._unit.place_of(Built(function.line))
         return program.binding(
             node, made, f"_fast_state[{place // layout.WORD}] = " if place else ""

@@ -8,15 +8,15 @@ from llvmlite import binding
 from fixtrig_compiler.llvm.targets import Target
 
 # Each of these passes makes more values live at once than a Cortex-M0 has registers for.
-_OPTIONS = ("-disable-machine-sink", "-disable-lsr", "-disable-constant-hoisting")
+_LEFT_OUT = ("machine-sink", "machine-cse", "machine-licm", "lsr", "constant-hoisting")
 
 
 @cache
 def _initialise() -> None:
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
-    for option in _OPTIONS:
-        binding.set_option("fixtrig", option)
+    for name in _LEFT_OUT:
+        binding.set_option("fixtrig", f"-disable-{name}")
 
 
 @cache

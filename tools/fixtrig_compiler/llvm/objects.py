@@ -35,11 +35,14 @@ class Objects(Integers):
         self.owners: set[Value] = set()  # of several attributes that are read, so tested just once
         self.members: dict[Value, str] = {}
         self.globals: set[Value] = set()
+        self.returned: dict[Op, Op] = {}  # each tuple that is made only to be returned
+        self.unpacked: dict[Op, Op] = {}  # each call whose result is only unpacked, and that
         self._bound: dict[Buffer, None] = {}
 
-    def _array(self, values: Sequence[Argument]) -> str:
-        """The address of these objects, side by side on the stack."""
-        operands, address = list(map(self.operand, values)), self.room(max(1, len(values)))
+    def _array(self, values: Sequence[Argument], spare: int = 0) -> str:
+        """The address of these objects, side by side on the stack, after some spare words."""
+        operands, room = list(map(self.operand, values)), self.room(spare + max(1, len(values)))
+        address = self.let(f"add i32 {room}, {WORD * spare}")
         for at, value in enumerate(operands):
             self.do(f"store i32 {value}, ptr {self.pointer(address, WORD * at)}, align 4")
         return address
@@ -108,11 +111,15 @@ class Objects(Integers):
         arguments = given[:by_position]
         for keyword, value in zip(op.keywords, given[by_position:], strict=True):
             arguments += [self.constant(self.unit.intern(keyword)), value]
-        count, address = str(by_position - is_method), self._array(arguments)
+        length = len(self.unpacked[op].results) if op in self.unpacked and not self.is_rare else 0
+        spare = length and length + layout.TUPLE_ITEMS // WORD
+        count, address = str(by_position - is_method), self._array(arguments, spare)
         if is_method:
             count, address = self.call(calls.with_self, count, address)
         if op.keywords:
             return self.call(calls.call_with_keywords, function, count, address, len(op.keywords))
+        if length:
+            return self.call(calls.call_to_unpack, function, count, address, length)
         return self.call(
             calls.call_slowly if self.is_rare else calls.call, function, count, address
         )
@@ -123,8 +130,8 @@ class Objects(Integers):
         self.call(calls.throw, *op.args)
         self.end("unreachable")
 
-    def _Poll(self, op: Op) -> None:
-        self.call(calls.poll)
+    def _Poll(self, op: ops.Poll) -> None:
+        self.call(calls.poll_now_and_then if op.on_entry else calls.poll)
 
     # Operators and items
 
@@ -185,7 +192,10 @@ class Objects(Integers):
         self._subscript(op, op.args[1:], NULL)
 
     def _MakeTuple(self, op: Op) -> list[str]:
-        return self.call(items.new_tuple, len(op.args), self._array(op.args))
+        given = len(op.args), self._array(op.args)
+        if op in self.returned and op.args:
+            return self.call(items.returned_tuple, *given, "%keywords", "%given")
+        return self.call(items.new_tuple, *given)
 
     def _MakeList(self, op: Op) -> list[str]:
         return self.call(items.new_list, len(op.args), self._array(op.args))

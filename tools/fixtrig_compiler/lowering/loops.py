@@ -81,16 +81,23 @@ class Loops(Assignments):
 
     def _do_For(self, node: ast.For) -> None:
         source = self.function.sources[node]
-        step = self._constant_step(source)
-        if step:
-            start, stop, _ = self._range(source.node)
-            counter = Temp(I32)
-            loop: ops.Loop = ops.Count(step=step, args=[start, stop], results=[counter])
-            self._loop(node, loop, lambda: self.assign(node.target, Given(counter, kinds.INT)))
+        if count := self._count(source):
+            counter = Given(count.results[0], kinds.INT)
+            self._loop(node, count, lambda: self.assign(node.target, counter))
         else:
             advance = self._start(source)
             loop = ops.Loop(bounded=self._is_bounded(source))
             self._loop(node, loop, lambda: self.assign(node.target, advance(loop)))
+
+    def _count(self, source: Source) -> ops.Count | None:
+        """The loop for a range with a constant step, or for `reversed(range(n))`."""
+        if step := self._constant_step(source):
+            return ops.Count(step=step, args=self._range(source.node)[:2], results=[Temp(I32)])
+        match source.form, source.parts:
+            case "reversed", [Source(form="range", node=ast.Call(args=[_]) as call)]:
+                last = self.arith("sub", self.arith("max", self._range(call)[1], 0), 1)
+                return ops.Count(step=-1, args=[last, Int(I32, -1)], results=[Temp(I32)])
+        return None
 
     def _constant_step(self, source: Source) -> int | None:
         if source.form != "range" or not isinstance(source.node, ast.Call):

@@ -15,7 +15,7 @@ from fixtrig_compiler.lowering.statements import lower
 from fixtrig_compiler.passes.dead_code import remove_dead_code
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
-from fixtrig_compiler.passes.polling import add_polling
+from fixtrig_compiler.passes.polling import add_polling, poll_recursion
 from fixtrig_compiler.passes.simplify import simplify
 from fixtrig_compiler.passes.speculate import version_expressions, version_loops
 
@@ -85,6 +85,7 @@ def optimised(
         return function if function and _size(function) <= settings.largest_helper else None
 
     functions = [function for function in map(start, facts) if function]
+    poll_recursion(functions)
     for function in functions:
         with module.working_on(facts[function.line]):
             _finish(function, settings)

@@ -4,6 +4,9 @@ A function has a tank of fuel, in rough cycles. Its loops draw on that, and poll
 Native code is otherwise never interrupted by them, as bytecode is at each jump.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
+
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import WRAPS, Block, Effect, Function, Op
@@ -154,6 +157,27 @@ def _add_loop(code: Builder, loop: ops.Loop) -> None:
             left = _distance(code, value, stop, loop.step)
             code.leave_if(code.compare("ule", left, abs(loop.step)), plain)
         code.set(counter, code.arith("add", value, loop.step))
+
+
+def _callees(function: Function) -> set[str]:
+    """The names of the globals and the methods that it may call."""
+    kinds = ops.GetGlobal, ops.GetMethod  # but not GetSuperMethod, which only ever goes up
+    named = (op for op in ops.walk(function.body) if isinstance(op, ops.Named))
+    return {op.name for op in named if type(op) in kinds}
+
+
+def poll_recursion(functions: Sequence[Function]) -> None:
+    """Poll on entry to each function that, to judge by names, may call itself again."""
+    calls: defaultdict[str, set[str]] = defaultdict(set)
+    for function in functions:
+        calls[function.name] |= _callees(function)
+    for function in functions:
+        reached, latest = set[str](), _callees(function)
+        while latest:
+            reached |= latest
+            latest = {name for caller in latest for name in calls[caller]} - reached
+        if function.name in reached:
+            function.body.insert(0, ops.Poll(on_entry=True, line=function.line))
 
 
 def add_polling(function: Function, tank: int) -> None:

@@ -164,15 +164,19 @@ def _version_run(code: Builder, run: Block, uses: Counter[Value], sums: set[Valu
     """`sums` has the earlier results that have 64 bits, but with small ints most likely fit 32."""
     inner_uses = ops.use_counts(run)
     kept = [result for op in run for result in op.results if uses[result] > inner_uses[result]]
+    operators = {op.operator for op in run if isinstance(op, ops.Arith)}
+    if not operators & {"mul", "shl"}:
+        sums.update(result for result in kept if result.type is I64)
+    if operators <= {"add", "sub"} and all(result.type is I64 for result in kept):
+        code.block.extend(run)  # a wide sum costs less than the test
+        return
     variables = [Var("merged", result.type, wraps=True) for result in kept]
     unboxed = (op.args[0] for op in run if isinstance(op, ops.Unbox))
     objects = list(dict.fromkeys(unboxed))
     test = code.value(ops.IsInt(), BOOL, *objects)
-    for value in filter(sums.__contains__, inner_uses):
+    for value in (value for value in inner_uses if value in sums and value not in kept):
         for predicate, end in zip(("ge", "le"), INT32, strict=True):
             test = code.arith("and", test, code.compare(predicate, value, end))
-    if not any(getattr(op, "operator", "") in ("mul", "shl") for op in run):
-        sums.update(result for result in kept if result.type is I64)
     choice = code.branch(code.negated(test), rare=True)
     for arm in choice.blocks:
         renamed: dict[Any, Any] = {}

@@ -85,9 +85,16 @@ def checked_product(a: long, b: long) -> long:
     return _checked_long_product(a, b)
 
 
+@shared
+def _long_shifted_right(a: long, count: int) -> long:
+    return shift_right(a, count)
+
+
 def shifted_right(a: long, count: int) -> long:
     """a >> count, for a count from 0 to 63. On a 32-bit chip the whole shift is a call."""
-    return long(int(a) >> (count if count < 31 else 31)) if _is_word(a) else a >> count
+    if _is_word(a):
+        return long(int(a) >> (count if count < 31 else 31))
+    return _long_shifted_right(a, count)
 
 
 def quotient(a: int, b: int) -> int:

@@ -12,6 +12,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     scratch,
     setting,
     shared,
+    state,
     store,
 )
 
@@ -19,6 +20,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 # parameter: its name and its default. For no default, it has the word at NO_DEFAULT.
 NO_DEFAULT, NAME, PARAMETERS = 8, 16, 20
 _KEYWORD_SHIFT = 8
+_ENTRIES_PER_POLL = 32
 
 
 @shared
@@ -26,17 +28,35 @@ def call(function: int, count: int, arguments: int) -> int:
     """Call any object, through its type's own slot, which checks the stack.
 
     That check is skipped for one of our leaves, from any module: it goes deeper only through the
-    firmware, which checks. Its type is marked with its own address plus 1, as no other can be.
+    firmware, which checks.
     """
     kind = type_of(function)
     if kind:
-        if load(32, kind + at.LEAF_MARK) == kind + 1:
+        if load(32, kind + at.MARK) - kind | at.TAKES_ROOM == at.IS_LEAF | at.TAKES_ROOM:
             return invoke(
                 load(32, function + at.CODE) | setting("is_thumb"), function, count, 0, arguments
             )
         if slot(kind, at.CALL_SLOT):
             return invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments)
     return call_slowly(function, count, arguments)
+
+
+@shared
+def call_to_unpack(function: int, count: int, arguments: int, length: int) -> int:
+    """`call`, for a result that is only unpacked, into `length` items.
+
+    There is room for such a tuple just before the arguments. One of our functions that takes room
+    is told so by a count of keywords of -length, and then need not use the heap.
+    """
+    kind = type_of(function)
+    if kind and load(32, kind + at.MARK) - kind | at.IS_LEAF == at.IS_LEAF | at.TAKES_ROOM:
+        return invoke(slot(kind, at.CALL_SLOT), function, count, 0 - length, arguments)
+    return call(function, count, arguments)
+
+
+def true_keywords(keywords: int) -> int:
+    """How many keywords a function that takes room was given."""
+    return keywords & ~(keywords >> 31)
 
 
 def call_slowly(function: int, count: int, arguments: int) -> int:
@@ -92,6 +112,14 @@ def throw_failure(failure: int, line: int) -> None:
 def poll() -> None:
     """Bytecode serves pending events at each jump."""
     call_with_two(constant("lambda a: a or a"), at.SMALL_TAG, 0, 1)
+
+
+def poll_now_and_then() -> None:
+    """`poll`, once in so many times."""
+    count = load(32, state() + at.ENTRIES) + 1 & _ENTRIES_PER_POLL - 1
+    store(32, state() + at.ENTRIES, count)
+    if not count:
+        poll()
 
 
 @rare

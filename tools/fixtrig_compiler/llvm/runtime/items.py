@@ -13,12 +13,15 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     load_item,
     rare,
     shared,
+    state,
     store,
     store_item,
     uint,
 )
 
 ITERATOR_WORDS = 4
+_ITEMS_IN_A_BLOCK = 2  # of a tuple, in the heap's blocks of 16 bytes
+_LONGEST_SEARCH = 512  # bytes of heap, which take about as long as one more allocation
 _ARRAY = "__import__('array').array"
 _INT8, _UINT8, _INT16, _UINT16, _INT32, _UINT32, _LONG, _ULONG = b"bBhHiIlL"
 _LOWER_CASE = 0x20
@@ -268,9 +271,31 @@ def total(items: int) -> int:
     return call_with_two(constant("sum"), items, 0, 1)
 
 
+@shared
 def new_tuple(count: int, items: int) -> int:
-    """Of the objects at an address."""
-    return invoke(firmware(at.NEW_TUPLE), count, items)
+    """Of the objects at an address.
+
+    The allocator searches from the last object of one block that it made. With no floats there may
+    be none, and then each search is longer than the last. So we make one now and then.
+    """
+    made = invoke(firmware(at.NEW_TUPLE), count, items)
+    if count > _ITEMS_IN_A_BLOCK and uint(made - load(32, state() + at.FILLER)) > _LONGEST_SEARCH:
+        store(32, state() + at.FILLER, invoke(firmware(at.NEW_TUPLE), 1, 0))
+    return made
+
+
+@shared
+def returned_tuple(count: int, items: int, keywords: int, arguments: int) -> int:
+    """`new_tuple`, but in the room that `calls.call_to_unpack` gives, if that was the caller."""
+    if keywords != 0 - count:
+        return new_tuple(count, items)
+    room = arguments - WORD * count - at.TUPLE_ITEMS
+    store(32, room, constant("tuple"))
+    store(32, room + at.TUPLE_LENGTH, count)
+    while count:
+        count -= 1
+        store(32, room + at.TUPLE_ITEMS + WORD * count, load(32, items + WORD * count))
+    return room
 
 
 def new_list(count: int, items: int) -> int:

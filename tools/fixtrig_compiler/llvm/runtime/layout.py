@@ -25,7 +25,8 @@ HAS_ACCESSORS, BINDS_SELF, BUILTIN_FUNCTION, IS_CLASS = 0x2, 0x20, 0x40, 0x200
 CALL_SLOT, ATTR_SLOT, PARENT_SLOT, DICT_SLOT = 10, 13, 18, 19  # each byte is a slot's number, or 0
 SLOTS = 16  # where slot number 0 would be
 
-LEAF_MARK = 28  # past the slots of one of our functions' types; `calls.call` explains it
+MARK = 28  # past the slots of one of our functions' types: its own address, plus these flags
+IS_LEAF, TAKES_ROOM = 1, 2  # `calls` explains them; no other type has an unaligned address there
 
 CONTEXT, CODE = 4, 12  # of a function
 GLOBALS, CONSTANTS = 4, 12  # of a context, which is a module
@@ -33,7 +34,9 @@ WRAPPED = 4  # a property's getter, or a static method's function
 
 # The first words of our own state. A name takes two more: itself, and where it was last found.
 FIRMWARE, OUR_GLOBALS, NO_MEMBERS = 0, 4, 8  # the last is 0, as the size of a map
-FIXED_WORDS = 3
+FILLER = 12  # `items.new_tuple` explains it
+ENTRIES = 16  # to recursive functions, since they last polled
+FIXED_WORDS = 5
 LAST_FOUND = 4
 
 # Places in mp_fun_table, which py/nativeglue.h declares.

@@ -58,7 +58,7 @@ def is_understood(table: int, given: int) -> bool:
     return is_one_of_two and slot(kind, at.DICT_SLOT) != 0
 
 
-def _new_type(stub: int, table: int, is_leaf: int) -> int:
+def _new_type(stub: int, table: int, flags: int) -> int:
     """Viper's type of function, with a `__name__`."""
     viper = load(32, stub)
     ours = invoke(_function(table, at.NEW_TUPLE), _TYPE_WORDS - 2, 0)  # only for its memory
@@ -73,7 +73,7 @@ def _new_type(stub: int, table: int, is_leaf: int) -> int:
         load(32, viper + at.SLOTS + WORD * load(8, viper + at.CALL_SLOT)),
     )
     store(32, ours + at.SLOTS + 2 * WORD, address_of(_attribute))
-    store(32, ours + at.LEAF_MARK, ours + is_leaf)
+    store(32, ours + at.MARK, ours + flags)
     return ours
 
 
@@ -81,7 +81,7 @@ def _new_type(stub: int, table: int, is_leaf: int) -> int:
 def start(stub: int, count: int, keywords: int, given: int) -> int:
     """With a name, load that global. With the state and the PROBES, set up, or else give 0.
 
-    With the state, an offset into this code (plus 1 for a leaf), a name and the parameters, make a
+    With the state, 4 times an offset into this code plus flags, a name and the parameters, make a
     function. The collector sees only pointers to a block's start, so the state holds the stub.
     """
     table = _function(load(32, load(32, stub + at.CONTEXT) + at.CONSTANTS), setting("fun_table"))
@@ -96,9 +96,9 @@ def start(stub: int, count: int, keywords: int, given: int) -> int:
         store(32, state + at.OUR_GLOBALS, load(32, load(32, stub + at.CONTEXT) + at.GLOBALS))
         store(32, state + at.NO_MEMBERS, 0)
         return stub
-    kind = _new_type(stub, table, offset >> 1 & 1)
+    kind = _new_type(stub, table, offset >> 1 & 3)
     function = invoke(_function(table, at.NEW_TUPLE), count, given)
     store(32, function, kind)
     store(32, function + at.CONTEXT, state)
-    store(32, function + at.CODE, load(32, stub + at.CODE) + (offset >> 1 & ~1))
+    store(32, function + at.CODE, load(32, stub + at.CODE) + (offset >> 3))
     return function
