@@ -31,6 +31,7 @@ def run(way, body):
         ("return a * a * a * a > 0", OverflowError, "over 64 bits"),
         ("return a * a * a * a & -a", OverflowError, "over 64 bits"),
         ("c: Int64 = a << 47", OverflowError, rf"over 64 bits.*\(it is {100_000 << 47}\)"),
+        ("return (a << 40) * (a << 40)", OverflowError, r"over 64 bits.*\(it has 114 bits\)"),
         ("return 3**a", OverflowError, "over 64 bits"),
         ("buf[0] = a", OverflowError, r".*buffer's item; clamp or mask it \(it is 100000\)"),
         ("buf[0] -= 32769", OverflowError, r".*buffer's item.*\(it is -32769\)"),
