@@ -258,8 +258,8 @@ class Integers(Writer):
         """Viper boxes a word that it passes, which allocates nothing if that is small."""
         if bits:
             return code("int({}) & {}", self.word(value), (1 << bits) - 1)
-        is_small = bounds(value).within(SMALL)
-        return self.word(value) if is_small else self.boxed(value, Local(True))
+        is_plain = self.is_rare or bounds(value).within(SMALL)
+        return self.word(value) if is_plain else self.boxed(value, Local(True))
 
     def _CallKernel(self, op: ops.CallKernel) -> None:
         """One that was not inlined is the library's own."""

@@ -7,6 +7,7 @@ from fixtrig_compiler.viper import slots
 from fixtrig_compiler.viper.tree import (
     After,
     Branch,
+    Code,
     Local,
     Part,
     Simple,
@@ -20,6 +21,7 @@ _MOST_SLOTS = 200  # ARMv6-M reaches 255 words of the stack, and viper has its o
 # an `if` spans no more text than this, which makes at most half of the first.
 _LONGEST_ARM = 500
 _INDENT = "    "
+_COMPARISONS = [f"int({{}} {symbol} {{}})" for symbol in ("==", "!=", "<", "<=")]
 
 
 def is_expressible(statements: list[Statement]) -> bool:
@@ -30,6 +32,20 @@ def is_expressible(statements: list[Statement]) -> bool:
         else isinstance(statement, Branch) and all(map(is_expressible, blocks(statement)))
         for statement in statements
     )
+
+
+def _as_test(value: Part) -> tuple[Part, bool]:
+    """A word with the same truth, or if True the opposite. Viper would make each 0 or 1 first."""
+    match value:
+        case Code("{}", (word,)):
+            return _as_test(word)
+        case Code("int({} != {})" | "int({} == {})" as template, (word, Code("0"))):
+            word, is_negated = _as_test(word)
+            return word, is_negated != ("==" in template)
+        case Code("({} ^ {})", (Code(template) as bit, Code("1"))) if template in _COMPARISONS:
+            word, is_negated = _as_test(bit)
+            return word, not is_negated
+    return value, False
 
 
 class _Printer:
@@ -64,15 +80,18 @@ class _Printer:
         return [_INDENT + line for line in list(self.lines(block)) or ["pass"]]
 
     def _branch(self, branch: Branch) -> Iterator[str]:
-        test = self.text(branch.value)
+        value, is_negated = _as_test(branch.value)
+        test = self.text(value)
+        test, inverse = (f"not {test}", test) if is_negated else (test, f"not {test}")
         self._depth += 1
-        arms = [(test, self._within(branch.then)), (f"not {test}", self._within(branch.otherwise))]
+        arms = [(test, self._within(branch.then)), (inverse, self._within(branch.otherwise))]
         self._depth -= 1
         lengths = [sum(len(line.strip()) for line in lines) for _, lines in arms]
         if min(lengths) > _LONGEST_ARM:
             flag = self.name(f"c{self._depth}")
-            yield f"{flag} = {test}"
-            for opposite, (_, lines) in zip((f"not {flag}", flag), arms, strict=True):
+            yield f"{flag} = {self.text(value)}"
+            opposites = (flag, f"not {flag}") if is_negated else (f"not {flag}", flag)
+            for opposite, (_, lines) in zip(opposites, arms, strict=True):
                 yield from (f"if {opposite}:", f"{_INDENT}pass", "else:", *lines)
             return
         is_swapped = lengths[0] > _LONGEST_ARM or (not branch.then and lengths[1] <= _LONGEST_ARM)
