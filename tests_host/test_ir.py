@@ -187,3 +187,9 @@ def test_imports_run_one_way_through_the_stages():
             if top == package.name and other != stage:
                 assert row[other] < row[stage], f"{path} imports {name}"
     assert seen == set(row)
+
+
+def test_the_maintainers_page_shows_todays_ir():
+    page = (Path(__file__).parents[1] / "docs/maintaining.md").read_text(encoding="utf-8")
+    source = page.split("```python\n")[1].partition("```")[0]
+    assert optimised_ir(source) in page

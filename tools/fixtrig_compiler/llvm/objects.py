@@ -9,7 +9,7 @@ from fixtrig_compiler.ir.ops import Op
 from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, Value, bounds
 from fixtrig_compiler.llvm.function import Argument
 from fixtrig_compiler.llvm.integers import Integers
-from fixtrig_compiler.llvm.runtime import boxes, calls, items, layout, names
+from fixtrig_compiler.llvm.runtime import boxes, buffers, calls, items, layout, names
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
 from fixtrig_compiler.llvm.unit import LIKELY, Unit
 from fixtrig_compiler.lowering.kernels import lowered
@@ -235,7 +235,7 @@ class Objects(Integers):
 
     def _fetch(self, buffer: Buffer) -> None:
         owner, start = (self._kept((buffer, part)) for part in ("owner", "start"))
-        fetched = self.call(items.fetch, owner, start)
+        fetched = self.call(buffers.fetch, owner, start)
         for part, value in zip(("address", "length"), fetched, strict=True):
             self._keep((buffer, part), value)
 
@@ -256,7 +256,7 @@ class Objects(Integers):
         if op.like:
             start = self._kept((op.like, "start"))
         else:
-            (start,) = self.call(items.check_buffer, owner, code, op.writable)
+            (start,) = self.call(buffers.check_buffer, owner, code, op.writable)
         self._keep((op.buffer, "start"), start)
         self._keep((op.buffer, "owner"), owner)
         # LLVM may keep only an address within the buffer, which the collector would not count.
@@ -272,7 +272,7 @@ class Objects(Integers):
         at, has_wrapped = self.operand(index), self.unchecked_sums.get(index)
         if not op.is_within:
             given = self._kept((buffer, "length")), bounds(index).low < 0 or bool(has_wrapped)
-            (at,) = self.call(items.checked_index, at, *given, has_wrapped or "false")
+            (at,) = self.call(buffers.checked_index, at, *given, has_wrapped or "false")
         offset = self.let(f"mul i32 {at}, {buffer.kind.bits // 8}")
         return self.let(f"add i32 {self._kept((buffer, 'address'))}, {offset}")
 

@@ -1,13 +1,11 @@
-"""The items of lists, tuples and arrays: by index, by loop, and through an annotated buffer."""
+"""The items of lists, tuples and arrays, by index and by loop."""
 
-from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import layout as at
 from fixtrig_compiler.llvm.runtime.boxes import box_word, tagged, unbox_word
 from fixtrig_compiler.llvm.runtime.calls import call_with_two
 from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, firmware, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
-    fail,
     invoke,
     load,
     load_item,
@@ -22,9 +20,6 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 ITERATOR_WORDS = 4
 _ITEMS_IN_A_BLOCK = 2  # of a tuple, in the heap's blocks of 16 bytes
 _LONGEST_SEARCH = 512  # bytes of heap, which take about as long as one more allocation
-_ARRAY = "__import__('array').array"
-_INT8, _UINT8, _INT16, _UINT16, _INT32, _UINT32, _LONG, _ULONG = b"bBhHiIlL"
-_LOWER_CASE = 0x20
 _LIST, _TUPLE, _BYTES = 2, 3, 4  # like type codes, which no array has
 SORTS = {"list": _LIST, "tuple": _TUPLE, "bytes": _BYTES, "bytearray": at.BYTEARRAY_CODE}
 SORTS |= {code: ord(code) for code in "bBhHi"}
@@ -63,7 +58,7 @@ def _is_a(kind: int, owner: int, sort: int) -> bool:
         return kind == constant("bytes")
     if sort == at.BYTEARRAY_CODE:
         return kind == constant("bytearray")
-    return kind == constant(_ARRAY) and load(8, owner + at.TYPE_CODE) == sort
+    return kind == constant(at.ARRAY) and load(8, owner + at.TYPE_CODE) == sort
 
 
 def _length(owner: int, sort: int) -> int:
@@ -75,13 +70,13 @@ def _get(owner: int, index: int, sort: int) -> int:
         return load_item(32, _item(owner, index, WORD))
     if sort == _TUPLE:
         return load(32, owner + at.TUPLE_ITEMS + WORD * index)
-    if sort == _INT32:
+    if sort == at.INT32:
         return box_word(load_item(32, _item(owner, index, WORD)))
-    if sort == _INT16 or sort == _UINT16:
+    if sort == at.INT16 or sort == at.UINT16:
         item = load_item(16, _item(owner, index, 2))
-        return tagged(item << 16 >> 16 if sort == _INT16 else item)
+        return tagged(item << 16 >> 16 if sort == at.INT16 else item)
     item = load_item(8, _item(owner, index, 1))
-    return tagged(item << 24 >> 24 if sort == _INT8 else item)
+    return tagged(item << 24 >> 24 if sort == at.INT8 else item)
 
 
 def _set(owner: int, index: int, value: int, sort: int) -> bool:
@@ -91,14 +86,14 @@ def _set(owner: int, index: int, value: int, sort: int) -> bool:
         store_item(32, _item(owner, index, WORD), value)
     elif not value & SMALL_TAG or sort == _TUPLE or sort == _BYTES:
         return False
-    elif sort == _INT32:
+    elif sort == at.INT32:
         store_item(32, _item(owner, index, WORD), item)
-    elif sort == _INT16 or sort == _UINT16:
-        if (item + 0x8000 if sort == _INT16 else item) >> 16:
+    elif sort == at.INT16 or sort == at.UINT16:
+        if (item + 0x8000 if sort == at.INT16 else item) >> 16:
             return False
         store_item(16, _item(owner, index, 2), item)
     else:
-        if (item + 0x80 if sort == _INT8 else item) >> 8:
+        if (item + 0x80 if sort == at.INT8 else item) >> 8:
             return False
         store_item(8, _item(owner, index, 1), item)
     return True
@@ -112,18 +107,18 @@ def get_item_at(owner: int, index: int) -> int:
         if _holds(owner, index):  # as all but a tuple have their length in one place
             if _is_a(kind, owner, _LIST):
                 return _get(owner, index, _LIST)
-            if kind == constant(_ARRAY):
+            if kind == constant(at.ARRAY):
                 code = load(8, owner + at.TYPE_CODE)
-                if code == _INT16:
-                    return _get(owner, index, _INT16)
-                if code == _UINT16:
-                    return _get(owner, index, _UINT16)
-                if code == _INT32 or code == _LONG:
-                    return _get(owner, index, _INT32)
-                if code == _UINT8:
-                    return _get(owner, index, _UINT8)
+                if code == at.INT16:
+                    return _get(owner, index, at.INT16)
+                if code == at.UINT16:
+                    return _get(owner, index, at.UINT16)
+                if code == at.INT32 or code == at.LONG:
+                    return _get(owner, index, at.INT32)
+                if code == at.UINT8:
+                    return _get(owner, index, at.UINT8)
             elif _is_a(kind, owner, at.BYTEARRAY_CODE) or _is_a(kind, owner, _BYTES):
-                return _get(owner, index, _UINT8)
+                return _get(owner, index, at.UINT8)
         if _is_a(kind, owner, _TUPLE) and uint(index) < uint(_length(owner, _TUPLE)):
             return _get(owner, index, _TUPLE)
     return _subscript_at(owner, index, at.SENTINEL)
@@ -135,12 +130,12 @@ def set_item_at(owner: int, index: int, value: int) -> None:
     if not owner & at.NOT_A_POINTER:
         kind = load(32, owner)
         sort = _LIST
-        if kind == constant("bytearray") or kind == constant(_ARRAY):
+        if kind == constant("bytearray") or kind == constant(at.ARRAY):
             sort = load(8, owner + at.TYPE_CODE)
         elif kind != constant("list"):
             sort = 0
-        is_known = sort == _LIST or sort == at.BYTEARRAY_CODE or sort == _INT32
-        is_known = is_known or sort | _LOWER_CASE == _INT16 or sort | _LOWER_CASE == _INT8
+        is_known = sort == _LIST or sort == at.BYTEARRAY_CODE or sort == at.INT32
+        is_known = is_known or sort | at.LOWER_CASE == at.INT16 or sort | at.LOWER_CASE == at.INT8
         if is_known and _holds(owner, index) and _set(owner, index, value, sort):
             return
     _subscript_at(owner, index, value)
@@ -179,7 +174,7 @@ def length_offset(owner: int) -> int:
     kind = type_of(owner)
     if kind == constant("list") or kind == constant("bytearray"):
         return at.LENGTH
-    if kind == constant(_ARRAY) or kind == constant("bytes"):
+    if kind == constant(at.ARRAY) or kind == constant("bytes"):
         return at.LENGTH
     return at.TUPLE_LENGTH if kind == constant("tuple") else 0
 
@@ -301,48 +296,3 @@ def returned_tuple(count: int, items: int, keywords: int, arguments: int) -> int
 def new_list(count: int, items: int) -> int:
     """Of the objects at an address."""
     return invoke(firmware(at.NEW_LIST), count, items)
-
-
-# Annotated buffers
-
-
-@shared
-def check_buffer(owner: int, wanted: int, is_writable: bool) -> int:
-    """How many bytes into its memory a buffer starts, if it has the type code that is wanted."""
-    kind = type_of(owner)
-    if kind == constant("bytes") and wanted == _UINT8 and not is_writable:
-        return 0
-    start = 0
-    if kind == constant("memoryview") and load(8, owner + at.TYPE_CODE) & at.WRITABLE:
-        start = int(uint(load(32, owner + at.TYPE_CODE)) >> 8)
-    elif kind != constant("bytearray") and kind != constant(_ARRAY):
-        fail(errors.WRONG_BUFFER)
-    code = load(8, owner + at.TYPE_CODE) & ~at.WRITABLE
-    if code == at.BYTEARRAY_CODE:
-        code = _UINT8
-    elif code == _LONG or code == _ULONG:
-        code += _INT32 - _LONG
-    if code != wanted:
-        fail(errors.WRONG_BUFFER)
-    return start << (
-        0 if code | _LOWER_CASE == _INT8 else 1 if code | _LOWER_CASE == _INT16 else 2
-    )
-
-
-def fetch(owner: int, start: int) -> tuple[int, int]:
-    """A buffer's address and its length, now."""
-    return _item(owner, start, 1), load(32, owner + at.LENGTH)
-
-
-def checked_index(index: int, length: int, may_be_negative: bool, has_wrapped: bool) -> int:
-    """An index from the start; IndexError if there is no such item.
-
-    A sum that `has_wrapped` is negative, so that need not be tested on the usual path.
-    """
-    if uint(index) >= uint(length):
-        if has_wrapped:
-            fail(errors.PAST_32_BITS)
-        index += length
-        if not may_be_negative or uint(index) >= uint(length):
-            fail(errors.BAD_INDEX)
-    return index

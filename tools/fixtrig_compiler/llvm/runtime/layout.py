@@ -13,6 +13,9 @@ NOT_A_POINTER = 3  # the bits that are clear in the address of an object
 LENGTH, ITEMS = 8, 12  # of a list, bytes, a bytearray, an array or a memoryview
 TUPLE_LENGTH, TUPLE_ITEMS = 4, 8
 TYPE_CODE = 4  # of an array or the like; the other 24 bits are a memoryview's first item
+INT8, UINT8, INT16, UINT16, INT32, UINT32, LONG, ULONG = b"bBhHiIlL"
+LOWER_CASE = 0x20  # with it, a type code is the signed one
+ARRAY = "__import__('array').array"  # their type, as a `constant`
 BYTEARRAY_CODE, WRITABLE = 1, 0x80  # the latter is in a memoryview's type code
 
 MAP = 4  # in a dict or an instance
