@@ -21,7 +21,7 @@ from tests_host.inputs import EDGES
 from tests_host.random_programs import for_each_program
 
 # The modules of cases in on_board/. fast_expect.py says what a case is.
-TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime"]
+TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
 OTHER_FIRMWARE = setups("newest", "repr_c")
 PROGRAMS = 8  # for each setup. `make fuzz` tries many more.
 
