@@ -109,8 +109,7 @@ def line(start, end):
 
 @fast
 def steps_to_each_cell(maze, start):
-    steps, waiting = {start: 0}, deque((), 64)
-    waiting.append(start)
+    steps, waiting = {start: 0}, deque([start], 64)
     while len(waiting):
         x, y = here = waiting.popleft()
         for dx, dy in ((1, 0), (0, 1), (-1, 0), (0, -1)):
