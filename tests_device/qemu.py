@@ -152,7 +152,7 @@ def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None, image=Non
     """A board that imports the library into RAM, as compiled by that release's mpy-cross.
 
     With no release, it gets source for its own compiler. `modules` gives the source of further
-    modules by name, which are compiled alike, and `files` any others by path. A reset loses them.
+    modules by name, which are compiled alike, and `files` any others by path.
     """
     architecture, spare = CHIPS[chip].architecture, CHIPS[chip].spare_memory
     mpy_cross = compiler(release or NEWEST)
@@ -174,5 +174,6 @@ def loaded(chip, release=NEWEST, thumb=True, modules=None, files=None, image=Non
         Path(file.name).write_bytes(contents)
         loader = f"loader,file={file.name},addr={spare},force-raw=on"
         with _board(chip, image or firmware(chip), "-device", loader) as board:
-            board.run(f"{script('flash_files')}\nfiles.update({places})")
+            board.prelude = f"{script('flash_files')}\nfiles.update({places})"
+            board.run(board.prelude)
             yield board

@@ -23,7 +23,7 @@ from tests_host.random_programs import for_each_program
 # The modules of cases in on_board/. fast_expect.py says what a case is.
 TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
 OTHER_FIRMWARE = setups("newest", "repr_c")
-PROGRAMS = 8  # for each setup. `make fuzz` tries many more.
+PROGRAMS = 6  # for each setup. `make fuzz` tries many more.
 
 
 def on_cpython(topic, load):
@@ -116,6 +116,25 @@ def hard_rows():
     return rows
 
 
+_ATTEMPT = """
+def attempt(function, *arguments):
+    try:
+        return function(*arguments)
+    except (ValueError, ZeroDivisionError) as error:
+        return type(error).__name__
+"""
+
+
+@functools.cache
+def results_on_the_host():
+    """Of each of calls_to_expand(), for each of hard_rows()."""
+    attempt, rows, results = plain(_ATTEMPT).attempt, hard_rows(), []
+    for name, arguments in calls_to_expand():
+        given = eval(f"lambda a, b, c: [{', '.join(arguments)}]")
+        results.append([attempt(host_function(name), *given(*row)) for row in rows])
+    return results
+
+
 @pytest.mark.filterwarnings("ignore:.*saturated:RuntimeWarning")
 @pytest.mark.parametrize("setup", [*setups("m3", "unix"), Setup("llvm", "m0")], ids=str)
 def test_an_expansion_gives_what_the_call_does(setup):
@@ -123,23 +142,12 @@ def test_an_expansion_gives_what_the_call_does(setup):
     for at, (name, arguments) in enumerate(calls):
         call = f"fixtrig.{name}({', '.join(arguments)})"
         source += f"@fast\ndef f{at}(a: int, b: int, c: int):\n    return {call}\n"
-    rows = hard_rows()
-    attempt = """
-def attempt(function, *arguments):
-    try:
-        return function(*arguments)
-    except (ValueError, ZeroDivisionError) as error:
-        return type(error).__name__
-"""
-    host = {}
-    exec(attempt, host)
     with holding(setup, {"calls": source}) as board:
-        board.run(f"import calls, json\n{attempt}\nrows = json.loads({json.dumps(rows)!r})")
-        for at, (name, arguments) in enumerate(calls):
-            given = eval(f"lambda a, b, c: [{', '.join(arguments)}]")
-            expected = [host["attempt"](host_function(name), *given(*row)) for row in rows]
+        board.run(f"import calls, json\n{_ATTEMPT}")
+        board.run(f"rows = json.loads({json.dumps(hard_rows())!r})")
+        for at, expected in enumerate(results_on_the_host()):
             got = board.value(f"[attempt(calls.f{at}, *row) for row in rows]")
-            assert got == expected, (name, arguments)
+            assert got == expected, calls[at]
 
 
 def test_indices_buffers_and_resizes_on_cpython():

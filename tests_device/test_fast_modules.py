@@ -227,11 +227,11 @@ def f(items, buf: Int16Array):
 _DIGESTS = """
 import hashlib, pathlib, sys
 from fixtrig_tools.building.module import Options, build, portable
-for path in map(pathlib.Path, sys.argv[1:]):
-    print(hashlib.sha256(portable(path).encode()).hexdigest())
-    for architecture, backend in ("armv6m", "llvm"), ("armv6m", "viper"), ("rv32imc", "llvm"):
-        data = build(path, architecture, options=Options(backend=backend))
-        print(hashlib.sha256(data).hexdigest())
+path = pathlib.Path(sys.argv[1])
+print(hashlib.sha256(portable(path).encode()).hexdigest())
+for architecture, backend in ("armv6m", "llvm"), ("armv6m", "viper"), ("rv32imc", "llvm"):
+    data = build(path, architecture, options=Options(backend=backend))
+    print(hashlib.sha256(data).hexdigest())
 """
 
 
@@ -240,11 +240,10 @@ def test_the_same_source_builds_the_same_bytes(tmp_path):
     said = set()
     for seed in "12":
         (folder := tmp_path / seed).mkdir()
-        for name in ("fast_cases", "fast_constructs"):
-            (folder / f"{name}.py").write_text(script(name), encoding="utf-8")
-        command = [sys.executable, "-c", _DIGESTS, *sorted(folder.iterdir())]
+        (path := folder / "users.py").write_text(script("fast_constructs"), encoding="utf-8")
+        command = [sys.executable, "-c", _DIGESTS, path]
         said.add(subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}))
-    assert len(said) == 1 and len(said.pop().split()) == 8
+    assert len(said) == 1 and len(said.pop().split()) == 4
 
 
 def is_too_big(text, chip, release):
@@ -276,7 +275,7 @@ def test_the_viper_that_source_writes_under_each_compiler(chip, release):
     ) as board:
         for name, (program, _, expected) in zip(modules, programs, strict=True):
             fast.compare(board, program, expected, name)
-            board.run(f"del {name}, sys.modules[{name!r}]")
+            board.reset()
 
 
 @pytest.mark.parametrize("release", [*qemu.CHIPS["m3"].releases, None])

@@ -100,10 +100,10 @@ _LIBRARY = """
 _RISKS = """
     ($N + $N)   ($N - $N)   ($N * $N)   ($S * $N)   ($N // ($N + 1))   ($N % ($N - 1))   w
     ($N << (y & 7))   ($N >> (x + 9) % 40 - 2)   ($S << b % 70)   ($S ** (z & 7))   ($W >> 20)   g
-    ($W * $S >> 40)   ($W + $W >> 33)   ($W // $D)   (c + 0)   u32[$I]   u8[a]   s16[5]
-    o.items[z]   data[y % 16 - 8]   div($N, $N)   log2($N & 15)   mulq($N, $N, $N & 31)   self.gone
+    ($W * $S >> 40)   ($W + $W >> 33)   ($W // $D)   (c + 0)   u32[$I]   u8[a & 7]   s16[5]
+    o.items[z % 9 - 3]   data[(y + 6) % 12 - 6]   div($N, $N)   log2($N & 15)
     from_steps($N, ~$N & 7)   clamp($N, $N)   max(k for k in range(~$N % 9))   mul($W, $N)
-    (-$N)   abs($N)
+    (-$N)   abs($N)   (self.gone if x & 3 == 3 else x)   mulq($N, $N, $N & 31)
 """
 # Each sort's forms that end there, and those that go deeper.
 SORTS = {
@@ -111,11 +111,11 @@ SORTS = {
     "N": (
         _WORDS * 3 + _forms("$K   $K   $K   $S   $S   o.p   self.v   counter   s32[$I]"),
         _forms(_LIBRARY)
-        + _forms("$R   $S   ($N & $N)   ($N | $N)   ($N ^ $N)   ($S + $S)   ($S - $S)", 4)
+        + _forms("$S   ($N & $N)   ($N | $N)   ($N ^ $N)   ($S + $S)   ($S - $S)", 4)
         + _forms(
             """
             (($N >> 1) + ($N >> 2))   (($N >> 1) - $S)   ($S * $S)   ($N // $P)   ($N % $D)   (~$N)
-            ($N >> $Q)   ($N >> (y & 63))   ($S << (z & 15))   ($X & 0x7FFFFFFF)   ($W >> 32)
+            ($N >> $Q)   ($N >> (y & 63))   ($S << (z & 15))   ($X & 0x7FFFFFFF)   ($W >> 32)   $R
             ($W % $D)   ($N * $S >> 16)   ($N if $C else $N)   o.note($N)   self.scale($N)
             """,
             2,
@@ -195,11 +195,20 @@ _STORES = """
     self.buf[$I] = $N & 127   self.buf[$I] ^= 5   o.items[$I] = $S   o.p = $N   o.p ^= $N
     self.v = $N   self.v |= $S   self.long = $W   self.long >>= 1   counter = $N   counter ^= $N
 """
+# With no call in them, these are the loops that an optimiser does most to.
+_TIGHT_LOOPS = """
+    for i in range(y & 3): s32[i + 1] = u8[i + 2] + s8[i]   for i in s8: $a += 1; $b -= i
+    for i in range(x % 5 - 2, 5): t += s32[i] * u8[i + (z & 1)]   for i in s16: t += i * i
+    for i in range(len(u8)): u8[i] = u16[i] >> 8 ^ s8[i] & 7   for i in data: $a ^= i << 9
+    for i in range(4): g = (g if i & 1 else g + BIG) & 0xFFFFFFFFFF
+    for i in range(z & 7): $a, $b = $b, ($a ^ $b) >> 1   for i in range(0, a & 63, 7): $b += 1
+"""
 # `$a` and `$b` are two different locals, throughout a statement.
 _STATEMENTS = (
     _forms("$a = $N", 14)
     + _forms("t = $W   w = $W   m = $V", 3)
     + _forms(_STORES)
+    + _forms(_TIGHT_LOOPS)
     + _forms("""
         $a += $N   $a *= $S   $a <<= z & 3   $a = $W >> 30   w += $W   w *= $S   t = -$W - $N
         s16[$I] += $S   u32[$I] -= $S   $a += $S   $a -= $S   t += $N   w ^= $W   $a = $R
