@@ -2,6 +2,9 @@
 
 import gc
 from array import array
+from binascii import crc32
+
+LONGEST_LOG = 30  # past that it is summed up, or an M0 could run out of memory
 
 
 class World:
@@ -28,6 +31,8 @@ class World:
         return bool(len(self.log) & 1)
 
     def note(self, value, *rest, more=None):
+        if len(self.log) > LONGEST_LOG:
+            self.log[:] = [crc32(repr(self.log).encode())]
         self.log.append(repr((value, rest, more)))
         return value
 
