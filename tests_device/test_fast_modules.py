@@ -224,6 +224,23 @@ def f(items, buf: Int16Array):
             assert board.value("users.f([1, 2], array('h', [5, 6, -7]))") == ([-6, -5], 2, 3)
 
 
+@pytest.mark.parametrize("setup", setups("m3", "rv32"), ids=str)
+def test_all_that_a_built_module_holds_can_be_printed(setup):
+    """As help(module) and an editor's list of variables do."""
+    source = f"""{IMPORTS}
+@fast
+def double(a):
+    return 2 * a
+@fast
+def f(owner):
+    return double(owner.items[0]), 1, 2
+"""
+    with holding(setup, {"users": source}) as board:
+        board.run("import users\nclass Owner: items = [1 << 30]")
+        assert board.value("users.f(Owner())") == (1 << 31, 1, 2)
+        assert "'double': <function" in board.value("repr(users.__dict__)")
+
+
 _DIGESTS = """
 import hashlib, pathlib, sys
 from fixtrig_tools.building.module import Options, build, portable

@@ -33,10 +33,10 @@ def error_maker(module: Module, failures: Sequence[Failure]) -> str:
     )
 
 
-def binding(node: ast.FunctionDef, value: str, also: str = "") -> list[str]:
+def binding(node: ast.FunctionDef, value: str) -> list[str]:
     """The lines that give a function's name a value, through any other decorators that it has."""
     if not node.decorator_list[1:]:
-        return [f"{node.name} = {also}{value}"]
+        return [f"{node.name} = {value}"]
     return [f"@_fast_instead({value})", f"def {node.name}(): pass"]
 
 

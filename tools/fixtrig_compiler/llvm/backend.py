@@ -148,11 +148,9 @@ class Native:
         is_leaf = not any(isinstance(op, ops.Call) for op in ops.usual(function.body))
         takes_room = bool(ops.handed_on(function.body, ops.MakeTuple, ops.Return))
         flags = layout.IS_LEAF * is_leaf + layout.TAKES_ROOM * takes_room
-        made = f"_fast_code(_fast_state, {4 * offset + flags}, {function.name!r}{pairs})"
-        place = self._unit.place_of(Built(function.line))
-        return program.binding(
-            node, made, f"_fast_state[{place // layout.WORD}] = " if place else ""
-        )
+        place = self._unit.place_of(Built(function.line)) or 0
+        arguments = f"{4 * offset + flags}, {function.name!r}{pairs}, {place}"
+        return program.binding(node, f"_fast_code(_fast_state, {arguments})")
 
     def _python(self, offsets: list[int]) -> tuple[str, str]:
         module, unit = self._module, self._unit

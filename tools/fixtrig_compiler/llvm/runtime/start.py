@@ -81,8 +81,9 @@ def _new_type(stub: int, table: int, flags: int) -> int:
 def start(stub: int, count: int, keywords: int, given: int) -> int:
     """With a name, load that global. With the state and the PROBES, set up, or else give 0.
 
-    With the state, 4 times an offset into this code plus flags, a name and the parameters, make a
-    function. The collector sees only pointers to a block's start, so the state holds the stub.
+    With the state, 4 times an offset into this code plus flags, a name, the parameters, and where
+    the state keeps it or else 0, make a function. The collector sees only pointers to a block's
+    start, so the state holds the stub.
     """
     table = _function(load(32, load(32, stub + at.CONTEXT) + at.CONSTANTS), setting("fun_table"))
     if count == 1:
@@ -95,10 +96,15 @@ def start(stub: int, count: int, keywords: int, given: int) -> int:
         store(32, state + at.FIRMWARE, table)
         store(32, state + at.OUR_GLOBALS, load(32, load(32, stub + at.CONTEXT) + at.GLOBALS))
         store(32, state + at.NO_MEMBERS, 0)
+        # Not every word is an object, so none may be printed. The collector sees them anyway.
+        store(32, load(32, given) + at.LENGTH, 0)
         return stub
     kind = _new_type(stub, table, offset >> 1 & 3)
     function = invoke(_function(table, at.NEW_TUPLE), count, given)
     store(32, function, kind)
     store(32, function + at.CONTEXT, state)
     store(32, function + at.CODE, load(32, stub + at.CODE) + (offset >> 3))
+    kept_at = load(32, given + WORD * (count - 1)) >> 1
+    if kept_at:
+        store(32, state + kept_at, function)
     return function
