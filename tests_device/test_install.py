@@ -109,7 +109,8 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path):
     assert [row["name"] for row in json.loads(run(*pip, "list", "--format=json"))] == ["fixtrig"]
     run(*pip, "install", "--no-compile", f"{wheel}[tools]")
     from_wheel = installed_files()
-    assert {name.partition("/")[0] for name in from_wheel} == {"fixtrig", "fixtrig_tools"}
+    shipped = {"fixtrig", "fixtrig_compiler", "fixtrig_tools"}
+    assert {name.partition("/")[0] for name in from_wheel} == shipped
     assert {"fixtrig/py.typed", "fixtrig_tools/data/boards/pico/board.toml"} < from_wheel
     report = json.loads(installed("bench", "--json", "wrap", "programs.leg"))
     assert [row["matches_host"] for row in report["rows"] + report["programs"]] == [True, True]
