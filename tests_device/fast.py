@@ -124,5 +124,7 @@ def try_program(program, some_setups):
         with holding(
             setup, {"program": program.source, "fast_trials": script("fast_trials")}
         ) as b:
+            # The files' garbage would leave no gap in the M0's heap for the last of the tables.
+            b.run("import gc\ngc.threshold(8192)\nimport program\ngc.threshold(-1)")
             compare(b, program, expected)
     return expected
