@@ -81,11 +81,21 @@ def walk(block: Block) -> Iterator[Op]:
             waiting += inner[::-1]
 
 
+def every_block(block: Block) -> list[Block]:
+    """A block, and all those within it."""
+    return [block, *(inner for op in walk(block) for inner in op.blocks)]
+
+
+def usual_blocks(op: Op) -> list[Block]:
+    """An operation's own blocks, less a rare arm."""
+    return op.blocks[isinstance(op, If) and op.rare :]
+
+
 def usual(block: Block) -> Iterator[Op]:
     """Those that are not in a rare arm."""
     for op in block:
         yield op
-        for arm in op.blocks[isinstance(op, If) and op.rare :]:
+        for arm in usual_blocks(op):
             yield from usual(arm)
 
 
@@ -99,7 +109,7 @@ def handed_on(block: Block, maker: type[Op], taker: type[Op]) -> dict[Op, Op]:
     uses = use_counts(block)
     return {
         op: following
-        for inner in [block, *(inner for op in walk(block) for inner in op.blocks)]
+        for inner in every_block(block)
         for op, following in pairwise(inner)
         if isinstance(op, maker) and isinstance(following, taker)
         if following.args == op.results and uses[op.results[0]] == 1

@@ -26,7 +26,7 @@ class Integers(Writer):
 
     def find_index_sums(self, body: ops.Block) -> None:
         """Leave the check of `i + 1` and the like to the buffer that it indexes at once."""
-        for block in [body, *(inner for op in ops.walk(body) for inner in op.blocks)]:
+        for block in ops.every_block(body):
             for op, following in pairwise(block):
                 match op, following:
                     case ops.Arith(ops.Overflow.CHECKED, "add"), ops.Access(_, is_within=False):
@@ -152,9 +152,8 @@ class Integers(Writer):
         if is_word and op.overflow is NEVER:
             return self.let(f"ashr i32 {self.operand(value)}, 1")
         if is_word and op.overflow is CHECKED:
-            return self.call(boxes.unbox_word_slowly if self.is_rare else boxes.unbox_word, value)[
-                0
-            ]
+            unbox_word = boxes.unbox_word_slowly if self.is_rare else boxes.unbox_word
+            return self.call(unbox_word, value)[0]
         method = boxes.unbox_slowly if self.is_rare else boxes.unbox
         (whole,) = self.call(method, value, op.overflow is CHECKED)
         return self.let(f"trunc i64 {whole} to i32") if is_word else whole

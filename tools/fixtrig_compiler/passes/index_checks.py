@@ -107,7 +107,7 @@ def hoist_index_checks(function: Function) -> None:
                     _version(Builder(block, op.line), loop, accesses)
                     continue
             block.append(op)
-            for inner in op.blocks[isinstance(op, ops.If) and op.rare :]:
+            for inner in ops.usual_blocks(op):
                 visit(inner)
 
     visit(function.body)

@@ -16,10 +16,9 @@ Finish = Callable[[Builder, list[Value]], None]  # takes what the inlined functi
 def _splice(code: Builder, callee: Function, arguments: list[Value], finish: Finish) -> None:
     renamed: dict[Any, Any] = dict(zip(callee.parameters, arguments, strict=True))
     scope = code.add(ops.Scope(body=copied(callee.body, renamed, own_variables=True)))
-    inner = list(ops.walk(scope.body))
-    for op in inner:
+    for op in ops.walk(scope.body):
         op.line = op.line or code.line
-    for block in [scope.body, *(block for op in inner for block in op.blocks)]:
+    for block in ops.every_block(scope.body):
         if block and isinstance(block[-1], ops.Return):
             returned = block.pop().args
             with code.into(block):

@@ -130,7 +130,7 @@ def version_loops(function: Function) -> None:
                 tested.update(versioner.carried)
                 continue
             block.append(op)
-            for inner in op.blocks[isinstance(op, ops.If) and op.rare :]:
+            for inner in ops.usual_blocks(op):
                 visit(inner)
 
     visit(function.body)
@@ -203,7 +203,7 @@ def version_expressions(function: Function) -> None:
                 _version_run(Builder(block, op.line), run, uses, sums)
                 continue
             block.append(op)
-            for inner in op.blocks[isinstance(op, ops.If) and op.rare :]:
+            for inner in ops.usual_blocks(op):
                 visit(inner)
 
     visit(function.body)

@@ -33,7 +33,6 @@ IS_LEAF, TAKES_ROOM = 1, 2  # `calls` explains them; no other type has an unalig
 
 CONTEXT, CODE = 4, 12  # of a function
 GLOBALS, CONSTANTS = 4, 12  # of a context, which is a module
-WRAPPED = 4  # a property's getter, or a static method's function
 
 # The first words of our own state. A name takes two more: itself, and where it was last found.
 FIRMWARE, OUR_GLOBALS, NO_MEMBERS = 0, 4, 8  # the last is 0, as the size of a map
@@ -43,7 +42,7 @@ FIXED_WORDS = 5
 LAST_FOUND = 4
 
 # Places in mp_fun_table, which py/nativeglue.h declares.
-FROM_WORD, SWAP_GLOBALS, LOAD_GLOBAL, LOAD_ATTR, LOAD_METHOD = 4, 5, 7, 9, 10
+SWAP_GLOBALS, LOAD_GLOBAL, LOAD_ATTR, LOAD_METHOD = 5, 7, 9, 10
 LOAD_SUPER_METHOD = 11
 STORE_ATTR, SUBSCRIPT, IS_TRUE, BINARY_OP, NEW_TUPLE, NEW_LIST = 14, 15, 16, 18, 19, 20
 DICT_STORE, CALL, GET_ITERATOR, NEXT, RAISE, NEW_SLICE, UNPACK = 25, 27, 30, 31, 34, 38, 39
