@@ -12,7 +12,8 @@ from fixtrig_compiler.passes.dead_code import remove_dead_code
 from fixtrig_compiler.passes.facts import Facts, Held
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
-from fixtrig_compiler.passes.polling import add_polling
+from fixtrig_compiler.passes.roots import insert_roots
+from fixtrig_compiler.passes.safepoints import Costs, insert_loop_safepoints
 from fixtrig_compiler.passes.simplify import simplify
 from fixtrig_compiler.passes.speculate import version_expressions, version_loops
 from fixtrig_compiler.ranges import Range
@@ -20,7 +21,7 @@ from tests_host.fast_support import IMPORTS, optimised_ir
 from tests_host.ir_support import after, lowered, tidy
 
 BUFFERS = "a: int, b: Int16Array, c: Int16Array"
-TANK = 1 << 20
+add_safepoints = partial(insert_loop_safepoints, costs=Costs(1, lambda _: 100))
 
 
 def is_left_alone(ir, run):
@@ -286,7 +287,7 @@ def test_indices_that_are_checked_each_time(body):
     assert is_left_alone(ir, hoist_index_checks)
 
 
-# polling
+# safepoints
 
 
 @pytest.mark.parametrize(
@@ -294,29 +295,51 @@ def test_indices_that_are_checked_each_time(body):
     [
         ("return a", 0, 0),
         ("for i in range(100): a ^= i", 0, 1),
-        ("for i in range(len(b)): a ^= b[i]", 0, 1),  # RAM keeps a buffer short
+        ("for i in range(5000): a ^= i", 1, 1),  # just once, before it
         ("while True: pass", 1, 1),
         ("while a: a >>= 1", 1, 1),
         ("while a:\n a >>= 1\n if a & 1: continue\n b[0] = 1", 1, 1),
-        ("for i in range(100): g()", 1, 1),
+        ("for i in range(3): g()", 1, 1),
         ("for i in range(a): a ^= i", 1, 2),  # in strips
+        ("for i in range(len(b)): a ^= b[i]", 1, 2),
+        ("for i in b: a ^= i", 1, 2),
         ("for i in range(1 << 30): a ^= i", 1, 2),
         ("for i in range(1000):\n for j in range(1000): a ^= j", 1, 2),
-        ("for i in range(len(b)):\n for j in range(1000): a ^= j", 1, 2),
     ],
 )
 def test_a_loop_polls_if_it_may_be_long(body, polls, loops):
-    ir = lowered(f"{body}\nreturn a", BUFFERS)
-    text = after(ir, tidy, tidy, partial(add_polling, tank=TANK))
-    assert (text.count("Poll\n"), text.count("Loop "), text.count("Count ")) == (polls, loops, 0)
-    assert (f"Set fuel {TANK}" in text) == bool(polls)
+    text = after(lowered(f"{body}\nreturn a", BUFFERS), tidy, tidy, add_safepoints)
+    assert (text.count("Poll\n"), text.count("Loop ") + text.count("Count ")) == (polls, loops)
 
 
 def test_a_strips_inner_loop_pays_nothing_for_polling():
-    ir = lowered("for i in range(a): b ^= i\nreturn b")
-    text = after(ir, tidy, tidy, partial(add_polling, tank=TANK))
-    inner = re.search(r"\n {8}Loop .*\n((?: {12}.*\n)+)", text)[1]
-    assert "xor" in inner and not re.search("fuel|Poll", inner)
+    text = after(lowered("for i in range(a): b ^= i\nreturn b"), tidy, tidy, add_safepoints)
+    inner = re.search(r"\n {12}.*Count .*\n((?: {16}.*\n)+)", text)[1]
+    assert "xor" in inner and not re.search("Fuel|Poll", inner)
+
+
+def test_indices_are_checked_again_after_each_safepoint():
+    ir = lowered("for i in range(a): b[i] = c[i]", BUFFERS)
+    text = after(ir, tidy, tidy, add_safepoints, hoist_index_checks)
+    assert text.index("Loop ") < text.index("Poll") < text.index("Length b")
+    assert "Poll" not in text[text.index("Length b") :]
+
+
+# roots
+
+
+@pytest.mark.parametrize(
+    ("body", "roots"),
+    [
+        ("return g.x, g.y", 0),
+        ("return g.x + h()", 0),
+        ("return g.x, h()", 1),
+        ("c = [a]\nwhile a: a -= c[0]", 1),
+        ("c = g()\nif a: c = h()\nreturn c", 2),
+    ],
+)
+def test_an_object_that_is_held_for_long_is_kept_in_the_frame(body, roots):
+    assert after(lowered(body), tidy, insert_roots).count("Root") == roots
 
 
 # growth and facts

@@ -1,16 +1,14 @@
 """What the back ends share. A built file is a preamble, then the user's text, line for line."""
 
 import ast
-import re
 from collections.abc import Sequence
 
-from fixtrig_compiler.analysis import top_level
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.errors import PLACE, Failure, Refusal
+from fixtrig_compiler.errors import PLACE, Failure
 
 # It returns the exception, so that its own frame is in no traceback. A hard interrupt has no heap
 # on which to write the place.
-_ERROR = """def _fast_error(failure, line, kinds=({kinds},)):
+_ERROR = """def {prefix}error(failure, line, kinds=({kinds},)):
     message = {messages}[failure]
     try:
         for start, name in {starts}:
@@ -19,13 +17,30 @@ _ERROR = """def _fast_error(failure, line, kinds=({kinds},)):
     except MemoryError:
         return kinds[failure](message)
 """
-INSTEAD = "_fast_instead = lambda built: lambda _: built\n"
+INSTEAD = "{prefix}instead = lambda built: lambda _: built\n"
+# Bytecode serves one soft callback at each jump, of the 8 that can wait, and gives up the GIL
+# after 32 jumps. With no `time`, `int` stands in for a stopped clock, and so every poll serves.
+SERVING = """try:
+    from utime import ticks_us as {prefix}clock
+except ImportError:
+    {prefix}clock = int
+def {prefix}serve(n=1 if __import__("sys").platform == "rp2" else 4):
+    while n and n and n and n and n and n and n and n:
+        n -= 1
+"""
+# An int of a subclass is taken as its value only if no operator of its own would be passed over.
+IS_PLAIN_INT = (
+    "lambda v, isinstance=isinstance, int=int, dir=dir, type=type: isinstance(v, int) and not ["
+    "n for n in dir(type(v)) if n[:2] == '__' and n[2:-2] not in "
+    "'class name module qualname bases dict init new repr str hash doc'.split()]"
+)
 
 
 def error_maker(module: Module, failures: Sequence[Failure]) -> str:
-    """The source of `_fast_error`, which takes a failure's place in this list, and a line."""
+    """The source of `error`, which takes a failure's place in this list, and a line."""
     starts = sorted(((f.node.lineno, f.node.name) for f in module.functions), reverse=True)
     return _ERROR.format(
+        prefix=module.prefix,
         kinds=", ".join(failure.exception for failure in failures),
         messages=tuple(failure.message for failure in failures),
         starts=tuple(starts),
@@ -33,11 +48,11 @@ def error_maker(module: Module, failures: Sequence[Failure]) -> str:
     )
 
 
-def binding(node: ast.FunctionDef, value: str) -> list[str]:
+def binding(module: Module, node: ast.FunctionDef, value: str) -> list[str]:
     """The lines that give a function's name a value, through any other decorators that it has."""
     if not node.decorator_list[1:]:
         return [f"{node.name} = {value}"]
-    return [f"@_fast_instead({value})", f"def {node.name}(): pass"]
+    return [f"@{module.prefix}instead({value})", f"def {node.name}(): pass"]
 
 
 def with_bindings(module: Module, bindings: dict[ast.FunctionDef, list[str]]) -> str:
@@ -50,15 +65,3 @@ def with_bindings(module: Module, bindings: dict[ast.FunctionDef, list[str]]) ->
         indent, count = lines[first].partition("@")[0], (node.end_lineno or 0) - first
         lines[first : first + count] = [indent + line for line in new] + [""] * (count - len(new))
     return "\n".join(lines)
-
-
-def refuse_clashes(module: Module, preamble: str) -> None:
-    """SyntaxError if the user has a name that the preamble has too."""
-    ours = set(re.findall(rf"\b{top_level.PREFIX}\w+", preamble))
-    refusals = [
-        Refusal(node, f"the name {name}, which built code uses", "rename it")
-        for node, name in top_level.taken_names(module.tree)
-        if name in ours
-    ]
-    if refusals:
-        raise module.refused(refusals)

@@ -12,8 +12,6 @@ from fixtrig_compiler.viper.backend import Viper
 if TYPE_CHECKING:
     from fixtrig_compiler.llvm.backend import Native
 
-_64_BIT = ("x64", "rv64imc")
-
 
 def has_llvm() -> bool:
     """Whether llvmlite is installed, which it cannot be on every computer."""
@@ -34,7 +32,7 @@ def with_llvm(module: Module, architecture: str) -> "Native":
 
 def with_viper(module: Module, architecture: str | None, keywords: Collection[str] = ()) -> Viper:
     """For one architecture, or None for any. Other files call those names with `keywords`."""
-    return Viper(module, architecture not in (None, *_64_BIT), keywords)
+    return Viper(module, architecture, keywords)
 
 
 def portable(source: str, filename: str) -> str:

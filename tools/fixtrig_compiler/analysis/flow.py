@@ -9,7 +9,7 @@ from fixtrig_compiler.analysis import kinds, library
 from fixtrig_compiler.analysis.function import Function, paired
 from fixtrig_compiler.analysis.kinds import BOOL, COMPUTED, INT, OBJECT, SEQUENCE
 from fixtrig_compiler.analysis.loops import Collect, Source, as_loops, source_of
-from fixtrig_compiler.analysis.scopes import body_of, parameters, stored_names
+from fixtrig_compiler.analysis.scopes import body_of, elif_chain, parameters, stored_names
 from fixtrig_compiler.analysis.subset import REDUCTIONS
 from fixtrig_compiler.errors import Refusal
 
@@ -113,12 +113,16 @@ class _Flow:
         self._state = 0
 
     def _do_If(self, node: ast.If) -> None:
-        self._kind(node.test)
-        before = self._state
-        self.block(node.body)
-        after_body, self._state = self._state, before
-        self.block(node.orelse)
-        self._meet(node, "end", self._state, after_body)
+        chain, ends = elif_chain(node), []
+        for arm in chain:
+            self._kind(arm.test)
+            before = self._state
+            self.block(arm.body)
+            ends.append(self._state)
+            self._state = before
+        self.block(chain[-1].orelse)
+        for arm, end in zip(reversed(chain), reversed(ends), strict=True):
+            self._meet(arm, "end", self._state, end)
 
     def _loop(self, node: ast.For | ast.While, begin: Callable[[], bool]) -> None:
         """Go round until nothing changes. `begin` starts a round, and says if the loop can end."""

@@ -30,11 +30,11 @@ class Function:
     place that no path reaches.
     """
 
-    def __init__(self, node: ast.FunctionDef, names: Names) -> None:
+    def __init__(self, node: ast.FunctionDef, names: Names, enclosing: set[str]) -> None:
         self.node, self.names = node, names
-        local = (name for name in bound_names(node) if name not in names.consts)
-        self.places = {name: kinds.BITS * (at + 1) for at, name in enumerate(local)}
-        self.constants = Constants(lambda part: names.meaning(part, self.places))
+        self.places = {name: kinds.BITS * (at + 1) for at, name in enumerate(bound_names(node))}
+        shadowed = {*self.places, *enclosing}
+        self.constants = Constants(lambda part: names.meaning(part, shadowed))
         self.refusals: dict[ast.AST, Refusal] = {}
         self.buffers: dict[str, BufferType] = {}
         self.hints = hints.Hints(list(own_nodes(node)), names.hints)

@@ -1,7 +1,7 @@
 """What a `for` goes through, and comprehensions as the loops that they stand for."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 
@@ -15,6 +15,13 @@ class Source(NamedTuple):
     node: ast.expr
     parts: tuple["Source", ...] = ()
     start: ast.expr | None = None  # of an enumerate
+
+    def builtin_calls(self) -> Iterator[ast.expr]:
+        """Its calls of those builtins, at any depth."""
+        if self.form:
+            yield self.node
+        for part in self.parts:
+            yield from part.builtin_calls()
 
 
 def source_of(node: ast.expr, path_of: Callable[[ast.expr], str]) -> Source:

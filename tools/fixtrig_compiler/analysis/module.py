@@ -1,8 +1,11 @@
 """A user's file: its `@fast` functions, or else all of its refusals."""
 
 import ast
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from pathlib import PurePath
 
 from fixtrig_compiler.analysis import flow, top_level
 from fixtrig_compiler.analysis.function import Function
@@ -19,6 +22,7 @@ from fixtrig_compiler.errors import Refusal
 
 # In terms: names, numbers, operators and statements. So many make more code than a Pico can load.
 LARGEST_FUNCTION = 50_000
+_PREFIX_DIGITS = 6
 _TOO_DEEP = "code nested this deeply", "split it up"
 
 
@@ -39,6 +43,20 @@ class Module:
         refusals = [*top_level.refusals(tree, self.names), *self._analyse_within(tree, [])]
         if refusals:
             raise self.refused(refusals)
+
+    @cached_property
+    def names_used_as_values(self) -> set[str]:
+        """The names that the file reads other than to call them, as in `property(width)`."""
+        nodes = list(ast.walk(self.tree))
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
+
+    @cached_property
+    def prefix(self) -> str:
+        """How each global that a build adds starts. No other file's build has the same."""
+        identity = "\n".join([PurePath(self.filename).name, *self.lines])
+        digest = hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()
+        return f"_fast_{digest[:_PREFIX_DIGITS]}_"
 
     def refused(self, refusals: list[Refusal]) -> Refusal:
         """One error for them all, with the file's name and the text of the first one's line."""
@@ -84,9 +102,9 @@ class Module:
 
     def _analyse(self, node: ast.FunctionDef, within: list[ast.AST]) -> list[Refusal]:
         separate_comprehensions(node)
-        function = Function(node, self.names)
         classes = [scope for scope in within if isinstance(scope, ast.ClassDef)]
         enclosing = {n for scope in within if scope not in classes for n in bound_names(scope)}
+        function = Function(node, self.names, enclosing)
         is_method = bool(classes and classes[-1] is within[-1] and parameters(node))
         refusals = list(Subset(self.names, function.places, enclosing, is_method).refusals(node))
         if not refusals or self._can_follow(node):

@@ -18,14 +18,29 @@ _SAFE_FROM_STARS = ("fixtrig.fast", *(f"builtins.{n}" for n in ("range", "len", 
 _READERS = ("get", "items", "keys", "values", "copy")
 
 
-def _imports_fixtrig(block: list[ast.stmt]) -> bool:
-    modules = [getattr(node, "module", None) or getattr(node, "name", "") for node in _in(block)]
-    return any(str(module).partition(".")[0] == "fixtrig" for module in modules)
+def _is_import_of_fixtrig(node: ast.stmt) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        modules = ["." * node.level + (node.module or "")]
+    elif isinstance(node, ast.Import):
+        modules = [alias.name for alias in node.names]
+    else:
+        return False
+    return all(module.partition(".")[0] == "fixtrig" for module in modules)
 
 
-def _in(block: list[ast.stmt]) -> Iterator[ast.AST]:
-    imports = (node for node in block if isinstance(node, ast.Import | ast.ImportFrom))
-    return (part for node in imports for part in ast.walk(node))
+def _stand_ins(node: ast.Try) -> Iterator[ast.AST]:
+    """The parts of a `try`'s handlers that stand in for the library, which built code always has.
+
+    If anything else in the `try` could fail, a handler may really run. Then only its stand-ins
+    for `fixtrig.fast` are passed over, since building a function changes none of its results.
+    """
+    imports = list(map(_is_import_of_fixtrig, node.body))
+    markers = library.public_names("fixtrig.fast")
+    for handler in node.handlers:
+        for part in ast.walk(handler):
+            is_marker = getattr(part, "id", getattr(part, "name", "")) in markers
+            if all(imports) or (any(imports) and is_marker):
+                yield part
 
 
 def _rebound_by_globals(tree: ast.Module) -> set[str] | None:
@@ -50,7 +65,7 @@ class Names:
         self._meanings: dict[str, Meaning] = {}
         self._replaced: set[Meaning] = set()  # paths that the file assigns to
         self.has_unknown_star = False
-        self.consts: dict[str, ast.Constant] = {}  # MicroPython's hold in every scope
+        self._consts: dict[str, ast.Constant] = {}  # each has the position of its `const()`
         self.const_names: set[str] = set()  # those too, and any whose values we do not know
         self.wide: set[str] = set()  # the globals that are given a constant past 32 bits
         self._anything_changes = False
@@ -74,17 +89,17 @@ class Names:
     def _read(self, tree: ast.Module) -> None:
         meanings: dict[ast.AST, Meaning] = {}
         skipped: set[ast.AST] = set()
+        unconditional = set(tree.body)
         for node in own_nodes(tree):
             if node in skipped:
                 continue
             match node:
-                case ast.Try(body, handlers) if _imports_fixtrig(body):
-                    # Built code has the library, so what stands in for it is never bound.
-                    skipped.update(part for handler in handlers for part in ast.walk(handler))
+                case ast.Try():
+                    skipped.update(_stand_ins(node))
                 case ast.Assign(targets, value):
                     meanings.update((t, self._assigned(t, value, False)) for t in targets)
                 case ast.AnnAssign(target, annotation, ast.expr() as value):
-                    is_final = self.annotation(annotation) in _FINAL
+                    is_final = self.annotation(annotation) in _FINAL and node in unconditional
                     meanings[target] = self._assigned(target, value, is_final)
                 case ast.Name(name, ast.Store() | ast.Del()):
                     self._bind(name, meanings.get(node))
@@ -130,11 +145,25 @@ class Names:
             if isinstance(value, int) and not INT32.holds(value):
                 self.wide.add(target.id)
             if is_const_call(node):
-                self.consts[target.id] = ast.Constant(value)
+                self._consts[target.id] = ast.copy_location(ast.Constant(value), node)
             elif is_final and isinstance(value, int):
                 return ast.Constant(value)
         meaning = self.meaning(node)
         return None if isinstance(meaning, ast.Constant) else meaning
+
+    def const(self, node: ast.expr) -> ast.Constant | None:
+        """The constant that MicroPython's parser puts in place of a name, if it does.
+
+        It replaces each use after the `const()` in the text, in any scope, and none before.
+        """
+        if not isinstance(node, ast.Name):
+            return None
+        if node.id == "__debug__":
+            return ast.Constant(True)
+        found = self._consts.get(node.id)
+        if found and (found.lineno, found.col_offset) < (node.lineno, node.col_offset):
+            return found
+        return None
 
     def meaning(self, node: ast.expr | None, shadowed: Container[str] = ()) -> Meaning:
         """What a name or a dotted name stands for, in a function with these locals."""
@@ -142,9 +171,9 @@ class Names:
         if isinstance(node, ast.Attribute):
             base = self.meaning(node.value, shadowed)
             found = f"{base}.{node.attr}" if isinstance(base, str) else None
+        elif isinstance(node, ast.Name) and (constant := self.const(node)):
+            return constant
         elif isinstance(node, ast.Name) and node.id not in shadowed:
-            if node.id in self.consts:
-                return self.consts[node.id]
             builtin = f"builtins.{node.id}"
             is_hidden = self.has_unknown_star and builtin not in _SAFE_FROM_STARS
             found = self._meanings.get(node.id, None if is_hidden else builtin)

@@ -57,6 +57,14 @@ def body_of(function: ast.FunctionDef) -> list[ast.stmt]:
     return function.body[1:] if ast.get_docstring(function) is not None else function.body
 
 
+def elif_chain(node: ast.If) -> list[ast.If]:
+    """An `if` and each of its `elif`s. The last one has the `else`."""
+    chain = [node]
+    while len(chain[-1].orelse) == 1 and isinstance(chain[-1].orelse[0], ast.If):
+        chain.append(chain[-1].orelse[0])
+    return chain
+
+
 def separate_comprehensions(function: ast.FunctionDef) -> None:
     """Rename each comprehension's variables, so that they can be locals of the function."""
     nodes = (node for statement in function.body for node in ast.walk(statement))

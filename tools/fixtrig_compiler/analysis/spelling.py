@@ -1,12 +1,14 @@
-"""Parsing with names spelt as MicroPython reads them.
+"""Parsing a file as MicroPython reads it, where CPython's parser would lose a difference.
 
-CPython's parser normalises a name, so the micro sign becomes the Greek mu. A board's does not.
+CPython normalises a name, so the micro sign becomes the Greek mu. A board does not. CPython also
+reads `f"{x=}"` as `f"x={x!r}"`, where a board adds no `!r`.
 """
 
 import ast
 import itertools
 import unicodedata
 
+_NO_CONVERSION = -1
 _STAND_INS = range(0x20000, 0x2A6D6)  # rare ideographs, which are letters and never change
 
 
@@ -15,8 +17,28 @@ def _may_change(char: str) -> bool:
     return bool(is_unstable) and f"a{char}".isidentifier()
 
 
+def _fields(tree: ast.AST) -> list[ast.FormattedValue]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.FormattedValue)]
+
+
+def _drop_implied_conversions(tree: ast.Module, source: str) -> None:
+    """A field that still has `!r`, once each written one is changed, has it only by its `=`."""
+    if not any(field.conversion == ord("r") for field in _fields(tree)):
+        return
+    without_written = ast.parse(source.replace("!r", "!s"))
+    for field, other in zip(_fields(tree), _fields(without_written), strict=True):
+        if other.conversion == ord("r"):
+            field.conversion = _NO_CONVERSION
+
+
 def parse(source: str, filename: str) -> ast.Module:
-    """The tree of a file, in which each name has the characters that were typed."""
+    """The tree of a file, with the names and the conversions that were typed."""
+    tree = _with_names_as_typed(source, filename)
+    _drop_implied_conversions(tree, source)
+    return tree
+
+
+def _with_names_as_typed(source: str, filename: str) -> ast.Module:
     tree = ast.parse(source, filename)
     changing = sorted(filter(_may_change, set(source)))
     if not changing:

@@ -99,6 +99,10 @@ class Subset:
     def _name(self, node: ast.AST) -> tuple[str, str] | None:
         if not isinstance(node, ast.Name | ast.Attribute):
             return None
+        is_global = isinstance(node, ast.Name) and node.id not in self._local
+        if is_global and not self._names.const(node) and ast.unparse(node) in self._enclosing:
+            what = f"{ast.unparse(node)}, a local of an enclosing function"
+            return what, "pass it as an argument, or make it global"
         meaning = self._names.meaning(node, self._local)
         if isinstance(meaning, str) and meaning.partition(".")[0] in ("math", "cmath"):
             is_whole = isinstance(node, ast.Attribute) or "." in meaning
@@ -107,9 +111,6 @@ class Subset:
             return ("a float", _NO_FLOATS) if isinstance(meaning.value, float) else None
         if not isinstance(node, ast.Name) or node.id in self._local:
             return None
-        if node.id in self._enclosing:
-            what = f"{node.id}, a local of an enclosing function"
-            return what, "pass it as an argument, or make it global"
         if node.id in _POINTER_CASTS:
             return f"the name {node.id}, which is a cast in viper", "rename or drop it"
         if node.id == "__class__":

@@ -7,7 +7,6 @@ from fixtrig_compiler.analysis.constants import MOST_BITS, Constants, is_const_c
 from fixtrig_compiler.analysis.names import FAST, Names
 from fixtrig_compiler.errors import Refusal
 
-PREFIX = "_fast_"  # starts each name that a built file adds
 _FOLDED_MODULES = ("errno", "math", "uctypes")  # MicroPython may know their constants
 
 
@@ -36,7 +35,7 @@ def _is_doubtful_fast(node: ast.expr, names: Names, has_ours: bool) -> bool:
 def refusals(tree: ast.Module, names: Names) -> Iterator[Refusal]:
     """Each of them."""
     nodes = list(ast.walk(tree))
-    constants = Constants(lambda node: names.consts.get(getattr(node, "id", "")))
+    constants = Constants(names.const)
     has_ours = any(isinstance(n, ast.ImportFrom) and n.module == "fixtrig.fast" for n in nodes)
     for node in reversed(nodes):  # the innermost first, so that a long sum needs no deep recursion
         if isinstance(node, ast.BinOp):
@@ -58,13 +57,3 @@ def refusals(tree: ast.Module, names: Names) -> Iterator[Refusal]:
                         what = "a `fast` that it cannot trace to fixtrig"
                         cure = "write `from fixtrig.fast import fast` at the top, or rename it"
                         yield Refusal(decorator, what, cure)
-
-
-def taken_names(tree: ast.Module) -> Iterator[tuple[ast.AST, str]]:
-    """Each name of the user's that could be one that a built file adds."""
-    for node in ast.walk(tree):
-        name = (
-            getattr(node, "id", None) or getattr(node, "asname", "") or getattr(node, "name", "")
-        )
-        if str(name).startswith(PREFIX):
-            yield node, name

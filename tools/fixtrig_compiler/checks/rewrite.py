@@ -84,7 +84,7 @@ class _Rewriter:
         return new
 
     def _constant(self, node: ast.AST) -> ast.AST:
-        """A call stays, so that it warns if it saturates. A const() holds in every scope."""
+        """A call stays, so that it warns if it saturates. A const() holds in every later scope."""
         if isinstance(node, ast.Call) and self.function.path(node.func) in library.KERNELS:
             return self._children(node)  # type: ignore[no-any-return]
         return ast.Constant(self.function.constants[node])

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
-from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var
+from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var, bounds
 
 
 class Effect(IntEnum):
@@ -29,6 +29,7 @@ class Overflow(Enum):
 
 
 CHECKED, WRAPS, NEVER = Overflow
+DEEPEST_CHAIN = 12  # of `If`s, each in the `otherwise` of the last. A longer chain stays flat.
 CALLERS_LINE = 0  # the line of each operation in a kernel
 
 
@@ -84,6 +85,14 @@ def walk(block: Block) -> Iterator[Op]:
 def every_block(block: Block) -> list[Block]:
     """A block, and all those within it."""
     return [block, *(inner for op in walk(block) for inner in op.blocks)]
+
+
+def most_rounds(loop: "Loop") -> int | None:
+    """The most rounds that a loop can make, if there is a limit."""
+    if isinstance(loop, Count):
+        low, high = bounds(loop.results[0])
+        return (high - low) // abs(loop.step) + 1
+    return loop.most_rounds
 
 
 def usual_blocks(op: Op) -> list[Block]:
@@ -183,16 +192,22 @@ class Scope(Action):
 
 @dataclass(eq=False)
 class Loop(Scope):
-    """Runs its body until a `Break`. It is `bounded` if it goes through a sequence or a kernel."""
+    """Runs its body until a `Break`, which comes within `most_rounds` if that is known."""
 
-    bounded: bool = False
+    most_rounds: int | None = None
 
 
 @dataclass(eq=False)
 class Count(Loop):
-    """start, stop -> the counter, within the body. A loop over a range with a constant step."""
+    """start, stop -> the counter, within the body. A loop over a range with a constant step.
+
+    The stop may change meanwhile. It is then the length of the buffer that the loop goes
+    `through`, or the variable `until`, and the argument is only a bound on that.
+    """
 
     step: int = 1
+    through: Buffer | None = None
+    until: Var | None = None
 
 
 @dataclass(eq=False)
@@ -219,11 +234,29 @@ class Fail(Jump):
     failure: Failure
 
 
-@dataclass(eq=False)
-class Poll(Op):
-    """Serves Ctrl-C, USB and soft callbacks. One `on_entry` need do so only every few times."""
+# Safepoints
 
-    on_entry: bool = False
+
+class DrawFuel(Action):
+    """cycles -> the fuel that is left. Code that finds it below 0 must `Poll`."""
+
+
+class Poll(Op):
+    """Refills the fuel and, if it is time to, serves Ctrl-C, USB, soft callbacks and threads."""
+
+
+@dataclass(eq=False)
+class CountEntries(Action):
+    """-> the low bits of how often this function has been entered, once `more` are added"""
+
+    more: int
+
+
+@dataclass(eq=False)
+class Root(Action):
+    """object ->. Stores it in a word of the frame, where the collector is sure to see it."""
+
+    slot: int
 
 
 # Integers
@@ -362,6 +395,8 @@ class Named(Op):
 class GetGlobal(Named):
     """-> object"""
 
+    most = Effect.ACTS
+
 
 class SetGlobal(Named):
     """object ->"""
@@ -453,6 +488,10 @@ class MakeTuple(Pure):
 
 class MakeList(Pure):
     """objects -> object"""
+
+
+class Append(Action):
+    """list, object ->. The list is one that `MakeList` gave."""
 
 
 class Unpack(Op):

@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
@@ -13,15 +14,23 @@ from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import Built
 from fixtrig_compiler.llvm import features, link, machine
 from fixtrig_compiler.llvm.objects import Objects
-from fixtrig_compiler.llvm.runtime import arithmetic, calls, layout, start
+from fixtrig_compiler.llvm.runtime import arithmetic, calls, layout, stack, start
 from fixtrig_compiler.llvm.targets import Target
-from fixtrig_compiler.llvm.unit import LIKELY, TYPES, Unit, returned
+from fixtrig_compiler.llvm.unit import ENTRY, LIKELY, TYPES, Unit, returned
 from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import Settings, optimised, simplified_kernel
+from fixtrig_compiler.passes.safepoints import CALL_CYCLES, Costs
 
-SETTINGS = Settings(largest_helper=48, poll_cycles=1 << 20, has_cheap_calls=True)
-_START = "start"
+_FAST_PATH_CYCLES = 100  # a slow path empties the tank itself
+
+
+def _cycles_of_code(op: ops.Op) -> int:
+    return CALL_CYCLES if isinstance(op, ops.Call) else _FAST_PATH_CYCLES
+
+
+SETTINGS = Settings(largest_helper=48, costs=Costs(1, _cycles_of_code), has_cheap_calls=True)
+_LARGE_FRAME_ENTRY = "enter_large_frame"
 _ENTRY = "i32 @{}(i32 %self, i32 %count, i32 %keywords, i32 %given) #0"
 # What LLVM calls where a chip has no instruction, by the names in ARM's and in libgcc's ABI.
 _LIBRARY_CALLS = {
@@ -36,12 +45,20 @@ _LIBRARY_CALLS = {
 }
 # The stub mentions each name, so that mpy-cross interns it, however long it is.
 _PREAMBLE = """@micropython.viper
-def _fast_code(_):
+def {prefix}(_):
     {mentions}
-{error_maker}{instead}_fast_state = [{state}]
-if not _fast_code(_fast_state, {probes}):
+{helpers}{prefix} = {prefix}([{state}], {probes})
+if not {prefix}:
     raise ImportError("unknown firmware; build this with --backend viper")
 """
+
+
+class _Placement(NamedTuple):
+    """The offsets of a function's code and of what the firmware calls, and its frame's bytes."""
+
+    own_code: int = 0
+    entry: int = 0
+    frame_bytes: int = 0
 
 
 def _write_kernels(unit: Unit) -> None:
@@ -79,25 +96,36 @@ def _library_calls(target: Target) -> bytes:
         for symbol in symbols:
             _write_export(unit, kernel, symbol, "")
     _write_kernels(unit)
-    return machine.object_file(unit.text(0), target)
+    return machine.compiled(unit.text(0), target).elf
 
 
 def _symbol(function: ops.Function) -> str:
     return f"line{function.line}.{function.name.encode('ascii', 'ignore').decode()}"
 
 
+def _makes_calls(function: ops.Function) -> bool:
+    """Whether it may call a leaf. A rare call goes through the firmware's check of the stack."""
+    return any(isinstance(op, ops.Call) for op in ops.usual(function.body))
+
+
+def _is_large(function: ops.Function, frame_bytes: int) -> bool:
+    """Whether a function needs more stack than the firmware's check leaves."""
+    below = stack.LARGEST_LEAF_BYTES if _makes_calls(function) else 0
+    return frame_bytes + below > stack.UNCHECKED_BYTES
+
+
 class Native:
     """One file, built for one chip."""
 
     def __init__(self, module: Module, target: Target) -> None:
-        self._module, self._unit = module, Unit(target)
+        self._module, self._unit = module, Unit(target, module.prefix)
         self.functions = optimised(module, SETTINGS)
-        self._unit.place("_fast_code", "_fast_code")
         self._unit.intern("__name__")
         self._unit.features = features.of(module, self.functions)
         for facts, function in zip(module.functions, self.functions, strict=True):
             self._write_function(function, facts.node, module.classes.get(facts, ""))
-        _write_export(self._unit, start.start, _START, "minsize optsize")
+        _write_export(self._unit, start.set_up, ENTRY, "minsize optsize")
+        _write_export(self._unit, stack.enter_large_frame, _LARGE_FRAME_ENTRY, "")
         _write_kernels(self._unit)
 
     def _write_function(self, function: ops.Function, node: ast.FunctionDef, owner: str) -> None:
@@ -139,33 +167,43 @@ class Native:
         code.block(function.body)
         code.finish(f"dso_local {_ENTRY.format(_symbol(function))}")
 
-    def _binding(self, function: ops.Function, node: ast.FunctionDef, offset: int) -> list[str]:
-        given = [ast.unparse(value) if value else "_fast_state" for value in defaults(node)]
+    def _binding(
+        self, function: ops.Function, node: ast.FunctionDef, placement: _Placement
+    ) -> list[str]:
+        define = self._module.prefix
+        given = [ast.unparse(value) if value else define for value in defaults(node)]
         given += ["lambda: __class__"] * (OWN_CLASS in function.names)
         names = [repr(name) for name in function.names]
         names[: len(node.args.posonlyargs)] = ["0"] * len(node.args.posonlyargs)
         pairs = "".join(f", {name}, {value}" for name, value in zip(names, given, strict=True))
-        is_leaf = not any(isinstance(op, ops.Call) for op in ops.usual(function.body))
-        takes_room = bool(ops.handed_on(function.body, ops.MakeTuple, ops.Return))
-        flags = layout.IS_LEAF * is_leaf + layout.TAKES_ROOM * takes_room
-        place = self._unit.place_of(Built(function.line)) or 0
-        arguments = f"{4 * offset + flags}, {function.name!r}{pairs}, {place}"
-        return program.binding(node, f"_fast_code(_fast_state, {arguments})")
+        flags = 0
+        if not _makes_calls(function) and placement.frame_bytes <= stack.LARGEST_LEAF_BYTES:
+            flags |= layout.IS_LEAF
+        if ops.handed_on(function.body, ops.MakeTuple, ops.Return):
+            flags |= layout.TAKES_ROOM
+        kept_at = self._unit.place_of(Built(function.line)) or 0
+        words = 4 * placement.own_code + flags, placement.entry, placement.frame_bytes, kept_at
+        arguments = f"{', '.join(map(str, words))}, {function.name!r}{pairs}"
+        return program.binding(self._module, node, f"{define}({arguments})")
 
-    def _python(self, offsets: list[int]) -> tuple[str, str]:
+    def _python(self, placements: list[_Placement]) -> tuple[str, str]:
         module, unit = self._module, self._unit
-        built = zip(self.functions, module.functions, offsets, strict=True)
+        built = zip(self.functions, module.functions, placements, strict=True)
         body = program.with_bindings(
             module, {f.node: self._binding(ir, f.node, at) for ir, f, at in built}
         )
+        helpers = program.error_maker(module, unit.failures)
+        if any(function.node.decorator_list[1:] for function in module.functions):
+            helpers += program.INSTEAD.format(prefix=module.prefix)
+        if f"{module.prefix}serve" in unit.state:
+            helpers += program.SERVING.format(prefix=module.prefix)
         preamble = _PREAMBLE.format(
+            prefix=module.prefix,
             mentions="; ".join(f"_.{name}" for name in unit.names),
-            error_maker=program.error_maker(module, unit.failures),
-            instead=program.INSTEAD * any(f.node.decorator_list[1:] for f in module.functions),
+            helpers=helpers,
             state=", ".join(unit.state),
             probes=start.PROBES,
         )
-        program.refuse_clashes(module, preamble)
         return preamble, body
 
     def llvm(self) -> str:
@@ -182,13 +220,22 @@ class Native:
         The code must know where the firmware's table is among the constants, and each `def` where
         its code is. So mpy-cross runs both before LLVM and after.
         """
-        fun_table = Mpy(cross_compile(*self._python([0] * len(self.functions)))).fun_table
+        unplaced = [_Placement()] * len(self.functions)
+        fun_table = Mpy(cross_compile(*self._python(unplaced))).fun_table
         target = self._unit.target
-        objects = [machine.object_file(self._unit.text(fun_table), target)]
-        entries = [_START, *map(_symbol, self.functions)]
+        elf, frame_sizes = machine.compiled(self._unit.text(fun_table), target)
+        frames = [frame_sizes[_symbol(function)] for function in self.functions]
+        are_large = list(map(_is_large, self.functions, frames))
+        entries = [ENTRY, *map(_symbol, self.functions)]
+        if any(are_large):
+            entries.append(_LARGE_FRAME_ENTRY)
         try:
-            code, offsets = link.link(objects, entries, lambda: _library_calls(target))
+            code, offsets = link.link([elf], entries, lambda: _library_calls(target))
         except link.UndefinedError as missing:
             what = f"this file, for which LLVM wants a function {missing}"
             raise self._module.refused([Refusal(None, what, "use --backend viper")]) from None
-        return Mpy(cross_compile(*self._python(offsets[1:]))).with_first_viper(code)
+        placements = [
+            _Placement(offset, offsets[-1] if is_large else offset, frame)
+            for offset, is_large, frame in zip(offsets[1:], are_large, frames, strict=False)
+        ]
+        return Mpy(cross_compile(*self._python(placements))).with_first_viper(code)

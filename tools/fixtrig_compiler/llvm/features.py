@@ -28,6 +28,7 @@ def of(module: Module, functions: list[ops.Function]) -> dict[str, bool]:
         if facts in module.classes and function.parameters
     }
     return {
+        "reads_globals": bool(from_globals),
         "reads_shared_attributes": any(
             op.args[0] in from_globals or op.name[0].isupper() or op.name in in_classes
             for op in every

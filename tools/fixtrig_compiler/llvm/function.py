@@ -48,7 +48,7 @@ class Writer:
         self._ends: dict[Label, str] = {}
         self._traps: dict[tuple[Failure, str], str] = {}
         self._returns: list[Type] | None = None
-        self._count = 0
+        self._count = self._shared_words = 0
         self._is_open = True
 
     def fresh(self, stem: str) -> str:
@@ -87,12 +87,16 @@ class Writer:
     def alloca(self, key: Hashable, type: str) -> str:
         """The same room on the stack, for the same key."""
         if key not in self._allocas:
-            self._allocas[key] = f"%s{len(self._allocas)} = alloca {type}, align 8"
+            alignment = "" if type == "i32" else ", align 8"
+            self._allocas[key] = f"%s{len(self._allocas)} = alloca {type}{alignment}"
         return self._allocas[key].partition(" ")[0]
 
     def room(self, words: int, key: Hashable = None) -> str:
         """The address of some words on the stack. With no key, the next use may have them too."""
-        return self.let(f"ptrtoint ptr {self.alloca((key, words), f'[{words} x i32]')} to i32")
+        if key is None:
+            self._shared_words = max(self._shared_words, words)
+            return self.let("ptrtoint ptr %shared to i32")
+        return self.let(f"ptrtoint ptr {self.alloca(key, f'[{words} x i32]')} to i32")
 
     def pointer(self, address: str, offset: int = 0) -> str:
         """A word as a pointer."""
@@ -104,7 +108,7 @@ class Writer:
 
     def constant(self, source: str) -> str:
         """The object that an expression gave at import."""
-        return self.load("%state", self.unit.place(source, source))
+        return self.load("%state", self.unit.constant(source))
 
     def operand(self, value: Argument) -> str:
         """A value as LLVM writes it."""
@@ -188,6 +192,7 @@ class Writer:
             self.call(calls.throw_failure, self.unit.failure(failure), line)
             self.end("unreachable")
         allocas = [f"  {text}" for text in self._allocas.values()]
+        allocas.append(f"  %shared = alloca [{self._shared_words} x i32], align 4")
         self.unit.definitions.append("\n".join([f"define {head} {{", *allocas, *self._lines, "}"]))
 
     # Operations
@@ -304,7 +309,7 @@ class Writer:
             case "state":
                 return "%state"
             case "place":
-                return str(self.unit.place(detail, detail))
+                return str(self.unit.constant(detail))
             case "constant":
                 return self.constant(detail)
             case "setting":

@@ -1,8 +1,11 @@
 """Running LLVM's optimiser and its code generator."""
 
+import io
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from elftools.dwarf.callframe import FDE
+from elftools.elf.elffile import ELFFile
 from llvmlite import binding
 
 from fixtrig_compiler.llvm.targets import Target
@@ -41,9 +44,27 @@ def optimised(text: str, target: Target) -> Any:
     return module
 
 
-def object_file(text: str, target: Target) -> bytes:
-    """An ELF file."""
-    return bytes(_machine(target).emit_object(optimised(text, target)))
+class Compiled(NamedTuple):
+    """An ELF file, and the bytes of stack that each of its functions takes, by its symbol."""
+
+    elf: bytes
+    frame_sizes: dict[str, int]
+
+
+def _frame_sizes(elf: bytes) -> list[int]:
+    """For each function in order, the furthest that its call frame information moves the stack."""
+    dwarf = ELFFile(io.BytesIO(elf)).get_dwarf_info(relocate_dwarf_sections=False)
+    tables = (entry.get_decoded().table for entry in dwarf.CFI_entries() if isinstance(entry, FDE))
+    return [max(row["cfa"].offset for row in table) for table in tables]
+
+
+def compiled(text: str, target: Target) -> Compiled:
+    """The machine code for some LLVM IR."""
+    module = optimised(text, target)
+    symbols = [function.name for function in module.functions if not function.is_declaration]
+    elf = bytes(_machine(target).emit_object(module))
+    # The machine outliner may add functions, but only at the end.
+    return Compiled(elf, dict(zip(symbols, _frame_sizes(elf), strict=False)))
 
 
 def assembly(text: str, target: Target) -> str:

@@ -9,7 +9,7 @@ from fixtrig_compiler.ir.ops import Op
 from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, Value, bounds
 from fixtrig_compiler.llvm.function import Argument
 from fixtrig_compiler.llvm.integers import Integers
-from fixtrig_compiler.llvm.runtime import boxes, buffers, calls, items, layout, names
+from fixtrig_compiler.llvm.runtime import boxes, buffers, calls, items, layout, names, safepoints
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
 from fixtrig_compiler.llvm.unit import LIKELY, Unit
 from fixtrig_compiler.lowering.kernels import lowered
@@ -130,8 +130,26 @@ class Objects(Integers):
         self.call(calls.throw, *op.args)
         self.end("unreachable")
 
-    def _Poll(self, op: ops.Poll) -> None:
-        self.call(calls.poll_now_and_then if op.on_entry else calls.poll)
+    # Safepoints
+
+    def _DrawFuel(self, op: Op) -> list[str]:
+        return self.call(safepoints.draw, *op.args)
+
+    def _Poll(self, op: Op) -> None:
+        self._keep(ops.Poll, self.call(safepoints.poll, self._kept(ops.Poll))[0])
+
+    def _CountEntries(self, op: ops.CountEntries) -> str:
+        address = self.let(f"add i32 %state, {self.unit.place(self, '0')}")
+        count = self.let(f"add i32 {self.read(32, address, is_item=True)}, {2 * op.more}")
+        if op.more:
+            self.write(32, address, count, is_item=True)
+        return count
+
+    def _root(self, key: Hashable, value: str) -> None:
+        self.do(f"store volatile i32 {value}, ptr {self.alloca((ops.Root, key), 'i32')}")
+
+    def _Root(self, op: ops.Root) -> None:
+        self._root(op.slot, self.operand(op.args[0]))
 
     # Operators and items
 
@@ -200,6 +218,9 @@ class Objects(Integers):
     def _MakeList(self, op: Op) -> list[str]:
         return self.call(items.new_list, len(op.args), self._array(op.args))
 
+    def _Append(self, op: Op) -> None:
+        self.call(items.append, *op.args)
+
     def _Unpack(self, op: Op) -> list[str]:
         count = len(op.results)
         (first,) = self.call(items.unpack, *op.args, count, self.room(max(1, 2 * count)))
@@ -218,6 +239,7 @@ class Objects(Integers):
         )
         for part, value in (("owner", owner), ("offset", offset), ("index", index)):
             self._keep((op.cursor, part), value)
+        self._root(op.cursor, owner)
 
     def _Next(self, op: ops.Next) -> list[str]:
         owner, offset, index = (self._kept((op.cursor, p)) for p in ("owner", "offset", "index"))
@@ -241,6 +263,7 @@ class Objects(Integers):
 
     def start_buffers(self, body: ops.Block) -> None:
         """Until it is bound, a buffer is the state, which does no harm to fetch."""
+        self._keep(ops.Poll, "0")
         for op in ops.walk(body):
             if isinstance(op, ops.Bind):
                 self._keep((op.buffer, "owner"), "%state")
@@ -260,7 +283,7 @@ class Objects(Integers):
         self._keep((op.buffer, "start"), start)
         self._keep((op.buffer, "owner"), owner)
         # LLVM may keep only an address within the buffer, which the collector would not count.
-        self.do(f"store volatile i32 {owner}, ptr {self.alloca((op.buffer, 'alive'), 'i32')}")
+        self._root(op.buffer, owner)
         self._bound[op.buffer] = None
         self._fetch(op.buffer)
 

@@ -6,13 +6,14 @@ from typing import Any
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Table, Type
-from fixtrig_compiler.llvm.runtime import boxes, layout
+from fixtrig_compiler.llvm.runtime import boxes, layout, start
 from fixtrig_compiler.llvm.runtime.primitives import ATTRIBUTES
 from fixtrig_compiler.llvm.targets import Target
 from fixtrig_compiler.lowering.kernels import lowered
 
 TYPES = {BOOL: "i1", I32: "i32", I64: "i64", OBJECT: "i32"}
 LATE_SETTINGS = ("fun_table", "state_words")  # known only once all of the code is written
+ENTRY = "start"  # the symbol at the start of the code
 FIELD, ITEM, LIKELY, UNLIKELY = "!tbaa !2", "!tbaa !4", "!prof !5", "!prof !6"
 _EPILOGUE = """
 attributes #0 = { nounwind "no-builtins" "no-jump-tables"="true" "frame-pointer"="none" }
@@ -23,6 +24,12 @@ attributes #0 = { nounwind "no-builtins" "no-jump-tables"="true" "frame-pointer"
 !4 = !{!3, !3, i64 0}
 !5 = !{!"branch_weights", i32 2000, i32 1}
 !6 = !{!"branch_weights", i32 1, i32 2000}
+; With a compile unit, LLVM describes each function's frame, which `machine.frame_sizes` reads.
+!llvm.dbg.cu = !{!7}
+!7 = distinct !DICompileUnit(language: DW_LANG_Python, file: !8, emissionKind: LineTablesOnly)
+!8 = !DIFile(filename: "fixtrig", directory: "")
+!llvm.module.flags = !{!9}
+!9 = !{i32 2, !"Debug Info Version", i32 3}
 """
 
 
@@ -35,9 +42,10 @@ def returned(types: list[Type]) -> str:
 class Unit:
     """Gathers what the functions ask for, as they are written."""
 
-    def __init__(self, target: Target) -> None:
-        self.target = target
+    def __init__(self, target: Target, prefix: str = "") -> None:
+        self.target, self.prefix = target, prefix
         self.state = ["0"] * layout.FIXED_WORDS  # the source of each item
+        self.state[layout.SAFEPOINTS // layout.WORD] = start.SHARED_WORDS
         self.names: list[str] = []  # each must be interned
         self.failures: list[Failure] = []
         self.features: dict[str, bool] = {}  # the fast paths that are worth their bytes here
@@ -54,6 +62,12 @@ class Unit:
             self.state += sources
         return self._places[key]
 
+    def constant(self, source: str) -> int:
+        """The offset in the state of what an expression gives. A first `$` is the prefix."""
+        if source.startswith("$"):
+            source = self.prefix + source.removeprefix("$")
+        return self.place(source, source)
+
     def place_of(self, key: Hashable) -> int | None:
         """The same, if any code has asked for them."""
         return self._places.get(key)
@@ -68,7 +82,7 @@ class Unit:
         return self.place((name, use), self.intern(name), "0")
 
     def failure(self, failure: Failure) -> int:
-        """The number by which `_fast_error` knows a failure."""
+        """The number by which the preamble's `error` knows a failure."""
         self.failures += [failure] * (failure not in self.failures)
         return self.failures.index(failure)
 
@@ -76,6 +90,8 @@ class Unit:
         """What the primitive of that name gives."""
         if name == "recent":
             return str(self.place(boxes, *["0"] * boxes.RECENT_WORDS))
+        if name == "entry":
+            return f"ptrtoint (ptr @{ENTRY} to i32)"
         if name in self.features:
             return str(int(self.features[name]))
         if name == "setattr":

@@ -74,7 +74,7 @@ class Assignments(Calls):
             self._place(target).store(value)
         elif isinstance(target, ast.Name) and target.id in self.function.places:
             self.write(target.id, value, kind)
-        elif isinstance(target, ast.Name) and target.id not in self.function.names.consts:
+        elif isinstance(target, ast.Name):
             self.add(ops.SetGlobal(target.id), self.boxed(value))
 
     def _given(self, node: ast.expr) -> Given:

@@ -126,8 +126,7 @@ class Calls(Expressions):
         made = self.value(ops.MakeList(), OBJECT)
 
         def append(item: ast.expr) -> None:
-            value = self.objects([item])
-            self.call_method(made, "append", lambda: value)
+            self.add(ops.Append(), made, *self.objects([item]))
 
         self._each(node, append)
         return made

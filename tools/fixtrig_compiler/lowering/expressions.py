@@ -38,6 +38,7 @@ SPELLINGS: dict[type, str] = {
     **{ast.In: "in", ast.NotIn: "in"},
 }
 _LONGEST_WRITTEN_OUT = 8  # `x in (1, 2)` is a chain of comparisons, up to this many
+_MOST_ON_THE_STACK = 12  # items of a display
 Step = Callable[[], Value]
 
 
@@ -95,12 +96,12 @@ class Expressions(Integers):
         key = self.expression(node)
         return [key if key.type is I32 else self.boxed(key)]
 
-    def load(self, buffer: Buffer, index: Value) -> Value:
+    def load(self, buffer: Buffer, index: Value, is_within: bool = False) -> Value:
         """An item of an annotated buffer."""
         items, index = buffer.kind.items, self.convert(index, I32)
         if items.within(INT32):
-            return self.value(ops.Load(buffer), I32, index, bounds=items)
-        bits = self.value(ops.Load(buffer), I32, index)
+            return self.value(ops.Load(buffer, is_within), I32, index, bounds=items)
+        bits = self.value(ops.Load(buffer, is_within), I32, index)
         return self.arith("and", self.convert(bits, I64), items.high)
 
     def store(self, buffer: Buffer, index: Value, item: Value) -> None:
@@ -123,19 +124,49 @@ class Expressions(Integers):
     # Displays
 
     def _of_Tuple(self, node: ast.Tuple) -> Value:
+        if len(node.elts) > _MOST_ON_THE_STACK:
+            return self._by_bytecode(node.elts, lambda items: f"({', '.join(items)})")
         return self.value(ops.MakeTuple(), OBJECT, *self.objects(node.elts))
 
     def _of_List(self, node: ast.List) -> Value:
+        if len(node.elts) > _MOST_ON_THE_STACK:
+            return self._by_bytecode(node.elts, lambda items: f"[{', '.join(items)}]")
         return self.value(ops.MakeList(), OBJECT, *self.objects(node.elts))
 
     def _of_Set(self, node: ast.Set) -> Value:
-        items = self.value(ops.MakeTuple(), OBJECT, *self.objects(node.elts))
-        return self.value(ops.Call(), OBJECT, Literal("type({0})"), items)
+        return self._by_bytecode(node.elts, lambda items: f"{{{', '.join(items)}}}")
 
     def _of_Dict(self, node: Any) -> Value:
-        made = self.value(ops.Call(), OBJECT, Literal("type({})"))
-        for key, value in zip(node.keys, node.values, strict=True):
-            self.add(ops.SetItem(), made, *self.objects([key, value]))
+        def display(items: list[str]) -> str:
+            pairs = zip(items[1::2], items[::2], strict=True)
+            return f"{{{', '.join(f'{key}: {value}' for key, value in pairs)}}}"
+
+        # MicroPython works out each value before its key.
+        pairs = zip(node.values, node.keys, strict=True)
+        return self._by_bytecode([part for pair in pairs for part in pair], display)
+
+    def _by_bytecode(self, items: list[ast.expr], display: Callable[[list[str]], str]) -> Value:
+        """Have a lambda make a display, as the firmware sizes and orders it, and off the stack.
+
+        `display` is given the source of each item, and gives the source of the whole.
+        """
+        constants = self.function.constants
+        computed = [item for item in items if item not in constants]
+        if len(computed) <= _MOST_ON_THE_STACK:
+            sources = {item: f"v{at}" for at, item in enumerate(computed)}
+            names, given = ", ".join(sources.values()), self.objects(computed)
+        else:
+            sources = {item: f"v[{at}]" for at, item in enumerate(computed)}
+            names, given = "v", [self._gathered(computed)]
+        texts = [sources.get(item) or literal(constants[item]).source for item in items]
+        return self.value(ops.Call(), OBJECT, Literal(f"lambda {names}: {display(texts)}"), *given)
+
+    def _gathered(self, nodes: list[ast.expr]) -> Value:
+        """A list of the values of some expressions, which never has many on the stack at once."""
+        one = self.value(ops.MakeList(), OBJECT, NONE)
+        made = self.value(ops.Operate("*"), OBJECT, one, literal(len(nodes)))
+        for at, node in enumerate(nodes):
+            self.add(ops.SetItem(), made, Int(I32, at), *self.objects([node]))
         return made
 
     def _of_JoinedStr(self, node: ast.JoinedStr) -> Value:

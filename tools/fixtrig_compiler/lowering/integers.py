@@ -132,7 +132,7 @@ class Integers(Frame):
         rest = Var("exponent", I64)
         for var, value in ((result, Int(base.type, 1)), (square, base), (rest, exponent)):
             self.set(var, value)
-        loop = self.add(ops.Loop(bounded=True))
+        loop = self.add(ops.Loop(most_rounds=BITS[I64]))
         with self.into(loop.body):
             factor, bits = self.get(square), self.get(rest)
             with self.into(self.branch(self.compare("ne", self.arith("and", bits, 1), 0)).then):

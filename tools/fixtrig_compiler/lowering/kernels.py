@@ -108,7 +108,7 @@ class _Lowerer(Builder):
                             self.statements(body)
                     choice.rare = _gives_up(choice.then)
                 case ast.While(test, body, []):
-                    self._loops.append(loop := self.add(ops.Loop(bounded=True)))
+                    self._loops.append(loop := self.add(ops.Loop()))
                     with self.into(loop.body):
                         self.leave_if(self.negated(self.truth(test)), loop)
                         self.statements(body)

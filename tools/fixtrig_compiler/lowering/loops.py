@@ -39,6 +39,12 @@ class _Target(NamedTuple):
     types: dict[str, Type]
 
 
+def _rounds_done(loop: ops.Loop) -> Value | None:
+    """A loop's counter, if that goes up by ones from 0."""
+    is_from_zero = isinstance(loop, ops.Count) and (loop.args[0], loop.step) == (Int(I32, 0), 1)
+    return loop.results[0] if is_from_zero else None
+
+
 class Loops(Assignments):
     """A loop is in a scope that `break` leaves, and its body in one that `continue` leaves."""
 
@@ -80,14 +86,39 @@ class Loops(Assignments):
         )
 
     def _do_For(self, node: ast.For) -> None:
-        source = self.function.sources[node]
+        loop, advance = self._lead(self.function.sources[node])
+        self._loop(node, loop, lambda: self.assign(node.target, advance(loop)))
+
+    def _lead(self, source: Source) -> tuple[ops.Loop, Advance]:
+        """`_start`, for the iterable that each round advances first. It is a `Count` if it can."""
+        if source.form == "zip":
+            loop, first = self._lead(source.parts[0])
+            parts = [first, *(self._follow(part, loop) for part in source.parts[1:])]
+            return loop, lambda loop: [part(loop) for part in parts]
+        if source.form == "enumerate":
+            loop, first = self._lead(source.parts[0])
+            return loop, self._numbered(first, source.start, _rounds_done(loop))
         if count := self._count(source):
-            counter = Given(count.results[0], kinds.INT)
-            self._loop(node, count, lambda: self.assign(node.target, counter))
-        else:
-            advance = self._start(source)
-            loop = ops.Loop(bounded=self._is_bounded(source))
-            self._loop(node, loop, lambda: self.assign(node.target, advance(loop)))
+            return count, lambda loop: Given(loop.results[0], kinds.INT)
+        is_reverse = source.form == "reversed"
+        inner = source.parts[0] if is_reverse else source
+        if name := self.function.buffer_named(inner.node):
+            return self._count_items(self._own_buffer(name, inner.node), is_reverse)
+        return ops.Loop(), self._start(source)
+
+    def _follow(self, source: Source, leader: ops.Loop) -> Advance:
+        """`_start`, for a later part of a zip. A buffer shares the leader's counter if it can."""
+        name, index = self.function.buffer_named(source.node), _rounds_done(leader)
+        if name is None or index is None:
+            return self._start(source)
+        buffer = self._own_buffer(name, source.node)
+
+        def advance(loop: ops.Loop) -> Shape:
+            self.leave_if(self.compare("ge", index, self._length(buffer)), loop)
+            item = self.load(buffer, index, is_within=True)
+            return Given(item, kinds.of_constant(buffer.kind.items.high))
+
+        return advance
 
     def _count(self, source: Source) -> ops.Count | None:
         """The loop for a range with a constant step, or for `reversed(range(n))`."""
@@ -95,20 +126,40 @@ class Loops(Assignments):
             return ops.Count(step=step, args=self._range(source.node)[:2], results=[Temp(I32)])
         match source.form, source.parts:
             case "reversed", [Source(form="range", node=ast.Call(args=[_]) as call)]:
-                last = self.arith("sub", self.arith("max", self._range(call)[1], 0), 1)
-                return ops.Count(step=-1, args=[last, Int(I32, -1)], results=[Temp(I32)])
+                return self._count_down(self.arith("max", self._range(call)[1], 0))
         return None
+
+    def _count_down(self, length: Value) -> ops.Count:
+        last = self.arith("sub", length, 1)
+        return ops.Count(step=-1, args=[last, Int(I32, -1)], results=[Temp(I32)])
+
+    def _count_items(self, buffer: Buffer, is_reverse: bool) -> tuple[ops.Loop, Advance]:
+        if is_reverse:
+            count = self._count_down(self._length(buffer))
+        else:
+            ends: list[Value] = [Int(I32, 0), Int(I32, LENGTHS.high)]
+            count = ops.Count(through=buffer, args=ends, results=[Temp(I32)])
+
+        def advance(loop: ops.Loop) -> Shape:
+            item = self.load(buffer, loop.results[0], is_within=not is_reverse)
+            return Given(item, kinds.of_constant(buffer.kind.items.high))
+
+        return count, advance
+
+    def _own_buffer(self, name: str, node: ast.expr) -> Buffer:
+        """A loop keeps its own, in case the name is given another."""
+        buffer = Buffer(name, self.buffers[name].kind)
+        self.add(ops.Bind(buffer, writable=False, like=self.buffers[name]), *self.objects([node]))
+        return buffer
+
+    def _length(self, buffer: Buffer) -> Value:
+        return self.value(ops.Length(buffer), I32, bounds=LENGTHS)
 
     def _constant_step(self, source: Source) -> int | None:
         if source.form != "range" or not isinstance(source.node, ast.Call):
             return None
         step = self.function.constants.integer(source.node.args[2]) if source.node.args[2:] else 1
         return step if step and abs(step) <= LENGTHS.high else None
-
-    def _is_bounded(self, source: Source) -> bool:
-        """Whether a buffer's length limits it. Any other object may go on for ever."""
-        is_buffer = self.function.buffer_named(source.node) is not None
-        return is_buffer or any(map(self._is_bounded, source.parts))
 
     def _range(self, call: ast.expr) -> list[Value]:
         assert isinstance(call, ast.Call)
@@ -122,23 +173,28 @@ class Loops(Assignments):
         if source.form == "range":
             return self._through_range(*self._range(source.node), reverse=reverse)
         if not source.form:
-            (iterable,) = self.objects([source.node])
             if name := self.function.buffer_named(source.node):
-                return self._through_buffer(self.buffers[name], iterable, reverse)
+                return self._through_buffer(self._own_buffer(name, source.node), reverse)
+            (iterable,) = self.objects([source.node])
             return self._through_object(iterable, self.function.hints.of(source.node), reverse)
         parts = [self._start(part, source.form == "reversed") for part in source.parts]
         if source.form == "zip":
             return lambda loop: [part(loop) for part in parts]
         return self._numbered(parts[0], source.start) if source.form == "enumerate" else parts[0]
 
-    def _numbered(self, advance: Advance, start: ast.expr | None) -> Advance:
+    def _numbered(
+        self, advance: Advance, start: ast.expr | None, counter: Value | None = None
+    ) -> Advance:
+        """enumerate. `counter` is the number of rounds done, if the loop already has that."""
         first = self.words([start], [None])[0] if start else Int(I32, 0)
         count = Var("count", I32)
         self.set(count, Int(I32, 0))
 
         def numbered(loop: ops.Loop) -> Shape:
-            item, done = advance(loop), self.get(count, Range(0, (1 << 31) - 1))
-            self.set(count, self.arith("add", done, 1, CHECKED))
+            item, done = advance(loop), counter
+            if done is None:
+                done = self.get(count, Range(0, (1 << 31) - 1))
+                self.set(count, self.arith("add", done, 1, CHECKED))
             return [Given(self.arith("add", first, done, CHECKED), kinds.INT), item]
 
         return numbered
@@ -182,19 +238,13 @@ class Loops(Assignments):
 
         return advance
 
-    def _through_buffer(self, named: Buffer, iterable: Value, reverse: bool) -> Advance:
-        # The loop keeps its own, in case the name is given another.
-        buffer, at = Buffer(named.name, named.kind), Var("at", I32)
-        self.add(ops.Bind(buffer, writable=False, like=named), iterable)
-
-        def length() -> Value:
-            return self.value(ops.Length(buffer), I32, bounds=LENGTHS)
-
-        self.set(at, length() if reverse else Int(I32, 0))
+    def _through_buffer(self, buffer: Buffer, reverse: bool) -> Advance:
+        at = Var("at", I32)
+        self.set(at, self._length(buffer) if reverse else Int(I32, 0))
 
         def advance(loop: ops.Loop) -> Shape:
             index = self.get(at, LENGTHS)
-            end = Int(I32, 0) if reverse else length()
+            end = Int(I32, 0) if reverse else self._length(buffer)
             self.leave_if(self.compare("le" if reverse else "ge", index, end), loop)
             moved = self.arith("add", index, -1 if reverse else 1)
             self.set(at, moved)

@@ -5,7 +5,7 @@ import ast
 from fixtrig_compiler import errors
 from fixtrig_compiler.analysis import kinds
 from fixtrig_compiler.analysis.function import Function
-from fixtrig_compiler.analysis.scopes import body_of, parameters
+from fixtrig_compiler.analysis.scopes import body_of, elif_chain, parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import NONE, OBJECT, Literal, Temp
 from fixtrig_compiler.lowering.assignments import Given
@@ -45,7 +45,25 @@ class _Statements(Loops):
             given = Literal("AssertionError"), *self.objects([node.msg])
             self.add(ops.Raise(), self.value(ops.Call(), OBJECT, *given))
 
+    def _flat_chain(self, chain: list[ast.If]) -> None:
+        """Each arm leaves a scope, so that none is nested in the one before."""
+        end, scope = self.types_at(chain[0], "end"), self.add(ops.Scope())
+        with self.into(scope.body):
+            for arm in chain:
+                self.line = arm.lineno
+                choice, before = self.branch(self.condition(arm.test)), dict(self.types)
+                with self.into(choice.then):
+                    self.statements(arm.body)
+                    self.go_to(end)
+                    self.add(ops.Break(scope.label))
+                self.types = before
+            self.statements(chain[-1].orelse)
+            self.go_to(end)
+
     def _do_If(self, node: ast.If) -> None:
+        if len(chain := elif_chain(node)) > ops.DEEPEST_CHAIN:
+            self._flat_chain(chain)
+            return
         choice = self.branch(self.condition(node.test))
         before, end = self.types, self.types_at(node, "end")
         for arm, body in ((choice.then, node.body), (choice.otherwise, node.orelse)):

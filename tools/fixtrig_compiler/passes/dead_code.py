@@ -34,6 +34,7 @@ class _Sweeper:
         self._reads: Counter[Var] = Counter(
             o.var for o in ops.walk(body) if isinstance(o, ops.Get)
         )
+        self._reads.update(o.until for o in ops.walk(body) if isinstance(o, ops.Count) and o.until)
         self.changed = False
 
     def _is_dead(self, op: Op) -> bool:
@@ -61,7 +62,8 @@ class _Sweeper:
     def _contents(self, op: Op) -> Block:
         if type(op) is not ops.Scope:
             return [op]
-        _nest_after_breaks(op.body, op.label)
+        if sum(isinstance(inner, ops.If) for inner in op.body) <= ops.DEEPEST_CHAIN:
+            _nest_after_breaks(op.body, op.label)
         _drop_last_breaks(op.body, op.label)
         is_left = any(isinstance(o, ops.Break) and o.label is op.label for o in ops.walk(op.body))
         return [op] if is_left else op.body

@@ -3,7 +3,7 @@
 from fixtrig_compiler import ranges
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import Value, Var, bounds
-from fixtrig_compiler.ranges import SMALL, Range
+from fixtrig_compiler.ranges import Range
 
 _STILL = Range(0, 0)
 
@@ -25,11 +25,7 @@ def _step(value: Value, variable: Var, made: dict[Value, ops.Op]) -> Range | Non
 
 def over(loop: ops.Loop) -> dict[Var, Range]:
     """For each such variable, a range that holds its change from before the loop, at any time."""
-    if isinstance(loop, ops.Count):
-        low, high = bounds(loop.results[0])
-        rounds = (high - low) // abs(loop.step) + 1
-    else:
-        rounds = SMALL.high * loop.bounded  # no buffer is longer
+    rounds = ops.most_rounds(loop) or 0
     inside = list(ops.walk(loop.body))
     made = ops.definitions(loop.body)
     nested = {inner for op in inside if isinstance(op, ops.Loop) for inner in ops.walk(op.body)}

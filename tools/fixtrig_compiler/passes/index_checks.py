@@ -2,6 +2,8 @@
 
 The loop gets a second version with no checks. The first stays, for when the test fails: an index
 may be negative, or the loop may leave before it gets too far.
+
+A callback may resize a buffer at any safepoint, so this must run once those are in place.
 """
 
 from typing import Any
@@ -12,8 +14,8 @@ from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import NEVER, WRAPS, Block, Effect, Function, Op
 from fixtrig_compiler.ir.values import BOOL, I32, I64, Int, Value, Var
 
+_MOST_TERMS = 2
 _LARGEST_LOOP = 40  # operations; in a larger one the checks are too small a part
-_FEWEST_CHECKS = 2  # LLVM removes that of a loop's own buffer
 
 
 class _Loop:
@@ -43,34 +45,38 @@ class _Loop:
         return left and right and left + right
 
     def counts(self, access: ops.Access) -> bool:
-        """Whether an index goes up by 1 each round."""
-        return sum(term in self._starts for term in self.terms(access.args[0]) or ()) == 1
+        """Whether an index is checked, and goes up by 1 each round."""
+        if access.is_within:
+            return False
+        terms = self.terms(access.args[0]) or []
+        return sum(term in self._starts for term in terms) == 1 and len(terms) <= _MOST_TERMS
 
     def rounds(self, code: Builder) -> Value:
-        """The most that it makes."""
-        if self.loop.args:
-            start, stop = (code.convert(end, I64) for end in self.loop.args)
-            return code.arith("sub", stop, start)
-        limit = next(op for op in self.inside if isinstance(op, ops.Length))
-        return code.convert(code.value(ops.Length(limit.buffer), I32), I64)
+        """The most that it makes, unsigned. If it makes none, any number will do."""
+        start, stop = self.loop.args
+        return code.arith("sub", stop, start, WRAPS)
 
     def is_within(self, code: Builder, access: ops.Access, rounds: Value) -> Value:
-        first: Value = Int(I64, 0)
+        exact: Value = Int(I64, 0)
         for term in self.terms(access.args[0]) or ():
             start = self._starts.get(term, term)
             value = code.get(start) if isinstance(start, Var) else start
-            first = code.arith("add", first, code.convert(value, I64))
-        length = code.convert(code.value(ops.Length(access.buffer), I32), I64)
-        fits = code.compare("le", code.arith("add", first, rounds), length)
-        return code.arith("and", code.compare("ge", first, 0), fits)
+            exact = code.arith("add", exact, code.convert(value, I64))
+        # The sum is under 2^32, so if it is not negative then it is `first`, unsigned.
+        first = code.convert(exact, I32, WRAPS)
+        length = code.value(ops.Length(access.buffer), I32)
+        starts_within = code.arith(
+            "and", code.compare("ge", exact, 0), code.compare("ule", first, length)
+        )
+        ends_within = code.compare("ule", rounds, code.arith("sub", length, first, WRAPS))
+        return code.arith("and", starts_within, ends_within)
 
 
 def _is_simple(loop: ops.Loop, inside: Block) -> bool:
     """Whether it is short, has a known number of rounds, and can change no buffer's length."""
-    if isinstance(loop, ops.Count):
-        is_counted = loop.step == 1
-    else:  # it starts by testing its place in a buffer
-        is_counted = loop.bounded and list(map(type, loop.body[:2])) == [ops.Get, ops.Length]
+    is_counted = (
+        isinstance(loop, ops.Count) and loop.step == 1 and not (loop.through or loop.until)
+    )
     changes = (
         op.effect is Effect.RUNS_CODE or isinstance(op, ops.Loop | ops.Bind) for op in inside
     )
@@ -103,7 +109,7 @@ def hoist_index_checks(function: Function) -> None:
         for op in old:
             if isinstance(op, ops.Loop) and _is_simple(op, (loop := _Loop(op)).inside):
                 accesses = [a for a in loop.inside if isinstance(a, ops.Access) and loop.counts(a)]
-                if len(accesses) >= _FEWEST_CHECKS:
+                if accesses:
                     _version(Builder(block, op.line), loop, accesses)
                     continue
             block.append(op)

@@ -6,16 +6,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from fixtrig_compiler.analysis.module import Module
+from fixtrig_compiler.analysis.recursion import may_recurse
 from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.lowering.statements import lower
+from fixtrig_compiler.passes.counted_loops import lower_counted_loops
 from fixtrig_compiler.passes.dead_code import remove_dead_code
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
-from fixtrig_compiler.passes.polling import add_polling, poll_recursion
+from fixtrig_compiler.passes.roots import insert_roots
+from fixtrig_compiler.passes.safepoints import (
+    Costs,
+    insert_loop_safepoints,
+    insert_recursion_safepoints,
+)
 from fixtrig_compiler.passes.simplify import simplify
 from fixtrig_compiler.passes.speculate import version_expressions, version_loops
 
@@ -28,7 +35,7 @@ class Settings:
     """What a back end asks of the passes."""
 
     largest_helper: int  # the operations in a function that is still inlined
-    poll_cycles: int  # as `polling` counts them, in about 8 ms of this back end's code on a Pico
+    costs: Costs
     has_cheap_calls: bool  # if not, kernels are inlined, and no code is made twice
 
 
@@ -43,16 +50,20 @@ def _size(function: Function) -> int:
     return sum(1 for _ in ops.walk(function.body))
 
 
-def _finish(function: Function, settings: Settings) -> None:
+def _finish(function: Function, settings: Settings, recurses: bool) -> None:
     if settings.has_cheap_calls:
         _run(function, version_loops, simplify, remove_dead_code, version_expressions)
     _run(function, simplify)  # each time, the ranges at the heads of loops get tighter
-    if settings.has_cheap_calls:
-        _run(function, remove_dead_code, hoist_index_checks)
     shorten = partial(simplify, choose_forms=True, in_arguments=settings.has_cheap_calls)
-    _run(function, shorten, remove_dead_code, partial(add_polling, tank=settings.poll_cycles))
-    if not settings.has_cheap_calls:
-        _run(function, inline_kernels, simplify, remove_dead_code)
+    _run(function, shorten, remove_dead_code)
+    _run(function, partial(insert_loop_safepoints, costs=settings.costs))
+    if recurses:
+        _run(function, insert_recursion_safepoints)
+    if settings.has_cheap_calls:
+        _run(function, hoist_index_checks, simplify, remove_dead_code)
+        _run(function, lower_counted_loops, insert_roots)
+    else:
+        _run(function, lower_counted_loops, inline_kernels, simplify, remove_dead_code)
     if _size(function) > _MOST_OPERATIONS:
         what = f"a function of over {_MOST_OPERATIONS} operations"
         raise Refusal(None, what, "no board could load it, so loop over what repeats")
@@ -85,10 +96,9 @@ def optimised(
         return function if function and _size(function) <= settings.largest_helper else None
 
     functions = [function for function in map(start, facts) if function]
-    poll_recursion(functions)
     for function in functions:
         with module.working_on(facts[function.line]):
-            _finish(function, settings)
+            _finish(function, settings, may_recurse(facts[function.line], module))
     return functions
 
 

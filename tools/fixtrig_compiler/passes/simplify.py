@@ -105,7 +105,7 @@ class _Simplifier(Narrower):
         ends = (start.low, stop.high - 1) if op.step > 0 else (stop.low + 1, start.high)
         if ends[0] > ends[1]:
             return True
-        op.results[0].bounds = Range(*ends)
+        op.results[0].bounds = Range(*ends).meet(op.results[0].bounds or Range(*ends))
         return self._do_Loop(op)
 
     # Each rule gives an operation's results, or None to keep the operation.

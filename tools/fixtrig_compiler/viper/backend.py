@@ -1,6 +1,7 @@
 """From a module's IR to a preamble of viper, and the user's text that binds it."""
 
 import ast
+import math
 from collections.abc import Collection
 from copy import copy
 
@@ -11,13 +12,38 @@ from fixtrig_compiler.analysis.scopes import defaults, parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
 from fixtrig_compiler.passes.pipeline import Settings, optimised
+from fixtrig_compiler.passes.safepoints import TANK, Costs
 from fixtrig_compiler.viper import support
 from fixtrig_compiler.viper.function import Unit, built_name
 from fixtrig_compiler.viper.objects import Objects
 from fixtrig_compiler.viper.printer import function_text
 from fixtrig_compiler.viper.tree import Code, Simple
 
-SETTINGS = Settings(largest_helper=80, poll_cycles=1 << 17, has_cheap_calls=False)
+_SLOWDOWN = 4  # of integer code, against LLVM's
+# Bytes of frame that the firmware's check allows for, as in the LLVM runtime's `stack`.
+# An ESP32 and the unix port leave 1,024 or more, where other ports leave 256.
+_UNCHECKED_BYTES, _ROOMY_UNCHECKED_BYTES = 208, 768
+_ROOMY = ("xtensawin", "x64", "x86")
+_64_BIT = ("x64", "rv64imc")
+_PROBED = """@micropython.viper
+def {name}({parameters}):
+    {prefix}reserve({levels})
+    return {name}_large({parameters})
+"""
+
+
+def _cycles_of_code(op: ops.Op) -> int:
+    """Viper cannot tell when the firmware was slow, so this is by how likely that is."""
+    is_slice = isinstance(op, ops.Item) and len(op.args) > 3
+    is_comparison = isinstance(op, ops.Operate) and op.operator in ("<", "<=", ">", ">=")
+    if is_slice or isinstance(op, ops.Sum):
+        return TANK + 1
+    if isinstance(op, ops.Call | ops.Operate) and not is_comparison:
+        return TANK // 2 + 1
+    return TANK // 16
+
+
+SETTINGS = Settings(80, Costs(_SLOWDOWN, _cycles_of_code), has_cheap_calls=False)
 _NAMELESS = ("property", "staticmethod", "classmethod", "setter", "deleter")  # these read no name
 
 
@@ -49,10 +75,12 @@ def _names_read(module: Module) -> Collection[str]:
 
 
 class Viper:
-    """One file. With `is_32_bit` it is a little quicker, and suits no 64-bit port."""
+    """One file, for one architecture, or with None for any."""
 
-    def __init__(self, module: Module, is_32_bit: bool, given_keywords: Collection[str]) -> None:
-        self._module, self._unit, self._is_32_bit = module, Unit(), is_32_bit
+    def __init__(
+        self, module: Module, architecture: str | None, given_keywords: Collection[str]
+    ) -> None:
+        self._module, self._unit, self._architecture = module, Unit(), architecture
         self._names_read = _names_read(module)
         self._keyword_calls = {*given_keywords, *keyword_calls(module.tree)}
         wrapped = frozenset(f.node.lineno for f in module.functions if self._is_wrapped(f))
@@ -75,9 +103,9 @@ class Viper:
         return bool(has_more or called & self._keyword_calls or self._keeps_name(node))
 
     def _binding(self, facts: Facts, function: ops.Function) -> list[str]:
-        node = facts.node
+        node, name = facts.node, built_name(facts.node.lineno, self._module.prefix)
         if not self._is_wrapped(facts):
-            return program.binding(node, built_name(node.lineno))
+            return program.binding(self._module, node, name)
         bare = ast.parse(f"def _({ast.unparse(node.args)}): pass").body[0]
         assert isinstance(bare, ast.FunctionDef)
         for parameter, original in zip(parameters(bare), parameters(node), strict=True):
@@ -88,38 +116,48 @@ class Viper:
         if calls_super(facts):
             signature.kwonlyargs.append(ast.arg(OWN_CLASS))
             signature.kw_defaults = [*signature.kw_defaults, ast.Name("lambda: __class__")]
-        call = f"{built_name(node.lineno)}({', '.join(function.names)}{'()' * calls_super(facts)})"
+        call = f"{name}({', '.join(function.names)}{'()' * calls_super(facts)})"
         wrapper = f"def {node.name}({ast.unparse(signature)}): return {call}"
         return [wrapper] if self._keeps_name(node) else ["@micropython.native", wrapper]
 
     def _text(self, facts: Facts, function: ops.Function) -> str:
-        code = Objects(self._unit, self._is_32_bit)
+        code = Objects(self._unit, is_32_bit=self._architecture not in (None, *_64_BIT))
         given = [code.local(parameter, True) for parameter in function.parameters]
         with self._module.working_on(facts):
             code.block(function.body)
             assigned = [name for name, is_assigned in code.globals.items() if is_assigned]
             declarations = [Simple([], Code(f"global {name}")) for name in assigned]
             body = [*declarations, *code.entry, *code.body]
-            text = function_text(built_name(function.line), given, body, list(code.globals))
+            prefix = self._module.prefix
+            name = built_name(function.line, prefix)
+            text, frame_bytes = function_text(name, given, body, list(code.globals), prefix)
+        allowed = _ROOMY_UNCHECKED_BYTES if self._architecture in _ROOMY else _UNCHECKED_BYTES
+        if frame_bytes > allowed:
+            text = text.replace(f"def {name}(", f"def {name}_large(", 1) + _PROBED.format(
+                name=name,
+                prefix=prefix,
+                parameters=", ".join(f"o{at}" for at in range(len(given))),
+                levels=math.ceil((frame_bytes - allowed) / support.PROBE_LEVEL_BYTES),
+            )
         return f"\n# {function.name}, from line {function.line}\n{text}"
 
     def python(self) -> tuple[str, str]:
         """The preamble, and the user's text to follow it."""
-        module, unit = self._module, self._unit
+        module, unit, prefix = self._module, self._unit, self._module.prefix
         pairs = list(zip(module.functions, self.functions, strict=True))
         functions = "".join(self._text(*pair) for pair in pairs)
         body = program.with_bindings(module, {f.node: self._binding(f, ir) for f, ir in pairs})
-        helpers = support.definitions_for(functions + body)
-        parts = [
-            support.PROBE,
-            program.error_maker(module, unit.failures) * ("_fast_raise" in helpers),
-            helpers,
-            *(f"_fast_{name} = const({data!r})\n" for name, data in unit.tables.items()),
-            *(f"{name} = {source}\n" for source, name in unit.constants.items()),
-        ]
+        helpers = support.definitions_for(functions + body, prefix)
+        parts = [support.PROBE.replace("$", prefix)]
+        if f"{prefix}raise" in helpers:
+            parts.append(program.error_maker(module, unit.failures))
+        if f"{prefix}counters" in functions:  # a view, which no program can resize
+            parts.append(f"{prefix}counters = memoryview(bytearray({4 * unit.counters}))\n")
+        parts.append(helpers)
+        parts += [f"{prefix}{name} = const({data!r})\n" for name, data in unit.tables.items()]
+        for source, name in unit.constants.items():
+            parts.append(f"{name.replace('$', prefix)} = {source}\n")
         for path in sorted(unit.imports):
             package, _, name = path.rpartition(".")
-            parts.append(f"from {package} import {name} as _fast_{path.replace('.', '_')}\n")
-        preamble = "".join([*parts, functions, "\n"])
-        program.refuse_clashes(module, preamble)
-        return preamble, body
+            parts.append(f"from {package} import {name} as {prefix}{path.replace('.', '_')}\n")
+        return "".join([*parts, functions, "\n"]), body

@@ -34,11 +34,12 @@ class Unit:
     constants: dict[str, str] = field(default_factory=dict)  # by their sources
     imports: set[str] = field(default_factory=set)  # the paths of the library's functions
     tables: dict[str, bytes] = field(default_factory=dict)
+    counters: int = support.FIXED_COUNTERS  # each function that may recurse adds one
 
 
-def built_name(line: int) -> str:
+def built_name(line: int, prefix: str = "$") -> str:
     """The global that holds the viper for the `def` on a line."""
-    return f"_fast_line{line}"
+    return f"{prefix}line{line}"
 
 
 @dataclass
@@ -97,7 +98,7 @@ class Writer:
         if (value, False) not in self._locals:  # a pointer costs a call, so it is fetched once
             self.unit.tables[value.name] = value.data
             with self.into(self.entry):
-                self.let(self.local(value), f"int(ptr8(_fast_{value.name}))")
+                self.let(self.local(value), f"int(ptr8(${value.name}))")
         return self.local(value)
 
     def object(self, value: Value) -> Part:
@@ -111,13 +112,13 @@ class Writer:
         if value.source.removeprefix("b").startswith(("'", '"')):
             return verbatim(value.source)
         constants = self.unit.constants
-        return Code(constants.setdefault(value.source, f"_fast_constant{len(constants)}"))
+        return Code(constants.setdefault(value.source, f"$constant{len(constants)}"))
 
     def fail(self, failure: Failure) -> None:
         """Raise one of our own errors."""
         self.unit.failures += [failure] * (failure not in self.unit.failures)
         index = self.unit.failures.index(failure)
-        self.do("_fast_raise({}, {})", index, self.line, is_expression=True)
+        self.do("$raise({}, {})", index, self.line, is_expression=True)
 
     def block(self, block: Block) -> None:
         """Write each operation."""

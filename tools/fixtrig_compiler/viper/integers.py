@@ -33,7 +33,7 @@ _SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "div": "//", "mod": "%", "shl": 
 _SYMBOLS |= {"and": "&", "or": "|", "xor": "^", "min": "<", "max": ">"}
 _SYMBOLS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "ult": "<", "ule": "<="}
 _SAFE_BITS = 30  # a sum or a quotient of operands with so many fits a word
-_BOX = "_fast_box(int({}) >> 16, int({}) & 0xFFFF)"
+_BOX = "$box(int({}) >> 16, int({}) & 0xFFFF)"
 _IS_LARGE = "(({} >> 30) + 1 >> 1)"
 
 
@@ -74,8 +74,8 @@ class Integers(Writer):
     def _whole(self, operand: _Wide) -> Code:
         """An operand as an object."""
         if operand.object is None:
-            return code("_fast_int({})", operand.word)
-        return code("_fast_whole({}, {})", operand.word, operand.object)
+            return code("$int({})", operand.word)
+        return code("$whole({}, {})", operand.word, operand.object)
 
     def _copy(self, target: Value | Var, source: _Wide) -> None:
         self.let(self.local(target), "{}", source.word)
@@ -172,20 +172,20 @@ class Integers(Writer):
         with self.into(branch.then):
             template = f"({{}} {_SYMBOLS[op.operator]} {{}})"
             if op.operator in ("min", "max"):
-                template = f"_fast_{op.operator}({{}}, {{}})"
+                template = f"${op.operator}({{}}, {{}})"
             self._from_object(result, code(template, self._whole(a), self._whole(b)), op.overflow)
 
     def _from_object(self, result: Value, value: Code, overflow: ops.Overflow) -> None:
         """Take a result from an int of any size."""
         if result.type is I64:
             whole = self.let(
-                self.local(result, True), "_fast_wrap({})" if overflow is WRAPS else "{}", value
+                self.local(result, True), "$wrap({})" if overflow is WRAPS else "{}", value
             )
-            self.let(self.local(result), "int(_fast_word({}, {}))", whole, self.line)
+            self.let(self.local(result), "int($word({}, {}))", whole, self.line)
         elif overflow is WRAPS:
             self.let(self.local(result), "int({})", value)
         else:
-            self.let(self.local(result), "int(_fast_fit({}, {}))", value, self.line)
+            self.let(self.local(result), "int($fit({}, {}))", value, self.line)
 
     def _Compare(self, op: ops.Compare) -> None:
         (a, b), result, symbol = (
@@ -248,7 +248,7 @@ class Integers(Writer):
         tests = [code("({} & 1 ^ 1)", bits), *[code(_IS_LARGE, word)] * (not self.is_32_bit)]
         with self.into(self.branch("{}", _any(tests)).then):
             is_checked_word = result.type is I32 and op.overflow is not WRAPS
-            value = code("{}" if is_checked_word else "_fast_integer({}, {})", source, self.line)
+            value = code("{}" if is_checked_word else "$integer({}, {})", source, self.line)
             self._from_object(result, value, op.overflow)
 
     def _ReadTable(self, op: ops.ReadTable) -> None:
@@ -266,5 +266,5 @@ class Integers(Writer):
         path = op.kernel.public
         self.unit.imports.add(path)
         arguments = list(map(self._argument, op.args, library.argument_bits(path)))
-        call = f"int(_fast_{path.replace('.', '_')}({', '.join(['{}'] * len(arguments))}))"
+        call = f"int(${path.replace('.', '_')}({', '.join(['{}'] * len(arguments))}))"
         self.let(self.local(op.results[0]), call, *arguments)

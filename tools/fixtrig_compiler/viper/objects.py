@@ -6,6 +6,7 @@ from fixtrig_compiler import errors
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import Op
 from fixtrig_compiler.ir.values import BOOL, OBJECT, Buffer, Literal, Value, bounds
+from fixtrig_compiler.viper import support
 from fixtrig_compiler.viper.function import AS_WORD, Unit
 from fixtrig_compiler.viper.integers import Integers
 from fixtrig_compiler.viper.printer import is_expressible
@@ -28,6 +29,7 @@ class Objects(Integers):
         super().__init__(unit, is_32_bit)
         self.globals: dict[str, bool] = {}  # each that it names, and whether it assigns to it
         self._fetched: dict[Buffer, bool] = {}  # each that is bound, and if it may have a length
+        self._has_counters, self._entries = False, 0
         self._methods: list[tuple[Part, str, int]] = []
 
     def _result(self, op: Op, template: str, *parts: Part | int) -> None:
@@ -93,9 +95,34 @@ class Objects(Integers):
             self.body += between
         self._call(op, callee, arguments)
 
+    # Safepoints
+
+    def _counter(self, number: int) -> Code:
+        """One of the words of the module's `counters`."""
+        address = self.local("counters")
+        if not self._has_counters:
+            self._has_counters = True
+            with self.into(self.entry):
+                self.let(address, "int(ptr8($counters))")
+                self.let(self.local(ops.Poll), "0")
+        return code("ptr32({} + {})[0]", address, 4 * number)
+
+    def _DrawFuel(self, op: Op) -> None:
+        fuel = self._counter(support.FUEL)
+        left = self.let(self.local(op.results[0]), "{} - {}", fuel, self.word(op.args[0]))
+        self.do("{} = {}", fuel, left)
+
     def _Poll(self, op: Op) -> None:
-        """Bytecode serves pending events at each jump."""
-        self.do("{}(0)", self.object(Literal("lambda a: a or a")))
+        self.let(self.local(ops.Poll), "int($poll({}))", self.local(ops.Poll))
+
+    def _CountEntries(self, op: ops.CountEntries) -> None:
+        if op.more:
+            self._entries = self.unit.counters
+            self.unit.counters += 1
+        counter = self._counter(self._entries)
+        count = self.let(self.local(op.results[0]), "{} + {} & 0xFFFFFF", counter, op.more)
+        if op.more:
+            self.do("{} = {}", counter, count)
 
     # Operators and items
 
@@ -118,7 +145,7 @@ class Objects(Integers):
         self._result(op, "{}({})", *self._objects([Literal("sum"), *op.args]))
 
     def _Len(self, op: Op) -> None:
-        self._result(op, "int(_fast_len({}))", *self._objects(op.args))
+        self._result(op, "int($len({}))", *self._objects(op.args))
 
     def _item(self, values: Sequence[Value]) -> Code:
         parts = self._objects(values)
@@ -139,6 +166,9 @@ class Objects(Integers):
     def _MakeList(self, op: Op) -> None:
         self._result(op, "[{}]", _listed(self._objects(op.args)))
 
+    def _Append(self, op: Op) -> None:
+        self.do("{}.append({})", *self._objects(op.args))
+
     def _Unpack(self, op: Op) -> None:
         targets, source = (
             [self.local(result, True) for result in op.results],
@@ -151,17 +181,17 @@ class Objects(Integers):
     def _Iterate(self, op: ops.Iterate) -> None:
         """A plain sequence is indexed, which allocates nothing. Any other has an index of -2."""
         items = self.let(self.local(op.cursor, True), "{}", *self._objects(op.args))
-        plain = self.branch("_fast_type({}) in _fast_sequences", items)
+        plain = self.branch("$type({}) in $sequences", items)
         with self.into(plain.then):
             self.let(
                 self.local(op.cursor),
-                "int(_fast_len({})) - 1" if op.cursor.is_reverse else "0",
+                "int($len({})) - 1" if op.cursor.is_reverse else "0",
                 items,
             )
         with self.into(plain.otherwise):
             self.let(
                 items,
-                "_fast_iter(_fast_reversed({}))" if op.cursor.is_reverse else "_fast_iter({})",
+                "$iter($reversed({}))" if op.cursor.is_reverse else "$iter({})",
                 items,
             )
             self.let(self.local(op.cursor), "{}", -2)
@@ -171,12 +201,12 @@ class Objects(Integers):
         found, item = self.local(op.results[0]), self.local(op.results[1], True)
         is_reverse, other = op.cursor.is_reverse, self.branch("{} == -2", index)
         with self.into(other.then):
-            self.let(item, "_fast_step({})", items)
-            self.let(found, "int(bool({} is not _fast_step))", item)
+            self.let(item, "$step({})", items)
+            self.let(found, "int(bool({} is not $step))", item)
         with self.into(other.otherwise):
             self.let(
                 found,
-                "int({} >= 0)" if is_reverse else "int({} < int(_fast_len({})))",
+                "int({} >= 0)" if is_reverse else "int({} < int($len({})))",
                 index,
                 items,
             )
@@ -203,14 +233,14 @@ class Objects(Integers):
         self.let(owner, "{}", *self._objects(op.args))
         if not op.like:
             given = owner, wanted, int(op.writable), self.line
-            self.do("_fast_check({}, {}, {}, {})", *given, is_expression=True)
+            self.do("$check({}, {}, {}, {})", *given, is_expression=True)
         for local in (address, length):
             self.let(local, "0")
         self._fetched[op.buffer] = False
 
     def _fetch(self, buffer: Buffer) -> None:
         owner, address, length = self._locals_of(buffer)
-        self.let(length, "int(_fast_len({}))", owner)
+        self.let(length, "int($len({}))", owner)
         self.let(address, "int(ptr8({}))", owner)
         self._fetched[buffer] = True
 

@@ -20,6 +20,7 @@ _MOST_SLOTS = 200  # ARMv6-M reaches 255 words of the stack, and viper has its o
 # Older compilers get a conditional branch wrong past 2 KB on Xtensa, and past 4 KB on ARMv7-M. So
 # an `if` spans no more text than this, which makes at most half of the first.
 _LONGEST_ARM = 500
+_FIXED_FRAME_WORDS = 20  # the registers that it saves, and its handler for exceptions
 _INDENT = "    "
 _COMPARISONS = [f"int({{}} {symbol} {{}})" for symbol in ("==", "!=", "<", "<=")]
 
@@ -49,8 +50,8 @@ def _as_test(value: Part) -> tuple[Part, bool]:
 
 
 class _Printer:
-    def __init__(self, numbers: dict[Local, int], taken: Container[str]) -> None:
-        self._numbers, self._taken = numbers, taken
+    def __init__(self, numbers: dict[Local, int], taken: Container[str], prefix: str) -> None:
+        self._numbers, self._taken, self._prefix = numbers, taken, prefix
         self._depth = 0
 
     def name(self, stem: str) -> str:
@@ -62,7 +63,7 @@ class _Printer:
         if isinstance(part, After):
             value = self.text(part.value)
             return f"({value} if {self._always(part.statements)} else {value})"
-        return part.template.format(*map(self.text, part.parts))
+        return part.template.replace("$", self._prefix).format(*map(self.text, part.parts))
 
     def _always(self, statements: list[Statement]) -> str:
         """A condition that runs some statements, and is true. No object is asked for its truth."""
@@ -116,17 +117,37 @@ class _Printer:
                     yield " = ".join([*targets, value])
 
 
+def _operand_words(part: Part | list[Statement]) -> int:
+    """The most words of its operand stack that viper may need for an expression, or in a block."""
+    if isinstance(part, list):
+        inner = [block for statement in part for block in blocks(statement)]
+        values = [statement.value for statement in part if not isinstance(statement, While)]
+        targets = [len(statement.targets) for statement in part if isinstance(statement, Simple)]
+        return max([*map(_operand_words, [*inner, *values]), *targets], default=0)
+    if isinstance(part, After):
+        return max(map(_operand_words, part))
+    if isinstance(part, Code):
+        beneath = part.template.count("=") + 1  # a callee, and the name of each keyword
+        depths = (at + _operand_words(inner) for at, inner in enumerate(part.parts))
+        return beneath + max(depths, default=0)
+    return 1
+
+
 def function_text(
-    name: str, parameters: list[Local], body: list[Statement], names: list[str]
-) -> str:
-    """A whole function, none of whose locals has one of these global `names`."""
+    name: str, parameters: list[Local], body: list[Statement], names: list[str], prefix: str
+) -> tuple[str, int]:
+    """A whole function, none of whose locals has one of these global `names`; and about how many
+    bytes its frame has on a 32-bit chip.
+    """
     slots.forward(body)
     numbers, untyped = slots.allocate(parameters, body)
-    if max(numbers.values(), default=0) >= _MOST_SLOTS:
+    count = max(numbers.values()) + 1
+    if count > _MOST_SLOTS:
         what = f"a function that needs over {_MOST_SLOTS} values at once"
         raise Refusal(None, what, "split it up, or keep some of them in a list")
-    printer = _Printer(numbers, set(names))
+    printer = _Printer(numbers, set(names), prefix)
     blanks = [f"{printer.text(local)} = {repr('') if local.is_object else 0}" for local in untyped]
     lines = [_INDENT + line for line in (*blanks, *printer.lines(body))]
     head = f"def {name}({', '.join(map(printer.text, parameters))}):"
-    return "\n".join(["@micropython.viper", head, *lines, ""])
+    frame_bytes = 4 * (_FIXED_FRAME_WORDS + count + _operand_words(body))
+    return "\n".join(["@micropython.viper", head, *lines, ""]), frame_bytes

@@ -1,5 +1,6 @@
 """Making few locals of many: each takes a word of the stack, and a load or a store at each use."""
 
+import sys
 from collections import Counter
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from fixtrig_compiler.viper.tree import (
     events,
 )
 
+_REGISTERS = 3  # the most that viper gives to a function's first locals
 _DEEPEST = 12  # the statements that one expression may absorb; a board's compiler has little stack
 
 
@@ -87,6 +89,13 @@ def allocate(parameters: list[Local], body: list[Statement]) -> Slots:
                 spans[local][1] = at
         else:
             loops.append((event, at, set()))
+    # An object that was only in a register could be freed by a collection on another core. So a
+    # register has a parameter, which the caller holds too, or else words.
+    for parameter in parameters[:_REGISTERS]:
+        spans[parameter][1] = sys.maxsize
+    words = {Local(): [-1, -1] for _ in range(len(parameters), _REGISTERS)}
+    spans = {parameter: spans[parameter] for parameter in parameters} | words | spans
+    written_first |= dict.fromkeys(words, False)
     slots = Slots({}, [])
     holders: list[Local] = []
     for local, (start, _) in spans.items():

@@ -8,26 +8,49 @@ way at all to learn an array's type code. It is no promise of MicroPython's, so 
 import re
 
 from fixtrig_compiler import errors, program
+from fixtrig_compiler.passes.safepoints import POLL_INTERVAL_US, TANK
 
 # An i64 is a word and an object. The word is the value, unless it is this, and then the object is.
 MARK = -1 << 30
 _WORD_BYTES = "(4 << int(int(1) << 31 > 0))"
 FAILURES = [errors.NOT_AN_INT, errors.PAST_32_BITS, errors.PAST_64_BITS, errors.WRONG_BUFFER]
 _NOT_AN_INT, _PAST_32_BITS, _PAST_64_BITS, _WRONG_BUFFER = range(len(FAILURES))
+FUEL, _LAST_SERVED = range(FIXED_COUNTERS := 2)  # the first words of a module's `counters`
+PROBE_LEVEL_BYTES = 112  # the least stack that one level of `reserve` takes, on any chip
 PROBE = f"""@micropython.viper
-def _fast_probe(three, view) -> bool:
+def $probe(three, view) -> bool:
     return (three if 1 else 0) == 7 and ptr8((view if 1 else 0) + {_WORD_BYTES})[0] == 0x81
-if not _fast_probe(3, memoryview(bytearray(1))):
+if not $probe(3, memoryview(bytearray(1))):
     raise ImportError("unknown firmware; build this with a newer fixtrig, or copy it as typed")
-del _fast_probe
+del $probe
 """
 # Each name's definition, with $ for the prefix. It uses only names that are above it. A builtin
 # has an alias because a global is found sooner, and because a user may shadow it.
 _BUILTINS = """
-    int len min max type iter next reversed isinstance bytes bytearray memoryview StopIteration
+    int len min max type iter next reversed bytes bytearray memoryview StopIteration
 """
 _DEFINITIONS = {name: f"${name} = {name}" for name in _BUILTINS.split()} | {
-    "instead": program.INSTEAD.strip(),
+    "instead": program.INSTEAD.format(prefix="$").strip(),
+    "serve": program.SERVING.format(prefix="$").strip(),
+    # This does what the LLVM runtime's `safepoints.poll` does. A time is odd, so that it is not 0.
+    "poll": f"""@micropython.viper
+def $poll(last_served: int) -> int:
+    counters = int(ptr8($counters))
+    if not last_served:
+        last_served = ptr32(counters + {4 * _LAST_SERVED})[0]
+    now = int($clock()) | 1
+    if uint(now - last_served - 2) >= uint({POLL_INTERVAL_US}):
+        ptr32(counters + {4 * _LAST_SERVED})[0] = now
+        last_served = now
+        $serve()
+    ptr32(counters + {4 * FUEL})[0] = {TANK}
+    return last_served""",
+    # The firmware checks the stack at each call, so this raises RuntimeError if it is short.
+    "reserve": """@micropython.viper
+def $reserve(levels: int):
+    if levels:
+        $reserve(levels - 1)""",
+    "is_plain_int": f"$is_plain_int = {program.IS_PLAIN_INT}",
     "array": "from array import array as $array",
     "sequences": "$sequences = (list, tuple, bytearray, $array, bytes, memoryview, range)",
     "limits": "$limits = (-0x80000000, 0x7FFFFFFF, -0x8000000000000000, 0x7FFFFFFFFFFFFFFF)",
@@ -43,19 +66,23 @@ def $raise(failure, line):
     raise $error(failure, line)""",
     "integer": f"""@micropython.viper
 def $integer(value, line):
-    if not ($isinstance(value, $int) or $type(value) is $type(True)):
+    kind = $type(value)
+    if not (kind is $int or kind is $type(True) or $is_plain_int(value)):
         $raise({_NOT_AN_INT}, line)
     return $int(value)""",
     # A long int that is only passed along must not be made again, as a hard interrupt has no heap.
-    "recent": "$recent = [0] * 9  # the last long ints that were unboxed, and then the next place",
+    # A list has the last few that were unboxed, and then the next place. It is within a tuple, so
+    # that a program which empties the lists among its globals leaves it alone.
+    "recent": "$recent = ([0] * 9,)",
     "word": f"""@micropython.viper
 def $word(value, line):
     least, most, least_long, most_long = $limits
     if least <= value and value <= most:
         if not (value if 1 else 0) & 1:
-            at = int($recent[8])
-            $recent[8] = at + 1 & 7
-            $recent[at] = value
+            recent = $recent[0]
+            at = int(recent[8])
+            recent[8] = at + 1 & 7
+            recent[at] = value
         return value
     if value < least_long or most_long < value:
         $raise({_PAST_64_BITS}, line)
@@ -68,7 +95,7 @@ def $fit(value, line):
     return $word(value, line)""",
     "box": """@micropython.viper
 def $box(high: int, low: int):
-    for value in $recent:
+    for value in $recent[0]:
         if int(value) == high << 16 | low:
             return value
     return $int(high << 16 | low)""",
@@ -92,11 +119,11 @@ def $check(buffer, wanted: int, is_writable: int, line):
 }
 
 
-def definitions_for(code: str) -> str:
+def definitions_for(code: str, prefix: str) -> str:
     """The definitions of those of our names that some code uses."""
-    used, lines = set(re.findall(r"_fast_\w+", code)), []
+    used, lines = set(re.findall(rf"{prefix}(\w+)", code)), []
     for name, definition in reversed(_DEFINITIONS.items()):
-        if f"_fast_{name}" in used:
-            lines.append(definition.replace("$", "_fast_") + "\n")
-            used.update(re.findall(r"_fast_\w+", lines[-1]))
+        if name in used:
+            lines.append(definition.replace("$", prefix) + "\n")
+            used.update(re.findall(r"\$(\w+)", definition))
     return "".join(reversed(lines))

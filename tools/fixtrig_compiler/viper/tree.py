@@ -13,7 +13,10 @@ class Local:
 
 
 class Code(NamedTuple):
-    """An expression or a simple statement, with a {} for each of its parts."""
+    """An expression or a simple statement, with a {} for each of its parts.
+
+    A `$` in the template stands for the module's prefix.
+    """
 
     template: str
     parts: tuple["Part", ...] = ()
@@ -65,8 +68,8 @@ def code(template: str, *parts: Part | int) -> Code:
 
 
 def verbatim(text: str) -> Code:
-    """Text that has no parts, whatever braces it has."""
-    return Code(text.replace("{", "{{").replace("}", "}}"))
+    """Text that has no parts, whatever braces it has. A `$` in it is within a string."""
+    return Code(text.replace("{", "{{").replace("}", "}}").replace("$", "\\x24"))
 
 
 def number(value: int) -> Code:

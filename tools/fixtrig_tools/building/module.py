@@ -83,7 +83,7 @@ def _users_line(preamble: str, line: int) -> int | None:
     generated = preamble.split("\n")[:-1]
     if line > len(generated):
         return line - len(generated)
-    defs = re.findall(r"^def _fast_line(\d+)", "\n".join(generated[:line]), re.MULTILINE)
+    defs = re.findall(r"^def _fast_\w+_line(\d+)", "\n".join(generated[:line]), re.MULTILINE)
     return int(defs[-1]) if defs else None
 
 

@@ -3,7 +3,14 @@
 from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import layout as at
 from fixtrig_compiler.llvm.runtime.calls import call_with_two
-from fixtrig_compiler.llvm.runtime.layout import SMALL_TAG, WORD, firmware, operate, type_of
+from fixtrig_compiler.llvm.runtime.layout import (
+    SMALL_TAG,
+    WORD,
+    firmware,
+    operate,
+    slowly,
+    type_of,
+)
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
     fail,
@@ -18,6 +25,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     store,
     uint,
 )
+from fixtrig_compiler.program import IS_PLAIN_INT
 
 # A long int that is only passed along must not be made again, as a hard interrupt has no heap. So
 # the state keeps the last few that were unboxed, each after its low word, and then the next place.
@@ -47,7 +55,7 @@ def unbox_slowly(value: int, is_checked: int) -> long:
     if value == constant("True") or value == constant("False"):
         return long(value == constant("True"))
     if type_of(value) != constant("int"):
-        if call_with_two(constant("isinstance"), value, constant("int"), 2) != constant("True"):
+        if call_with_two(constant(IS_PLAIN_INT), value, 0, 1) != constant("True"):
             fail(errors.NOT_AN_INT)
         value = operate(at.ADD, value, SMALL_TAG)
     fits = _is_within_64_bits(value)
@@ -141,7 +149,7 @@ def truth(value: int) -> bool:
 def _truth(value: int) -> bool:
     if value & SMALL_TAG:
         return value != SMALL_TAG
-    return value != constant("None") and invoke(firmware(at.IS_TRUE), value) & 1 != 0
+    return value != constant("None") and slowly(invoke(firmware(at.IS_TRUE), value)) & 1 != 0
 
 
 @rare

@@ -2,7 +2,7 @@
 
 from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import layout as at
-from fixtrig_compiler.llvm.runtime.layout import WORD, firmware, slot, type_of
+from fixtrig_compiler.llvm.runtime.layout import WORD, firmware, slot, slowly, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
     fail,
@@ -10,35 +10,38 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     load,
     rare,
     scratch,
-    setting,
     shared,
     state,
     store,
 )
 
-# Our function objects go on from MicroPython's with their name, and then a pair of words for each
-# parameter: its name and its default. For no default, it has the word at NO_DEFAULT.
-NO_DEFAULT, NAME, PARAMETERS = 8, 16, 20
+# Our function objects have these words, beside MicroPython's CONTEXT and CODE. Then comes a pair
+# for each parameter: its name and its default.
+OWN_CODE = 8  # the address at which to call its code, which a chip may not run where it was loaded
+FRAME_BYTES = 16  # as a small int, if `stack.enter_large_frame` must first check for so many
+KEPT_AT = 20  # as a small int, where the state keeps this function, or 0
+NAME, PARAMETERS = 24, 28
 _KEYWORD_SHIFT = 8
-_ENTRIES_PER_POLL = 32
+_FLAGS = at.IS_LEAF | at.TAKES_ROOM
 
 
 @shared
 def call(function: int, count: int, arguments: int) -> int:
     """Call any object, through its type's own slot, which checks the stack.
 
-    That check is skipped for one of our leaves, from any module: it goes deeper only through the
-    firmware, which checks.
+    That check is skipped for one of our leaves, from any module. Its frame is small, and it goes
+    deeper only through the firmware, which checks.
     """
     kind = type_of(function)
     if kind:
-        if load(32, kind + at.MARK) - kind | at.TAKES_ROOM == at.IS_LEAF | at.TAKES_ROOM:
-            return invoke(
-                load(32, function + at.CODE) | setting("is_thumb"), function, count, 0, arguments
-            )
+        mark = load(32, kind + at.MARK) - kind
+        if mark | at.TAKES_ROOM == at.OURS | _FLAGS:
+            return invoke(load(32, function + OWN_CODE), function, count, 0, arguments)
+        if mark | _FLAGS == at.OURS | _FLAGS:
+            return invoke(load(32, kind + at.SLOTS + WORD), function, count, 0, arguments)
         if slot(kind, at.CALL_SLOT):
-            return invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments)
-    return call_slowly(function, count, arguments)
+            return slowly(invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments))
+    return invoke(firmware(at.CALL), function, count, arguments)  # it raises TypeError
 
 
 @shared
@@ -49,8 +52,8 @@ def call_to_unpack(function: int, count: int, arguments: int, length: int) -> in
     is told so by a count of keywords of -length, and then need not use the heap.
     """
     kind = type_of(function)
-    if kind and load(32, kind + at.MARK) - kind | at.IS_LEAF == at.IS_LEAF | at.TAKES_ROOM:
-        return invoke(slot(kind, at.CALL_SLOT), function, count, 0 - length, arguments)
+    if kind and load(32, kind + at.MARK) - kind | at.IS_LEAF == at.OURS | _FLAGS:
+        return invoke(load(32, kind + at.SLOTS + WORD), function, count, 0 - length, arguments)
     return call(function, count, arguments)
 
 
@@ -61,12 +64,12 @@ def true_keywords(keywords: int) -> int:
 
 def call_slowly(function: int, count: int, arguments: int) -> int:
     """The firmware's own `call`."""
-    return invoke(firmware(at.CALL), function, count, arguments)
+    return slowly(invoke(firmware(at.CALL), function, count, arguments))
 
 
 def call_with_keywords(function: int, count: int, arguments: int, keywords: int) -> int:
     """`call`, where so many pairs of a name and a value follow the other arguments."""
-    return invoke(firmware(at.CALL), function, count | keywords << _KEYWORD_SHIFT, arguments)
+    return call_slowly(function, count | keywords << _KEYWORD_SHIFT, arguments)
 
 
 def with_self(count: int, arguments: int) -> tuple[int, int]:
@@ -82,7 +85,7 @@ def call_with_two(function: int, first: int, second: int, count: int) -> int:
     arguments = scratch(2)
     store(32, arguments, first)
     store(32, arguments + WORD, second)
-    return invoke(firmware(at.CALL), function, count, arguments)
+    return call_slowly(function, count, arguments)
 
 
 @shared
@@ -104,22 +107,8 @@ def throw(exception: int) -> None:
 @rare
 def throw_failure(failure: int, line: int) -> None:
     """Raise one of our own errors."""
-    error = call_with_two(constant("_fast_error"), 2 * failure + 1, 2 * line + 1, 2)
+    error = call_with_two(constant("$error"), 2 * failure + 1, 2 * line + 1, 2)
     invoke(firmware(at.RAISE), error)
-
-
-@rare
-def poll() -> None:
-    """Bytecode serves pending events at each jump."""
-    call_with_two(constant("lambda a: a or a"), at.SMALL_TAG, 0, 1)
-
-
-def poll_now_and_then() -> None:
-    """`poll`, once in so many times."""
-    count = load(32, state() + at.ENTRIES) + 1 & _ENTRIES_PER_POLL - 1
-    store(32, state() + at.ENTRIES, count)
-    if not count:
-        poll()
 
 
 @rare
@@ -143,8 +132,9 @@ def bind(function: int, count: int, keywords: int, given: int, bound: int, sizes
                 pair -= 2 * WORD
                 if load(32, pair) == load(32, parameter):
                     value = load(32, pair + WORD)
-                    unused -= 1
-            if value == load(32, function + NO_DEFAULT):
+                    unused -= 1  # only once, so that a keyword which is given twice is left over
+                    break
+            if value == load(32, state() + at.DEFINE):
                 fail(errors.WRONG_ARGUMENTS)
         store(32, bound + WORD * number, value)
         number += 1

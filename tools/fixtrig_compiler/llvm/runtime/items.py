@@ -3,7 +3,7 @@
 from fixtrig_compiler.llvm.runtime import layout as at
 from fixtrig_compiler.llvm.runtime.boxes import box_word, tagged, unbox_word
 from fixtrig_compiler.llvm.runtime.calls import call_with_two
-from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, firmware, type_of
+from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, firmware, slowly, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
     invoke,
@@ -35,7 +35,7 @@ def _item(owner: int, index: int, size: int) -> int:
 
 def subscript(owner: int, key: int, value: int) -> int:
     """The firmware's own: a load for SENTINEL, `del` for NULL, and else a store."""
-    return invoke(firmware(at.SUBSCRIPT), owner, key, value)
+    return slowly(invoke(firmware(at.SUBSCRIPT), owner, key, value))
 
 
 def new_slice(start: int, stop: int, step: int) -> int:
@@ -207,7 +207,7 @@ def start_loop(owner: int, iterator: int, is_reverse: bool, sort: int) -> tuple[
         if kind and not load(16, kind + at.FLAGS) & at.IS_CLASS:  # so it has no __reversed__
             return at.LENGTH, length(owner) - 1
         owner = call_with_two(constant("reversed"), owner, 0, 1)
-    invoke(firmware(at.GET_ITERATOR), owner, iterator)
+    slowly(invoke(firmware(at.GET_ITERATOR), owner, iterator))
     return 0, 0
 
 
@@ -216,7 +216,7 @@ def next_item(
 ) -> int:
     """The item at an index, or the iterator's next; NULL at the end."""
     if not offset:
-        return invoke(firmware(at.NEXT), iterator)
+        return slowly(invoke(firmware(at.NEXT), iterator))
     if is_reverse:
         if index < 0:
             return NULL
@@ -239,7 +239,7 @@ def unpack(owner: int, count: int, room: int) -> int:
 
 @rare
 def _unpack_slowly(owner: int, count: int, room: int) -> int:
-    invoke(firmware(at.UNPACK), owner, count, room)  # it gives them last first
+    slowly(invoke(firmware(at.UNPACK), owner, count, room))  # it gives them last first
     first = room + WORD * count
     while count:
         count -= 1
@@ -262,7 +262,7 @@ def total(items: int) -> int:
                 break
             index += 1
         if not _holds(items, index):
-            return twice + SMALL_TAG
+            return slowly(twice + SMALL_TAG)
     return call_with_two(constant("sum"), items, 0, 1)
 
 
@@ -296,3 +296,8 @@ def returned_tuple(count: int, items: int, keywords: int, arguments: int) -> int
 def new_list(count: int, items: int) -> int:
     """Of the objects at an address."""
     return invoke(firmware(at.NEW_LIST), count, items)
+
+
+def append(owner: int, item: int) -> None:
+    """`owner.append(item)`, for a list."""
+    invoke(firmware(at.LIST_APPEND), owner, item)

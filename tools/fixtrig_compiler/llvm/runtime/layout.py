@@ -3,7 +3,7 @@
 `start.is_understood` checks these at import. The first word of every object is its type.
 """
 
-from fixtrig_compiler.llvm.runtime.primitives import invoke, load, load_pointer, state
+from fixtrig_compiler.llvm.runtime.primitives import invoke, load, load_pointer, state, store_item
 
 WORD = 4
 NULL, SENTINEL = 0, 4  # no object; and what asks `SUBSCRIPT` for a load
@@ -29,7 +29,8 @@ CALL_SLOT, ATTR_SLOT, PARENT_SLOT, DICT_SLOT = 10, 13, 18, 19  # each byte is a 
 SLOTS = 16  # where slot number 0 would be
 
 MARK = 28  # past the slots of one of our functions' types: its own address, plus these flags
-IS_LEAF, TAKES_ROOM = 1, 2  # `calls` explains them; no other type has an unaligned address there
+IS_LEAF, TAKES_ROOM = 1, 2  # `calls` explains them
+OURS = 8  # which changes with the calling convention. No other type points into itself there.
 
 CONTEXT, CODE = 4, 12  # of a function
 GLOBALS, CONSTANTS = 4, 12  # of a context, which is a module
@@ -37,14 +38,19 @@ GLOBALS, CONSTANTS = 4, 12  # of a context, which is a module
 # The first words of our own state. A name takes two more: itself, and where it was last found.
 FIRMWARE, OUR_GLOBALS, NO_MEMBERS = 0, 4, 8  # the last is 0, as the size of a map
 FILLER = 12  # `items.new_tuple` explains it
-ENTRIES = 16  # to recursive functions, since they last polled
-FIXED_WORDS = 5
+SAFEPOINTS = 16  # the address of the two words below, which all built modules share
+DEFINE = 20  # the function that each `def` calls, which also stands for "no default"
+GET_GLOBAL = 24  # a function that looks up a global for whichever bytecode calls it
+FIXED_WORDS = 7
 LAST_FOUND = 4
+
+FUEL, LAST_SERVED = 0, 4
 
 # Places in mp_fun_table, which py/nativeglue.h declares.
 SWAP_GLOBALS, LOAD_GLOBAL, LOAD_ATTR, LOAD_METHOD = 5, 7, 9, 10
 LOAD_SUPER_METHOD = 11
 STORE_ATTR, SUBSCRIPT, IS_TRUE, BINARY_OP, NEW_TUPLE, NEW_LIST = 14, 15, 16, 18, 19, 20
+LIST_APPEND = 24
 DICT_STORE, CALL, GET_ITERATOR, NEXT, RAISE, NEW_SLICE, UNPACK = 25, 27, 30, 31, 34, 38, 39
 FLOOR_DIVIDE, GET_ARRAY_ITEM, SET_ARRAY_ITEM = 46, 70, 71
 
@@ -65,6 +71,12 @@ def firmware(function: int) -> int:
     return load(32, load(32, state() + FIRMWARE) + WORD * function)
 
 
+def slowly(result: int) -> int:
+    """Pass on the result of work that may have taken any time. The next safepoint will poll."""
+    store_item(32, load(32, state() + SAFEPOINTS) + FUEL, 0)
+    return result
+
+
 def type_of(value: int) -> int:
     """An object's type, or NULL if it is not in memory, as a small int or a name is not."""
     return NULL if value & NOT_A_POINTER else load_pointer(value)
@@ -83,4 +95,4 @@ def qstr(name: int) -> int:
 
 def operate(operator: int, a: int, b: int) -> int:
     """MicroPython's own binary operator."""
-    return invoke(firmware(BINARY_OP), operator, a, b)
+    return slowly(invoke(firmware(BINARY_OP), operator, a, b))

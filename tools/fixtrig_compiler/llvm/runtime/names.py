@@ -5,7 +5,7 @@ The cache is only a guess at the name's entry in a table, so nothing can make it
 
 from fixtrig_compiler.llvm.runtime import layout as at
 from fixtrig_compiler.llvm.runtime.calls import call_with_two
-from fixtrig_compiler.llvm.runtime.layout import NULL, WORD, firmware, qstr, slot, type_of
+from fixtrig_compiler.llvm.runtime.layout import NULL, WORD, firmware, qstr, slot, slowly, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
     invoke,
@@ -122,7 +122,7 @@ def _in_module_or_class(owner: int, name: int) -> int:
 
 
 def _load_attr(owner: int, name: int) -> int:
-    return invoke(firmware(at.LOAD_ATTR), owner, qstr(_key(name)))
+    return slowly(invoke(firmware(at.LOAD_ATTR), owner, qstr(_key(name))))
 
 
 @shared
@@ -164,7 +164,7 @@ def get_special_attr(owner: int, name: int) -> int:
 
 def set_special_attr(owner: int, name: int, value: int) -> None:
     """The firmware's own store, which for a NULL is `del`."""
-    invoke(firmware(at.STORE_ATTR), owner, qstr(_key(name)), value)
+    slowly(invoke(firmware(at.STORE_ATTR), owner, qstr(_key(name)), value))
 
 
 @rare
@@ -207,7 +207,7 @@ def _is_function(value: int, flags: int) -> bool:
 def get_special_method(owner: int, name: int) -> tuple[int, int]:
     """The firmware's own `get_method`."""
     found = scratch(2)
-    invoke(firmware(at.LOAD_METHOD), owner, qstr(_key(name)), found)
+    slowly(invoke(firmware(at.LOAD_METHOD), owner, qstr(_key(name)), found))
     return load(32, found), load(32, found + WORD)
 
 
@@ -269,7 +269,8 @@ def find_global(name: int) -> int:
     if entry:
         return load_item(32, entry)
     # Bytecode switches to our globals, and back again even if the name is nowhere.
-    return call_with_two(constant("lambda name: _fast_code(name)"), _key(name), 0, 1)
+    get = load(32, state() + at.GET_GLOBAL)
+    return call_with_two(constant("lambda get, name: get(name)"), get, _key(name), 2)
 
 
 def get_global(name: int) -> int:

@@ -77,13 +77,16 @@ def scratch(words: Detail) -> int:
 
 @_primitive
 def state() -> int:
-    """The address of the module's state, which is the items of the list `_fast_state`."""
+    """The address of the module's state, which began as the items of a list."""
     raise NotImplementedError
 
 
 @_primitive
 def place(source: Detail) -> int:
-    """The offset in the state of the object that a Python expression gives at import."""
+    """The offset in the state of the object that a Python expression gives at import.
+
+    A `$` at its start stands for the module's prefix.
+    """
     raise NotImplementedError
 
 

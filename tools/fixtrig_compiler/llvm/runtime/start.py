@@ -1,7 +1,7 @@
-"""The code of the stub, `_fast_code`, which the preamble and each `def` call."""
+"""What runs as a module is imported: `set_up` once, and then `_define` for each `def`."""
 
 from fixtrig_compiler.llvm.runtime import layout as at
-from fixtrig_compiler.llvm.runtime.calls import NAME
+from fixtrig_compiler.llvm.runtime.calls import KEPT_AT, NAME, OWN_CODE
 from fixtrig_compiler.llvm.runtime.layout import SMALL_TAG, WORD, qstr, slot
 from fixtrig_compiler.llvm.runtime.primitives import (
     address_of,
@@ -17,7 +17,10 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 PROBES = (
     "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123', [0]"
 )
+# The memory for `layout.SAFEPOINTS`. The first module leaves it on the package for the others.
+SHARED_WORDS = "__import__('fixtrig').__dict__.setdefault('_safepoints', bytearray(8))"
 _VIEW_WORD = 1 << 8 | at.WRITABLE | at.BYTEARRAY_CODE
+_STUB = 8  # in the functions that `_as_object` makes
 _TYPE_WORDS = 8  # a header of five, two slots and the mark
 
 
@@ -58,9 +61,8 @@ def is_understood(table: int, given: int) -> bool:
     return is_one_of_two and slot(kind, at.DICT_SLOT) != 0
 
 
-def _new_type(stub: int, table: int, flags: int) -> int:
+def _new_type(viper: int, table: int, flags: int) -> int:
     """Viper's type of function, with a `__name__`."""
-    viper = load(32, stub)
     ours = invoke(_function(table, at.NEW_TUPLE), _TYPE_WORDS - 2, 0)  # only for its memory
     store(32, ours, load(32, viper))
     store(32, ours + at.FLAGS, load(32, viper + at.FLAGS))
@@ -73,38 +75,64 @@ def _new_type(stub: int, table: int, flags: int) -> int:
         load(32, viper + at.SLOTS + WORD * load(8, viper + at.CALL_SLOT)),
     )
     store(32, ours + at.SLOTS + 2 * WORD, address_of(_attribute))
-    store(32, ours + at.MARK, ours + flags)
+    store(32, ours + at.MARK, ours + at.OURS + flags)
     return ours
 
 
 @rare
-def start(stub: int, count: int, keywords: int, given: int) -> int:
-    """With a name, load that global. With the state and the PROBES, set up, or else give 0.
+def _define(define: int, count: int, keywords: int, given: int) -> int:
+    """Make a function. Its arguments become the words of the function, from OWN_CODE on.
 
-    With the state, 4 times an offset into this code plus flags, a name, the parameters, and where
-    the state keeps it or else 0, make a function. The collector sees only pointers to a block's
-    start, so the state holds the stub.
+    The first two are offsets into this code: 4 times that of the function's own, plus its flags,
+    and that of what the firmware is to call.
     """
-    table = _function(load(32, load(32, stub + at.CONTEXT) + at.CONSTANTS), setting("fun_table"))
-    if count == 1:
-        return invoke(_function(table, at.LOAD_GLOBAL), qstr(load(32, given)))
-    offset = load(32, given + WORD)
-    if not offset & SMALL_TAG and not is_understood(table, given):
-        return SMALL_TAG
-    state = load(32, load(32, given) + at.ITEMS)
-    if not offset & SMALL_TAG:
-        store(32, state + at.FIRMWARE, table)
-        store(32, state + at.OUR_GLOBALS, load(32, load(32, stub + at.CONTEXT) + at.GLOBALS))
-        store(32, state + at.NO_MEMBERS, 0)
-        # Not every word is an object, so none may be printed. The collector sees them anyway.
-        store(32, load(32, given) + at.LENGTH, 0)
-        return stub
-    kind = _new_type(stub, table, offset >> 1 & 3)
+    state = load(32, define + at.CONTEXT)
+    table = load(32, state + at.FIRMWARE)
+    own_code = load(32, given) >> 1
+    kind = _new_type(load(32, define), table, own_code & 3)
     function = invoke(_function(table, at.NEW_TUPLE), count, given)
     store(32, function, kind)
     store(32, function + at.CONTEXT, state)
-    store(32, function + at.CODE, load(32, stub + at.CODE) + (offset >> 3))
-    kept_at = load(32, given + WORD * (count - 1)) >> 1
+    store(32, function + OWN_CODE, setting("entry") + (own_code >> 2))
+    loaded_at = load(32, load(32, define + _STUB) + at.CODE)
+    store(32, function + at.CODE, loaded_at + (load(32, given + WORD) >> 1))
+    kept_at = load(32, function + KEPT_AT) >> 1
     if kept_at:
         store(32, state + kept_at, function)
     return function
+
+
+@rare
+def _get_global(function: int, count: int, keywords: int, given: int) -> int:
+    """Look up a name in the globals that are current, and then in the builtins."""
+    table = load(32, load(32, function + at.CONTEXT) + at.FIRMWARE)
+    return invoke(_function(table, at.LOAD_GLOBAL), qstr(load(32, given)))
+
+
+@rare
+def _as_object(stub: int, state: int, address: int) -> int:
+    """A viper function for some of this code. It holds the stub, and so keeps the code alive."""
+    function = invoke(_function(load(32, state + at.FIRMWARE), at.NEW_TUPLE), 2, 0)
+    store(32, function, load(32, stub))
+    store(32, function + at.CONTEXT, state)
+    store(32, function + _STUB, stub)
+    store(32, function + at.CODE, load(32, stub + at.CODE) + address - setting("entry"))
+    return function
+
+
+def set_up(stub: int, count: int, keywords: int, given: int) -> int:
+    """Take the state as a list, and then the PROBES. Give `_define`, or 0 for unknown firmware."""
+    context = load(32, stub + at.CONTEXT)
+    table = _function(load(32, context + at.CONSTANTS), setting("fun_table"))
+    if not is_understood(table, given):
+        return SMALL_TAG
+    state = load(32, load(32, given) + at.ITEMS)
+    store(32, state + at.FIRMWARE, table)
+    store(32, state + at.OUR_GLOBALS, load(32, context + at.GLOBALS))
+    store(32, state + at.NO_MEMBERS, 0)
+    store(32, state + at.SAFEPOINTS, load(32, load(32, state + at.SAFEPOINTS) + at.ITEMS))
+    if setting("reads_globals"):
+        store(32, state + at.GET_GLOBAL, _as_object(stub, state, address_of(_get_global)))
+    define = _as_object(stub, state, address_of(_define))
+    store(32, state + at.DEFINE, define)
+    return define
