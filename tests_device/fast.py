@@ -1,4 +1,4 @@
-"""Putting built modules on a board, and comparing a random program there with CPython."""
+"""Putting built modules on a board, and comparing a random program with itself as typed."""
 
 import ast
 import contextlib
@@ -40,7 +40,7 @@ class Setup(NamedTuple):
 
     @property
     def architecture(self):
-        others = {"unix": "x64", "pico": PICO_ARCHITECTURE}
+        others = {"unix": "x64", "unix_gil": "x64", "pico": PICO_ARCHITECTURE}
         return others.get(self.place) or qemu.CHIPS[self.chip].architecture
 
 
@@ -50,7 +50,7 @@ BACKENDS = ["llvm", "viper"]
 def setups(*places):
     """Each back end that builds for each of these places."""
     every = (Setup(backend, place) for place in places for backend in BACKENDS)
-    return [setup for setup in every if setup != ("llvm", "unix")]
+    return [setup for setup in every if (setup.backend, setup.architecture) != ("llvm", "x64")]
 
 
 SETUPS = setups(*qemu.CHIPS, "unix")
@@ -75,11 +75,12 @@ def holding(setup, sources):
         for name, source in sources.items()
     }
     with contextlib.ExitStack() as stack:
-        if setup.place == "unix":
+        if setup.place in ("unix", "unix_gil"):
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             for name, data in files.items():
                 Path(folder, name).write_bytes(data)
-            running = targets.unix(f"{project.LIBRARY.parent}:{folder}")
+            program = targets.unix_with_a_gil() if setup.place == "unix_gil" else None
+            running = targets.unix(f"{project.LIBRARY.parent}:{folder}", program)
         elif setup.place == "pico":
             running = ready_board(files=lambda _: files)
         else:
@@ -109,22 +110,41 @@ def outcomes(program):
     return expected
 
 
+def _outcome_on(board, row, name="program"):
+    board.run(f"import json, {name}\nfrom fast_trials import outcome")
+    return ask(board, f"outcome({name}, *json.loads({json.dumps(row)!r}))")
+
+
 def compare(board, program, expected, name="program"):
     """Try each row on a board that can import the program, and fast_trials."""
-    board.run(f"import json, {name}\nfrom fast_trials import outcome")
     for row, outcome in zip(program.rows, expected, strict=True):
-        got = ask(board, f"outcome({name}, *json.loads({json.dumps(row)!r}))")
+        got = _outcome_on(board, row, name)
         assert got == outcome, f"{row} gave\n{got}, and not\n{outcome}"
 
 
+@contextlib.contextmanager
+def _holding_program(setup, program):
+    sources = {"program": program.source, "fast_trials": script("fast_trials")}
+    with holding(setup, sources) as board:
+        # The files' garbage would leave no gap in the M0's heap for the last of the tables.
+        board.run("import gc\ngc.threshold(8192)\nimport program\ngc.threshold(-1)")
+        yield board
+
+
 def try_program(program, some_setups):
-    """Compare a program with CPython in each setup. Returns each row's outcome."""
-    expected = outcomes(program)
+    """Compare a program in each setup with its source as typed, on the same firmware.
+
+    Where @fast raises an error of its own, CPython's checks say what to expect. Returns each row's
+    outcome under those checks.
+    """
+    on_cpython, expected = outcomes(program), {}
+    for place in {setup.place for setup in some_setups}:
+        with _holding_program(Setup("typed", place), program) as board:
+            expected[place] = [
+                outcome if outcome[0] in _CHECKS_OWN else _outcome_on(board, row)
+                for row, outcome in zip(program.rows, on_cpython, strict=True)
+            ]
     for setup in some_setups:
-        with holding(
-            setup, {"program": program.source, "fast_trials": script("fast_trials")}
-        ) as b:
-            # The files' garbage would leave no gap in the M0's heap for the last of the tables.
-            b.run("import gc\ngc.threshold(8192)\nimport program\ngc.threshold(-1)")
-            compare(b, program, expected)
-    return expected
+        with _holding_program(setup, program) as board:
+            compare(board, program, expected[setup.place])
+    return on_cpython

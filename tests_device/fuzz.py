@@ -9,7 +9,7 @@ from tests_device import fast, qemu
 from tests_host.random_programs import for_each_program
 
 PROGRAMS_A_SEED = 10
-PLACES = [*qemu.CHIPS, "newest", *qemu.CHIPS, "repr_c", "unix"]
+PLACES = [*qemu.CHIPS, "newest", *qemu.CHIPS, "repr_c", "unix", "pico"]
 
 
 def main():

@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -70,9 +71,16 @@ class Unix(Board):
         return output
 
 
+def unix_with_a_gil():
+    """A unix port whose threads take turns, as an ESP32's do."""
+    need_builds()
+    edits = {"ports/unix/Makefile": {"MICROPY_PY_THREAD_GIL=0": "MICROPY_PY_THREAD_GIL=1"}}
+    return build.from_debian("unix", None, replace(build.load_recipe("unix"), edits=edits))
+
+
 @contextlib.contextmanager
-def unix(library=project.LIBRARY.parent):
-    program = shutil.which("micropython")
+def unix(library=project.LIBRARY.parent, program=None):
+    program = program or shutil.which("micropython")
     if not program:
         need_builds()
         program = build.from_debian("unix", None)

@@ -22,6 +22,8 @@ from tests_host.random_programs import for_each_program
 
 # The modules of cases in on_board/. fast_expect.py says what a case is.
 TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
+TOPICS += ["names", "corners"]
+BOARD_TOPICS = ["shrinking"]  # CPython has no soft callbacks
 OTHER_FIRMWARE = setups("newest", "repr_c")
 PROGRAMS = 6  # for each setup. `make fuzz` tries many more.
 
@@ -72,7 +74,7 @@ def test_the_cases_on_cpython(topic):
 
 
 @pytest.mark.parametrize("setup", SETUPS + OTHER_FIRMWARE, ids=str)
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", TOPICS + BOARD_TOPICS)
 def test_the_cases(topic, setup):
     assert_alike(on_a_board(topic, setup), on_a_board(topic, Setup("typed", setup.place)))
 

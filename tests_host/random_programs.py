@@ -61,6 +61,18 @@ class Base:
     def scale(self, v: int):
         return (v >> 4) * self.k
 """
+# A const counts only for the text after it, so `f` may use these names for its own variables.
+FOOTER = """
+LATE = const(21)
+_LATER = const(-4)
+LAST: Final = 77
+"""
+# What a variable may be named instead, if the function has no other use for the name.
+_SHADOWED = [
+    *["LATE", "_LATER", "LAST", "THIRD", "GAIN", "clamp", "ONE", "TURN"],
+    *["sin", "mul", "hypot", "bearing", "fixed", "len", "abs", "min", "range", "sum"],
+]
+_VARIABLES = ["x", "y", "z", "a", "b", "w", "g", "m", "t", "i", "k", "u8", "s16", "data"]
 PARAMETERS = [
     "a: int",
     "b: int",
@@ -127,6 +139,8 @@ SORTS = {
             o.meddle($N)   o.collect($N)   {0: $N, 1: $N}[x & 1]   ($N, $N)[y & 1]   (1, 9)[z & 1]
             sum($S + k for k in $L)   sum(k & 255 for k in $L if $C)   min($N ^ k for k in u8)
             max(k - $S for k in s8)   [$N ^ k for k in range(2)][z & 1]   min($W, 9, -$P) % $P
+            sum(THIRD & 255 for THIRD in $L)   max(abs - 1 for abs in s8)
+            [LATE ^ 1 for LATE in o.fixed][x & 1]   min(sin + ONE for sin, ONE in zip(u8, s8))
         """),
     ),
     # Within 16 bits
@@ -134,7 +148,7 @@ SORTS = {
         _forms("""
             1   (x & 255)   (y >> 17)   (z % 1000)   GAIN   _WIDTH   THIRD   self.k   len(s16)
             u8[$I]   s8[$I]   s16[$I]   data[$I]   self.buf[$I]   o.items[$I]   len(self.buf)
-            (-7)
+            (-7)   LAST
         """),
         _forms("""
             ($N >> 17)   ($X & 0x3FFF)   ($X % 256)   ($N % 1000)   ($N & GAIN * 9)   o.watched
@@ -203,6 +217,12 @@ _TIGHT_LOOPS = """
     for i in range(4): g = (g if i & 1 else g + BIG) & 0xFFFFFFFFFF
     for i in range(z & 7): $a, $b = $b, ($a ^ $b) >> 1   for i in range(0, a & 63, 7): $b += 1
 """
+# Long enough for a poll to come within some calls. They are never nested, which would be slow.
+_LONG_LOOPS = _forms("""
+    for i in range(150): s16[i & 1] = (hypot(s16[2], i) ^ bearing(i, s16[~i & 1])) & 0xFFF
+    for i in range(150): z = bearing(z >> 4, data[i % 5]) ^ hypot(self.buf[i & 3], o.items[i & 1])
+    for i in range(150): s16[i % 3] = (s16[2] + sum(o.fixed) + i) & 0xFFF
+""")
 # `$a` and `$b` are two different locals, throughout a statement.
 _STATEMENTS = (
     _forms("$a = $N", 14)
@@ -307,6 +327,16 @@ def _statements(draw, depth, in_loop):
     return lines
 
 
+def _shadowing(draw, text):
+    """The function's text, with some of its variables named as things outside it are."""
+    for variable in draw(strategies.lists(strategies.sampled_from(_VARIABLES), max_size=6)):
+        unused = [name for name in _SHADOWED if not re.search(rf"\b{name}\b", text)]
+        if unused:
+            name = draw(strategies.sampled_from(unused))
+            text = re.sub(rf"(?<![\w.]){variable}\b", name, text)
+    return text
+
+
 class Program(NamedTuple):
     """A module's source, and the arguments of fast_trials.outcome for each call to try."""
 
@@ -336,6 +366,8 @@ def programs(draw, depth=2, parts=4):
     body = ["global counter", draw(strategies.sampled_from(_STARTS)), "m = c", "t: Int64 = a"]
     for _ in range(parts):  # one list would seldom be long, or else could not shrink
         body += draw(_blocks(depth, False, least=0))
+    if draw(strategies.integers(0, 3)) == 3:
+        body.append(draw(strategies.sampled_from(_LONG_LOOPS)))
     body.append(_fill(draw, draw(strategies.sampled_from(_ENDS)), 2))
     lines = ["@fast", f"def f({', '.join(parameters)}):", *_indented(body)]
     if is_method:
@@ -345,7 +377,8 @@ def programs(draw, depth=2, parts=4):
         text = text.replace("super().scale(", "Base.scale(self, ")
     names = [parameter.partition(":")[0] for parameter in parameters[1:]]
     rows = draw(strategies.lists(_arguments, min_size=CALLS, max_size=CALLS))
-    return Program(f"{HEADER}\n{text}\n", [[" ".join(names), *row] for row in rows])
+    source = f"{HEADER}\n{_shadowing(draw, text)}\n{FOOTER}"
+    return Program(source, [[" ".join(names), *row] for row in rows])
 
 
 def for_each_program(test, number, count, **sizes):

@@ -1,8 +1,14 @@
 """Calls a function from random_programs.py, and tells all that it did. CPython runs this too."""
 
 import gc
+import sys
 from array import array
 from binascii import crc32
+
+ON_BOARD = sys.implementation.name == "micropython"
+if ON_BOARD:
+    import machine
+    import micropython
 
 LONGEST_LOG = 30  # past that it is summed up, or an M0 could run out of memory
 
@@ -89,6 +95,53 @@ class World:
 YOUNGEST = (0,) if hasattr(gc, "get_count") else ()
 
 
+class Disturbance:
+    """Soft callbacks that move buffers and collect garbage, but change no value.
+
+    They come from a timer if the board has one, and otherwise one is always pending.
+    """
+
+    MOVES = 24  # as typed there is a callback at every jump, so most must do nothing
+    EAGER = 12  # built code serves few, so each of the first does something
+    PERIOD = 37
+
+    def __init__(self, world, buffers):
+        self.world, self.buffers = world, buffers
+        self.calls = self.moves = 0
+        self.is_on, self.timer = ON_BOARD, None
+
+    def __enter__(self):
+        if ON_BOARD and hasattr(machine, "Timer"):
+            self.timer = machine.Timer(freq=1000, callback=self.tick)
+        elif ON_BOARD:
+            micropython.schedule(self.tick, None)
+
+    def __exit__(self, *_):
+        self.is_on = False
+        if self.timer:
+            self.timer.deinit()
+
+    def tick(self, _):
+        if not self.is_on or self.moves == self.MOVES:
+            return
+        self.calls += 1
+        if self.calls <= self.EAGER or self.calls % self.PERIOD == 0:
+            self.move()
+        if not self.timer:
+            micropython.schedule(self.tick, None)
+
+    def move(self):
+        """Each buffer outgrows its memory and shrinks again. Its old memory is written over."""
+        self.moves += 1
+        for buffer in self.buffers:
+            length, nothing = len(buffer), buffer[:0]
+            buffer.extend(bytes(16 * self.moves))
+            buffer[length:] = nothing
+        if self.moves % 8 == 2:
+            gc.collect()
+        self.world.litter = [bytearray(b"\xee" * size) for size in (4, 12, 16 * self.moves)]
+
+
 class Contrary(list):
     def __getitem__(self, at):
         return 100 - at
@@ -159,8 +212,12 @@ def outcome(module, names, a, b, w, g, c, seed, kind):
     given["s32"][1] = seed
     given.update(a=a, b=b, w=w, g=g, c=c, o=o, s16=o.s16, data=sequence(a))
     arguments = [given[name] for name in names.split()]
+    buffers = o.s16, o.spare, o.items, given["data"], self.buf
+    movable = [buffer for buffer in buffers if type(buffer) in (array, bytearray, list)]
     try:
-        result = repr(module.f(self, *arguments) if hasattr(module, "f") else self.f(*arguments))
+        with Disturbance(o, movable):
+            returned = module.f(self, *arguments) if hasattr(module, "f") else self.f(*arguments)
+        result = repr(returned)
     except Exception as error:
         result = "raised " + type(error).__name__
     module.clamp = clamp
