@@ -282,7 +282,7 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
 
 def test_a_compilers_error_in_generated_code_names_the_users_function(folder, capsys, monkeypatch):
     def broken(source, *rest, real=cross.compile_source):
-        return real(re.sub(rb"(def _fast_line5\w*)\(", rb"\1(,", source), *rest)
+        return real(re.sub(rb"(def _fast_\w+_line5\w*)\(", rb"\1(,", source), *rest)
 
     monkeypatch.setattr(cross, "compile_source", broken)
     write(folder, {"a.py": FAST})

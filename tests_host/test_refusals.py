@@ -83,11 +83,6 @@ def test_a_refusal_of_a_whole_function_or_file(source, cause, way):
         way(IMPORTS + source)
 
 
-def test_a_name_that_built_code_has_too():
-    with pytest.raises(SyntaxError, match="_fast_error, which built code uses; rename it"):
-        built(function("return a * a", before="_fast_error = 3\n"))
-
-
 @pytest.mark.parametrize(
     "start",
     [

@@ -54,7 +54,7 @@ class Module:
     @cached_property
     def prefix(self) -> str:
         """How each global that a build adds starts. No other file's build has the same."""
-        identity = "\n".join([PurePath(self.filename).name, *self.lines])
+        identity = "\n".join([PurePath(self.filename).stem, *map(str.strip, self.lines)]).rstrip()
         digest = hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()
         return f"_fast_{digest[:_PREFIX_DIGITS]}_"
 

@@ -4,6 +4,7 @@ import ast
 import operator
 from copy import copy
 from functools import update_wrapper
+from itertools import pairwise
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
@@ -13,7 +14,7 @@ from fixtrig_compiler.analysis.function import Function, Operator, operands, pai
 from fixtrig_compiler.analysis.loops import Source, source_of
 from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.scopes import body_of, parameters, stored_names
+from fixtrig_compiler.analysis.scopes import body_of, elif_chain, parameters, stored_names
 from fixtrig_compiler.checks import operations
 
 _COMPARISONS = {
@@ -172,6 +173,18 @@ class _Rewriter:
         if (name := self.function.buffer_indexed(node)) and not isinstance(node.ctx, ast.Del):
             new.value = self._check(operations.Items, new.value, self.function.buffers[name])
         return new
+
+    def _If(self, node: ast.If) -> Any:
+        """In a loop, since a long chain of `elif`s is too deep for recursion."""
+        chain = elif_chain(node)
+        arms = [
+            ast.copy_location(ast.If(self.visit(arm.test), self.visit(arm.body), []), arm)
+            for arm in chain
+        ]
+        for arm, following in pairwise(arms):
+            arm.orelse = [following]
+        arms[-1].orelse = self.visit(chain[-1].orelse)
+        return arms[0]
 
     # Loops
 
