@@ -74,7 +74,11 @@ class Unix(Board):
 def unix_with_a_gil():
     """A unix port whose threads take turns, as an ESP32's do."""
     need_builds()
-    edits = {"ports/unix/Makefile": {"MICROPY_PY_THREAD_GIL=0": "MICROPY_PY_THREAD_GIL=1"}}
+    edits = {
+        "ports/unix/Makefile": {"MICROPY_PY_THREAD_GIL=0": "MICROPY_PY_THREAD_GIL=1"},
+        # The port cannot raise KeyboardInterrupt from a signal handler if it has a GIL.
+        "ports/unix/variants/mpconfigvariant_common.h": {r"(ASYNC_KBD_INTR +)\(1\)": r"\1(0)"},
+    }
     return build.from_debian("unix", None, replace(build.load_recipe("unix"), edits=edits))
 
 

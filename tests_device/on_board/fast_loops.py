@@ -57,7 +57,6 @@ def comparing(n: int):
 def calling_builtins(n: int):
     for _ in range(n):
         max(SAMPLES)
-        SAMPLES.count(5)
 
 
 @fast

@@ -1,7 +1,7 @@
 """Looks at an RP2040's stack, and at the top of its heap, which lies just below."""
 
 import gc
-from array import array
+import struct
 
 import micropython
 import rp2
@@ -10,7 +10,7 @@ import uctypes
 STACK_BOTTOM, STACK_BYTES = 0x20040000, 8192
 stack = uctypes.bytearray_at(STACK_BOTTOM, STACK_BYTES)
 top_of_heap = uctypes.bytearray_at(STACK_BOTTOM - 4096, 4096)
-copy_of_heap = bytearray(len(top_of_heap))
+PAINT = b"\xa5"
 
 
 def deeper(frames, function, argument):
@@ -18,14 +18,14 @@ def deeper(frames, function, argument):
 
 
 def watching_the_heap(function, argument, frames=0):
-    """The result or "RuntimeError", and whether the top of the heap is as it was."""
-    gc.collect()  # so that new objects go to the bottom of the heap
-    copy_of_heap[:] = top_of_heap
+    """The result or "RuntimeError", and how many bytes below the stack were written to."""
+    gc.collect()  # so that new objects go to the bottom of the heap, and the top stays free
+    top_of_heap[:] = PAINT * len(top_of_heap)
     try:
         result = deeper(frames, function, argument)
     except RuntimeError:
         result = "RuntimeError"
-    return result, copy_of_heap == top_of_heap
+    return result, len(bytes(top_of_heap).lstrip(PAINT))
 
 
 class _Slices:
@@ -34,8 +34,8 @@ class _Slices:
 
 
 EVERYTHING = _Slices()[:]  # a hard interrupt may not make a slice
-EXCEPTION_RETURN = 0xFFFFFFF9  # what an interrupt handler finds in lr, and pushes first
-SAVED_BY_THE_CPU = 8  # words: r0 to r3, r12, lr, pc and the status
+EXCEPTION_RETURN = struct.pack("I", 0xFFFFFFF9)  # a handler finds it in lr, and pushes it first
+SAVED_BY_THE_CPU = 32  # bytes: r0 to r3, r12, lr, pc and the status
 SCRUBBING_BYTES = 256  # of stack, that the scrubbing itself may use
 copy_of_stack = bytearray(STACK_BYTES)
 
@@ -48,7 +48,7 @@ def once_after_a_while():
 
 
 def seen_by_the_other_core(function, holder, delay_us):
-    """The words that a collection on another core would find on the stack, during a call.
+    """The bytes that a collection on another core would find on the stack, during a call.
 
     The emulator has one core, so a hard interrupt copies the stack. What the interrupt itself
     pushed, which includes every register, is left out. `function` runs until its flag is set.
@@ -67,9 +67,9 @@ def seen_by_the_other_core(function, holder, delay_us):
     deeper(2, lambda _: function(holder, flag), None)  # into the scrubbed part
     machine.active(0)
     machine.irq(None)
-    words = list(array("I", copy_of_stack))
-    pushed_first = max(at for at in range(unused // 4) if words[at] == EXCEPTION_RETURN)
-    return words[pushed_first + 1 + SAVED_BY_THE_CPU :]
+    copy = bytes(copy_of_stack)
+    pushed_first = copy.rindex(EXCEPTION_RETURN, 0, unused)
+    return copy[pushed_first + len(EXCEPTION_RETURN) + SAVED_BY_THE_CPU :]
 
 
 class Holder:
@@ -92,5 +92,5 @@ class Holder:
 def is_on_the_stack(function, delay_us):
     holder = Holder()
     deeper(6, holder.fill, None)  # deep enough for its traces to be scrubbed
-    words = seen_by_the_other_core(function, holder, delay_us)
-    return holder.address in words
+    seen = seen_by_the_other_core(function, holder, delay_us)
+    return struct.pack("I", holder.address) in seen

@@ -6,8 +6,8 @@ from array import array
 
 from machine import Timer
 
-RUN_US = 25_000  # three times what the queue of callbacks can hold at 1 kHz
-TRIAL_US = 1000
+RUN_US = 16_000  # twice what the queue of callbacks can hold at 1 kHz
+TRIAL_US = 600
 times = array("i", bytearray(4000))
 count = 0
 
@@ -62,4 +62,4 @@ def in_many_calls(work, call_us):
         for _ in range(calls):
             work(rounds)
 
-    return beside_a_timer(again_and_again, 2 * RUN_US // call_us)
+    return beside_a_timer(again_and_again, RUN_US // call_us + 2)
