@@ -61,8 +61,10 @@ COSTS = [
         _round(way, f"two buffers, by `{way}`", f"step.over_{way}(items, others)")
         for way in ("range", "enumerate", "zip", "reversed")
     ),
-    _round("bounded", "xorshift, with no poll", f"step.shuffle_bounded(items, {_ROUNDS})"),
-    _round("polling", "xorshift, polling for Ctrl-C", f"step.shuffle_polling(items, {_ROUNDS})"),
+    _round(
+        "bounded", "xorshift, for a buffer's length", f"step.shuffle_bounded(items, {_ROUNDS})"
+    ),
+    _round("polling", "xorshift, for a count", f"step.shuffle_polling(items, {_ROUNDS})"),
     _loop("loop", "a `Uint8Array`, with a helper in the same file", "step.brighten(pixels)"),
     _loop("loop_bytearray", "annotated `bytearray`", "step.brighten_bytearray(pixels)"),
     _loop("loop_attribute", "as `self.buf[i]`", "holder.brighten()"),

@@ -76,7 +76,7 @@ def over_reversed(first: Int16Array, second: Int16Array) -> int:
 
 @fast
 def shuffle_bounded(items: Int16Array, count: int) -> int:
-    """A buffer's length bounds this loop, so it need not poll for Ctrl-C."""
+    """A xorshift generator, in a loop that a buffer's length bounds."""
     state = count
     for _ in range(len(items)):
         state ^= state << 7 & 0xFFFF
@@ -87,7 +87,7 @@ def shuffle_bounded(items: Int16Array, count: int) -> int:
 
 @fast
 def shuffle_polling(items: Int16Array, count: int) -> int:
-    """The same xorshift generator, in a loop that could run for minutes."""
+    """The same generator, in a loop that could run for minutes."""
     state = count
     for _ in range(count):
         state ^= state << 7 & 0xFFFF
