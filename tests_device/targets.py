@@ -74,8 +74,9 @@ class Unix(Board):
 def unix_with_a_gil():
     """A unix port whose threads take turns, as an ESP32's do."""
     need_builds()
+    flags = "-DMICROPY_PY_THREAD_GIL=1 -DMICROPY_PY_THREAD_RECURSIVE_MUTEX=1"
     edits = {
-        "ports/unix/Makefile": {"MICROPY_PY_THREAD_GIL=0": "MICROPY_PY_THREAD_GIL=1"},
+        "ports/unix/Makefile": {"-DMICROPY_PY_THREAD_GIL=0": flags},
         # The port cannot raise KeyboardInterrupt from a signal handler if it has a GIL.
         "ports/unix/variants/mpconfigvariant_common.h": {r"(ASYNC_KBD_INTR +)\(1\)": r"\1(0)"},
     }

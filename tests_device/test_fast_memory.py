@@ -2,11 +2,12 @@
 
 import pytest
 
-from tests_device.fast import ask, holding, setups
+from tests_device.fast import Setup, ask, holding, setups
 from tests_device.support import script
 from tests_host.fast_support import IMPORTS, plain
 
 HUGE = 2400  # words, which is more than a Pico's whole stack
+LARGE = 300  # quicker to build, and still more than viper has locals
 FIRMWARES_OVERRUN = 160  # bytes: bytecode that recurses to the limit passes the stack's end itself
 
 
@@ -23,11 +24,23 @@ def literal(kind, parts):
 
 
 KINDS = ["list", "tuple", "dict", "set"]
+
+
+def returning(kind, parts):
+    return f"{IMPORTS}@fast\ndef f(a):\n    return {literal(kind, parts)}\n"
+
+
 LITERALS = {
-    f"{adjective}_{kind}": f"{IMPORTS}@fast\ndef f(a):\n    return {literal(kind, parts)}\n"
-    for adjective, parts in (("constant", items(HUGE)), ("varying", items(HUGE, every=199)))
-    for kind in KINDS
+    "constant_list": returning("list", items(HUGE)),
+    "varying_tuple": returning("tuple", items(HUGE, every=199)),
+    "constant_tuple": returning("tuple", items(HUGE)),
+    "varying_list": returning("list", items(LARGE, every=7)),
+    "constant_dict": returning("dict", items(LARGE)),
+    "varying_dict": returning("dict", items(LARGE, every=7)),
+    "constant_set": returning("set", items(LARGE)),
+    "varying_set": returning("set", items(LARGE, every=7)),
 }
+ON_THE_PICO = ["constant_list", "varying_tuple"]
 _DIGEST = """
 def digest(made):
     values = made.values() if isinstance(made, dict) else ()
@@ -90,13 +103,14 @@ RECURSIONS = [name for name in vars(plain(recursions())) if name.startswith("rec
 HOLDERS = [name for name in vars(plain(script("fast_holding"))) if name.startswith(("a_", "an_"))]
 
 
-@pytest.mark.parametrize("setup", setups("m3", "rv32", "unix"), ids=str)
+@pytest.mark.parametrize("setup", [*setups("m0", "unix"), Setup("viper", "rv32")], ids=str)
 def test_huge_literals_and_deep_recursion(setup):
     sources = LITERALS | {"recursions": recursions(), "fast_expect": script("fast_expect")}
     with holding(setup, sources) as board:
-        board.run(f"import recursions\nfrom fast_expect import attempt\n{_DIGEST}")
+        board.run(f"import gc, sys, recursions\nfrom fast_expect import attempt\n{_DIGEST}")
         for name in LITERALS:
             assert ask(board, f"digest(__import__({name!r}).f({HUGE}))") == expected_digest(name)
+            board.run(f"del sys.modules[{name!r}]\ngc.collect()")  # the M0 cannot hold them all
         for name in RECURSIONS:
             assert ask(board, f"attempt(recursions.{name}, 0)") == "RuntimeError", name
 
@@ -104,7 +118,8 @@ def test_huge_literals_and_deep_recursion(setup):
 @pytest.fixture(scope="module", params=setups("pico"), ids=str)
 def pico(request):
     sources = {name: script(name) for name in ("fast_stack", "fast_holding")}
-    with holding(request.param, sources | LITERALS | {"recursions": recursions()}) as board:
+    sources |= {name: LITERALS[name] for name in ON_THE_PICO}
+    with holding(request.param, sources | {"recursions": recursions()}) as board:
         yield board
 
 
@@ -136,7 +151,7 @@ def test_recursion_to_the_limit_leaves_the_heap_alone(pico):
             assert result == "RuntimeError" and overrun <= allowed, call
 
 
-@pytest.mark.parametrize("name", ["constant_list", "varying_tuple"])
+@pytest.mark.parametrize("name", ON_THE_PICO)
 def test_a_huge_literal_leaves_the_heap_alone(pico, name):
     start_afresh(pico, name)
     pico.run(_DIGEST)

@@ -42,6 +42,11 @@ def filled(kind, value, length):
     return array("h", bytearray(bytes([value, 0]) * length))
 
 
+def size(buffer):
+    """The length, where the compiler cannot see that it is one."""
+    return len(buffer)
+
+
 @fast
 def upwards(buffer: Uint8Array, passes: int):
     n = len(buffer)
@@ -64,6 +69,29 @@ def in_pairs(buffer: Int16Array, passes: int):
     for _ in range(passes):
         for i in range(0, n - 1, 2):
             buffer[i], buffer[i + 1] = 1, 2
+
+
+@fast
+def with_neighbours(buffer: Uint8Array, passes: int):
+    n: int = size(buffer) - 1
+    for _ in range(passes):
+        smear(buffer, n)
+
+
+@fast
+def smear(buffer: Uint8Array, n: int):
+    for i in range(n):
+        buffer[i] = 1
+        buffer[i + 1] = 2
+
+
+@fast
+def copying(buffer: Int16Array, passes: int):
+    n: int = size(buffer)
+    source: Uint8Array = bytearray(b"\x01" * n)
+    for _ in range(passes):
+        for i in range(n):
+            buffer[i] = source[i]
 
 
 @fast
@@ -160,6 +188,11 @@ def case_a_range_on_a_board():
     check(upwards)
     check(downwards)
     check(in_pairs, array)
+
+
+def case_several_indices_on_a_board():
+    check(with_neighbours)
+    check(copying, array)
 
 
 def case_other_loops_on_a_board():

@@ -43,8 +43,10 @@ def beside_a_timer(work, rounds):
     timer.deinit()
     for _ in range(10):  # each jump serves one that is still pending
         pass
-    due = time.ticks_diff(end, times[0]) // 1000
-    assert due > RUN_US // 2000, "the work took only %d ms" % due
+    taken_us = time.ticks_diff(end, times[0])
+    if taken_us < RUN_US * 3 // 4:  # too short to tell
+        return beside_a_timer(work, rounds * 2)
+    due = taken_us // 1000
     moments = sorted(list(times[:count]) + [end])
     longest_us = max(moments[at] - moments[at - 1] for at in range(1, len(moments)))
     return max(0, due - (count - 1)), longest_us
