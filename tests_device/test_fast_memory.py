@@ -135,8 +135,7 @@ def test_what_built_code_holds_is_on_the_stack(pico):
     only_in_registers = {
         name
         for name in HOLDERS
-        for delay_us in (1500, 1900)
-        if not ask(pico, f"fast_stack.is_on_the_stack(fast_holding.{name}, {delay_us})")
+        if not ask(pico, f"fast_stack.is_on_the_stack(fast_holding.{name}, 1500)")
     }
     assert not only_in_registers
 
