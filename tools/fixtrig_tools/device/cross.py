@@ -1,15 +1,20 @@
 """Compiling the library with mpy-cross."""
 
 import re
+import shutil
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
-
-import mpy_cross
 
 from fixtrig_tools import project
 from fixtrig_tools.board_files import has_thumb
 from fixtrig_tools.errors import ToolError
+
+try:
+    import mpy_cross
+except ModuleNotFoundError:  # it has no wheel for some computers, which must bring their own
+    mpy_cross = None
 
 # By their number in sys.implementation._mpy, which has the .mpy version in its low 10 bits.
 ARCHITECTURES = {
@@ -25,7 +30,12 @@ ARCHITECTURES = {
     10: "xtensawin",
     11: "rv32imc",
 }
-COMPILER = Path(mpy_cross.mpy_cross)
+COMPILER = Path(mpy_cross.mpy_cross if mpy_cross else shutil.which("mpy-cross") or "mpy-cross")
+_OLDEST_COMPILER = (1, 26)  # earlier ones write RV32 code that crashes, and no long ARMv6-M branch
+# mpy-cross holds a whole module's parse tree in its heap, which by default is 1 or 2 MB.
+_LEAST_HEAP_BYTES = 16 << 20
+_HEAP_PER_SOURCE_BYTE = 64  # the viper back end's output needs under 8
+_MOST_HEAP_BYTES = 1 << 30  # which a 32-bit mpy-cross can still count
 
 
 class CompileError(ToolError):
@@ -36,8 +46,26 @@ class CompileError(ToolError):
         super().__init__(f"mpy-cross failed ({' '.join(output.split())}); reinstall fixtrig")
 
 
+@cache
+def release() -> tuple[int, int] | None:
+    """The MicroPython that our mpy-cross is from, such as (1, 29); None if it does not run."""
+    try:
+        done = subprocess.run([COMPILER, "--version"], capture_output=True, errors="replace")
+    except OSError:
+        return None
+    found = re.search(r"MicroPython v?(\d+)\.(\d+)", done.stdout)
+    return (int(found[1]), int(found[2])) if found else None
+
+
 def _run(compiler: Path, *arguments: str | Path) -> str:
-    mpy_cross.fix_perms()  # some installers drop the bit that lets it run
+    if mpy_cross:
+        mpy_cross.fix_perms()  # some installers drop the bit that lets it run
+    elif (release() or (0, 0)) < _OLDEST_COMPILER:
+        raise ToolError(
+            "this needs mpy-cross {}.{} or later; run `pip install mpy-cross`. Where that has no "
+            "wheel, build it from MicroPython's source and put it on the PATH, or on Windows on "
+            "ARM, install fixtrig in an x64 Python".format(*_OLDEST_COMPILER)
+        )
     done = subprocess.run([compiler, *arguments], capture_output=True, errors="replace")
     # Up to 1.25, it reports a branch that Xtensa cannot make, writes it wrongly, and exits with 0.
     if done.returncode or "ERROR" in done.stdout + done.stderr:
@@ -60,7 +88,9 @@ def compile_source(
     with tempfile.TemporaryDirectory() as scratch:
         module, output = Path(scratch, "module.py"), Path(scratch, "module.mpy")
         module.write_bytes(source)
-        _run(compiler, f"-march={architecture}", "-s", name, "-o", output, module)
+        heap = min(_LEAST_HEAP_BYTES + _HEAP_PER_SOURCE_BYTE * len(source), _MOST_HEAP_BYTES)
+        options = ["-X", f"heapsize={heap}", f"-march={architecture}"]
+        _run(compiler, *options, "-s", name, "-o", output, module)
         return output.read_bytes()
 
 

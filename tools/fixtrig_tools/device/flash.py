@@ -3,9 +3,14 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from littlefs import LittleFS, LittleFSError, UserContext
-
 from fixtrig_tools.errors import ToolError
+
+try:
+    from littlefs import LittleFS, LittleFSError, UserContext
+
+    _HAS_LITTLEFS = True
+except ModuleNotFoundError:  # it has no wheel for some computers, and only the emulator needs it
+    _HAS_LITTLEFS = False
 
 # As MicroPython formats a Pico's flash.
 _BLOCK_BYTES = 4096
@@ -13,8 +18,13 @@ _BLOCKS = 352
 CAPACITY = _BLOCKS * _BLOCK_BYTES
 
 
-def _volume(flash: bytes) -> LittleFS:
+def _volume(flash: bytes) -> "LittleFS":
     """Mount a copy of an image, which is formatted first if it is blank."""
+    if not _HAS_LITTLEFS:
+        raise ToolError(
+            "the emulated Pico needs littlefs-python; run `pip install littlefs-python`, which "
+            "may need a C compiler, or give --port to use a real board"
+        )
     context = UserContext(buffer=bytearray(flash))
     # Writing whole blocks makes littlefs compact a folder's log at each change. The board reads
     # all of that log for each file that it looks for, which is much of what an import costs.
