@@ -5,10 +5,13 @@ import functools
 import os
 import subprocess
 import tempfile
+import time
 import tty
 from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest import mock
+
+import psutil
 
 from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import connect
@@ -77,6 +80,16 @@ def firmware(chip, manifest=None, recipe=None):
 # Other firmware for the M3: the Debian suite whose sources it is built from, and edits to those.
 _CONFIGURATION = "ports/qemu/mpconfigport.h"
 _FREE_THEN_TYPECODE = {"BYTEARRAY_TYPECODE, 0": "0, BYTEARRAY_TYPECODE"}
+# The machine's second RAM, of 4 MB, appears again just above itself.
+RAM, RAM_ALIAS = 0x2000_0000, 0x2040_0000
+_FORBID_RUNNING_FROM_RAM = f"""
+    volatile uint32_t *mpu = (uint32_t *)0xE000ED90;
+    mpu[2] = 0; // RNR: the first region
+    mpu[3] = {RAM}; // RBAR
+    mpu[4] = 1 << 28 | 3 << 24 | 21 << 1 | 1; // RASR: execute never, read and write, 4 MB, on
+    mpu[1] = 1 << 2 | 1; // CTRL: the default map elsewhere, on
+    __asm volatile ("dsb; isb");
+"""
 VARIANTS = {
     # Debian's next release. No suite has one from 1.23 that is older than our usual one.
     "newest": ("forky", {}),
@@ -87,6 +100,19 @@ VARIANTS = {
             _CONFIGURATION: {
                 r"(?=#define MICROPY_VFS )": "#define MICROPY_OBJ_REPR MICROPY_OBJ_REPR_C\n"
             }
+        },
+    ),
+    # Native code runs only from an alias of the heap, as on the nRF52840 from 1.26.
+    "ram_alias": (
+        debian.SUITE,
+        {
+            _CONFIGURATION: {
+                r"\(mp_uint_t\)\(p\) \| 1": f"((mp_uint_t)(p) + {RAM_ALIAS - RAM}) | 1"
+            },
+            "ports/qemu/main.c": {
+                r"static uint32_t gc_heap.*": f"#define gc_heap ((uint32_t *){RAM})",
+                r"(?=gc_init\()": _FORBID_RUNNING_FROM_RAM,
+            },
         },
     ),
     # What a later release might do: two fields change places.
@@ -114,8 +140,8 @@ def variant(name):
 
 
 @contextlib.contextmanager
-def port(chip, image, *options):
-    """Boot an image, and yield its serial port."""
+def _running(chip, image, *options):
+    """Boot an image, and yield its serial port and its process."""
     need_builds([CHIPS[chip].package])
     command = (
         f"{CHIPS[chip].command} -display none -monitor none -serial null -semihosting".split()
@@ -128,15 +154,32 @@ def port(chip, image, *options):
             try:
                 address = os.ttyname(outside)
                 console.close()  # so that the port fails at once if QEMU ends
-                yield address
+                yield address, psutil.Process(process.pid)
             finally:
                 process.kill()
 
 
 @contextlib.contextmanager
+def port(chip, image, *options):
+    """Boot an image, and yield its serial port."""
+    with _running(chip, image, *options) as (address, _):
+        yield address
+
+
+@contextlib.contextmanager
 def _board(chip, image, *options):
-    with port(chip, image, *options) as address, connect(address, f"QEMU's {chip}") as board:
+    """QEMU's boards have no clock, so time limits go by the CPU time that it has had."""
+    with (
+        _running(chip, image, *options) as (address, process),
+        connect(address, f"QEMU's {chip}", _cpu_clock(process)) as board,
+    ):
         yield board
+
+
+def _cpu_clock(process):
+    """Asking the system takes far longer than a byte does, so this asks once a second."""
+    reading = functools.lru_cache(maxsize=1)(lambda second: process.cpu_times().user)
+    return lambda: reading(int(time.monotonic()))
 
 
 def frozen(chip, manifest="manifest.py"):

@@ -57,7 +57,10 @@ def test_the_image_keeps_its_tables_in_flash(tmp_path):
     )
     assert "keep" in (tmp_path / "fixtrig-RPI_PICO.uf2").read_text()
 
-    with emulated_pico(tmp_path / "fixtrig-RPI_PICO-2.uf2") as pico, connect(pico.port) as board:
+    with (
+        emulated_pico(tmp_path / "fixtrig-RPI_PICO-2.uf2") as pico,
+        connect(pico.port, clock=pico.clock) as board,
+    ):
         [(heap, _)] = weigh_imports(board, "fixtrig")
         assert 0 < heap <= 2048
         assert all(address in PICO_FLASH for address in table_addresses(board))
@@ -142,7 +145,7 @@ def test_another_board_from_the_users_checkout(tmp_path):
     assert done.returncode == 0, done.stderr
     assert snapshot() == before
     image = tmp_path / "fixtrig-PIMORONI_PICOLIPO-FLASH_16M.uf2"
-    with emulated_pico(image) as pico, connect(pico.port) as board:
+    with emulated_pico(image) as pico, connect(pico.port, clock=pico.clock) as board:
         board.run(f"import sys, asyncio, fixtrig, {', '.join(STOCK_DRIVERS)}")
         assert "Pico LiPo 16MB" in board.value("sys.implementation._machine")
         assert board.value("neopixel.STOCK, fixtrig.hypot(3, 4)") == (True, 5)

@@ -184,7 +184,7 @@ def test_a_board_starts_a_built_main(folder):
     write(folder, PROJECT | {"my robot/main.py": main})
     assert cli.main(["build", "my robot"]) == 0
     built = {f"/{name}": data for name, data in files_in(folder / "build").items()}
-    with plugged_in_pico(built) as pico, connect(pico.port) as board:
+    with plugged_in_pico(built) as pico, connect(pico.port, clock=pico.clock) as board:
         board.run("import main")  # as the board does, but for the raw REPL that interrupted it
         board.reset()
         assert board.read_file("said") == b"__main__2"

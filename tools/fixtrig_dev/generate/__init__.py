@@ -99,7 +99,6 @@ def _formatted(source: str) -> str:
         encoding="utf-8",
         cwd=project.CHECKOUT,
         check=True,
-        timeout=60,
     )
     return done.stdout
 

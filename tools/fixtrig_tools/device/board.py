@@ -13,10 +13,11 @@ from mpremote.commands import CommandError, do_connect
 from mpremote.transport import TransportError
 from mpremote.transport_serial import SerialTransport
 
+from fixtrig_tools.device.patience import Clock, make_patient
 from fixtrig_tools.errors import ToolError
 
 _REPLY_TIMEOUT_S = 10  # for what a healthy board does at once
-_WORK_TIMEOUT_S = 60  # for the longest silence in a script of ours, on a slow emulator
+_WORK_TIMEOUT_S = 60  # for the longest silence in a script of ours
 _CHUNK_BYTES = 1024  # of a file, as a literal that the board must find the RAM to compile
 
 Progress = Callable[[int, int], None]  # is told the bytes that are done, and the bytes in all
@@ -44,25 +45,43 @@ class _Calls(SerialTransport):  # type: ignore[misc]
 class Board:
     """A board in its raw REPL. Names that one piece of code defines are there for the next."""
 
-    def __init__(self, transport: Any, name: str) -> None:
+    def __init__(self, transport: Any, name: str, is_emulated: bool = False) -> None:
         self._transport = transport
+        self._is_emulated = is_emulated
         self.name = name
         self.prelude = ""  # code to run after each reset
         self.read_flash: Callable[[], bytes] | None = None  # only the emulator can
 
+    def _why_lost(self, silence_s: float | None) -> str:
+        """`silence_s` is for how long the board said nothing, if it was running our code."""
+        if self._is_emulated:
+            return (
+                f"{self.name} is not answering: it has crashed, restarted or hung; "
+                "look for a reset or an endless loop in the code"
+            )
+        if silence_s is not None:
+            return (
+                f"{self.name} is not answering: it began its work, and then sent nothing for "
+                f"{silence_s:g} s, so it has hung or restarted; reset it and try again. "
+                "If that happens again, first rename main.py on the board"
+            )
+        return (
+            f"{self.name} is not answering, or has restarted; check that it runs MicroPython "
+            "and that no other program (Thonny?) is using it, then reset it and try again. "
+            "If its main.py starts a watchdog (machine.WDT), that restarts it once we stop "
+            "the program, so first rename main.py on the board, and reset it"
+        )
+
     @contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _talking(self, silence_s: float | None = None) -> Iterator[None]:
         """Turn each way in which mpremote meets a silent or vanished board into one error."""
         try:
             with redirect_stdout(io.StringIO()):  # mpremote prints the bytes it did not expect
                 yield
-        except (TransportError, serial.SerialException, struct.error, OSError):
-            raise ToolError(
-                f"{self.name} is not answering, or has restarted; check that it runs MicroPython "
-                "and that no other program (Thonny?) is using it, then reset it and try again. "
-                "If its main.py starts a watchdog (machine.WDT), that restarts it once we stop "
-                "the program, so first rename main.py on the board, and reset it"
-            ) from None
+        except TransportError:
+            raise ToolError(self._why_lost(silence_s)) from None
+        except (serial.SerialException, struct.error, OSError):
+            raise ToolError(self._why_lost(None)) from None
 
     def interrupt(self) -> None:
         """Stop whatever is running, and keep the interpreter as it is."""
@@ -77,7 +96,10 @@ class Board:
             self.run(self.prelude)
 
     def run(self, source: str, timeout: float = _WORK_TIMEOUT_S) -> str:
-        """Run code and return what it printed; BoardError if it raises."""
+        """Run code and return what it printed; BoardError if it raises.
+
+        `timeout` is the longest silence, in seconds. An emulator's clock must show it too.
+        """
         self.start(source)
         return self.finish(timeout)
 
@@ -97,7 +119,7 @@ class Board:
 
     def finish(self, timeout: float = _WORK_TIMEOUT_S) -> str:
         """Wait for started code, and return the rest of its output; BoardError if it raised."""
-        with self._talking():
+        with self._talking(timeout):
             output, traceback = self._transport.follow(timeout)
         if traceback:
             raise BoardError(traceback.decode(errors="replace"))
@@ -132,8 +154,11 @@ def _why_unavailable(port: str) -> str:
 
 
 @contextmanager
-def connect(port: str, name: str | None = None) -> Iterator[Board]:
-    """Open a port, in any form that `mpremote connect` takes, and start a fresh interpreter."""
+def connect(port: str, name: str | None = None, clock: Clock | None = None) -> Iterator[Board]:
+    """Open a port, in any form that `mpremote connect` takes, and start a fresh interpreter.
+
+    `clock` is that of the emulator behind the port, if we started one.
+    """
     state = SimpleNamespace(transport=None, did_action=lambda: None)
     with suppress(CommandError, ValueError):
         do_connect(state, SimpleNamespace(device=[port]))
@@ -141,10 +166,9 @@ def connect(port: str, name: str | None = None) -> Iterator[Board]:
     if transport is None:
         raise ToolError(_why_unavailable(port))
     try:
-        # mpremote sets no timeouts, and would wait for ever on a board that has stopped.
-        transport.serial.timeout = _REPLY_TIMEOUT_S
+        make_patient(transport, _REPLY_TIMEOUT_S, clock)
         transport.serial.write_timeout = _REPLY_TIMEOUT_S
-        board = Board(transport, name or f"the board on {port}")
+        board = Board(transport, name or f"the board on {port}", is_emulated=clock is not None)
         board.reset()
         yield board
     finally:

@@ -3,13 +3,32 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from fixtrig_tools.device.flash import CAPACITY
+from fixtrig_tools.device.patience import Clock
 from fixtrig_tools.errors import ToolError
+
+
+class _ReportedClock(threading.Thread):
+    """Keeps the latest reading of its clock that the emulator has printed."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        super().__init__(daemon=True)
+        self._lines = lines
+        self._seconds = 0.0
+
+    def run(self) -> None:
+        for line in self._lines:
+            with suppress(ValueError):  # rp2040py's log is among them
+                self._seconds = float(line)
+
+    def read(self) -> float:
+        return self._seconds
 
 
 @dataclass
@@ -18,6 +37,7 @@ class Pico:
 
     process: subprocess.Popen[bytes]
     port: str
+    clock: Clock
 
     def read_flash(self) -> bytes:
         """The image of the board's file system, as it is now."""
@@ -38,9 +58,11 @@ def emulated_pico(firmware: Path, flash: bytes | None = None, pty: bool = False)
     if pty:
         command.append("--pty")
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        assert process.stdin and process.stdout and process.stderr
+        clock = _ReportedClock(process.stderr)
+        clock.start()
         try:
-            assert process.stdin and process.stdout
             process.stdin.write(flash or b"")
             process.stdin.flush()
             port = process.stdout.readline().decode().strip()
@@ -49,6 +71,7 @@ def emulated_pico(firmware: Path, flash: bytes | None = None, pty: bool = False)
                     f"{firmware} did not start on the emulated Pico; "
                     "give --firmware a MicroPython image for the plain Raspberry Pi Pico"
                 )
-            yield Pico(process, port)
+            yield Pico(process, port, clock.read)
         finally:
             process.kill()
+            clock.join()

@@ -2,7 +2,7 @@
 
 It reads the image of the file system from stdin, and prints the board's address once the firmware
 is up. It answers each further line with the image as it is then. The end of stdin ends it, so it
-cannot outlive its parent.
+cannot outlive its parent. Several times a second it prints its clock to stderr.
 """
 
 import argparse
@@ -17,7 +17,13 @@ from rp2040py.cli.socket_repl import SocketInteractiveRepl
 from rp2040py.device.mp_device import MicroPythonDevice
 from rp2040py.utils.firmware_retrieve import MICROPYTHON
 
+from fixtrig_tools.device.patience import Deadline
+
 _BOOT_TIMEOUT_S = 30
+_POLL_S = 0.2
+# A second of the board's counts as so many towards a time limit. It takes an idle computer about
+# 35, so this is generous, and yet a board that hangs is reported within minutes.
+_SLOWDOWN = 10
 _CONTROL_ENDPOINT = 0
 
 
@@ -67,7 +73,17 @@ async def _serve(firmware: str, flash_bytes: int, pty: bool) -> None:
         os._exit(0)
 
     parent = asyncio.create_task(obey())
-    await device.astart(timeout=_BOOT_TIMEOUT_S)
+
+    def clock() -> float:
+        return float(device.simulator.clock.nanos) / 1e9 * _SLOWDOWN
+
+    deadline = Deadline(_BOOT_TIMEOUT_S, clock)
+    boot = asyncio.create_task(device.astart(timeout=None))
+    while not boot.done():
+        if deadline.has_passed():
+            return
+        await asyncio.wait([boot], timeout=_POLL_S)
+    await boot
     if pty:
         terminal = PtyInteractiveRepl(device.cdc, device.simulator, os._exit)
         await terminal.start()
@@ -77,7 +93,8 @@ async def _serve(firmware: str, flash_bytes: int, pty: bool) -> None:
         await server.start()
         print(f"socket://127.0.0.1:{server.port}", file=replies, flush=True)
     while device.simulator.executing and not parent.done():
-        await asyncio.sleep(0.2)
+        print(clock(), file=sys.stderr, flush=True)
+        await asyncio.sleep(_POLL_S)
 
 
 if __name__ == "__main__":

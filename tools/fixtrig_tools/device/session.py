@@ -40,7 +40,7 @@ def pico_holding(firmware: Path, files: Mapping[str, bytes]) -> Iterator[Board]:
     """An emulated Pico that starts with just these files, by their absolute paths."""
     with (
         emulated_pico(firmware, flash.image(files)) as pico,
-        connect(pico.port, "the emulated Pico") as board,
+        connect(pico.port, "the emulated Pico", pico.clock) as board,
     ):
         board.read_flash = pico.read_flash
         yield board
