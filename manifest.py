@@ -17,6 +17,9 @@ PORTS_ARCHITECTURE = {"alif": "armv7emdp", "esp32": "rv32imc", "nrf": "armv7m"}
 NATIVE_IN_PYTHON = re.compile(rb"^ *@micropython\.(?:viper|native|asm_thumb)\b", re.MULTILINE)
 HALF_ALIGNED_IN_C = re.compile(rb"\[(\d+)\]([^=\n]* __attribute__ \(\(aligned )\(2\)")
 ALIGNED_IN_C = re.compile(rb"\bfun_data_fixtrig\w*\[\d+\][^=]*aligned ?\((?:4|8|16)\)")
+CALLS_THROUGH_RAM_ALIAS = re.compile(r"#define MICROPY_MAKE_POINTER_CALLABLE.* - 0x20000000 \+")
+NRF_WITH_RAM_ALIAS = re.compile(r"^MCU_SUB_VARIANT\s*[:?]?=\s*nrf528(32|40)", re.MULTILINE)
+ESP32_C2 = re.compile(r"^\s*set\(IDF_TARGET esp32c2\)", re.MULTILINE)
 # MicroPython 1.25 compiles a Pico 2's frozen code for ARM even when it builds for RISC-V.
 ARM_ONLY = b"""
 #ifdef __riscv
@@ -53,9 +56,35 @@ def check_rv32_compiler(compiler: Path) -> None:
             )
 
 
+def port_folder(variables: "dict[str, str]") -> Path:
+    return Path(os.environ.get("PWD", ""), variables.get("PORT_DIR", "")).resolve()
+
+
+def has_match(path: Path, pattern: "re.Pattern[str]") -> bool:
+    return path.is_file() and bool(pattern.search(path.read_text("utf-8", "replace")))
+
+
+def check_chip(variables: "dict[str, str]") -> None:
+    """Refuse a board on which the firmware would crash as it called native code."""
+    port = port_folder(variables)
+    board = port / variables.get("BOARD_DIR", "")
+    has_alias = has_match(board / "mpconfigboard.mk", NRF_WITH_RAM_ALIAS)
+    if has_alias and has_match(port / "mpconfigport.h", CALLS_THROUGH_RAM_ALIAS):
+        raise ValueError(
+            "from 1.26, MicroPython on an nRF52840 or nRF52832 calls all native code as if it "
+            "were in RAM, so a frozen fixtrig would crash; take fixtrig out of the manifest and "
+            "use `fixtrig deploy`, or freeze it with MicroPython 1.25"
+        )
+    if has_match(board / "mpconfigboard.cmake", ESP32_C2):
+        raise ValueError(
+            "MicroPython on an ESP32-C2 puts native code in RAM that cannot run it, so fixtrig "
+            "does not support that chip; use another, such as the ESP32-C3 or C6"
+        )
+
+
 def architecture_of_port(variables: "dict[str, str]") -> str:
     """The -march that a port should have given."""
-    port = Path(os.environ.get("PWD", ""), variables.get("PORT_DIR", "")).resolve().name
+    port = port_folder(variables).name
     if port not in PORTS_ARCHITECTURE:
         raise ValueError(
             f"the {port} port gives mpy-cross no -march, which fixtrig's native code needs; "
@@ -131,6 +160,7 @@ def freeze_library(build: argparse.Namespace) -> None:
     if not build.output:
         raise ValueError("fixtrig cannot find the C file whose native code it must align")
     variables = dict(variable.split("=", 1) for variable in build.var)
+    check_chip(variables)
     given = "".join(re.findall(r"-march=(\w+)", build.mpy_cross_flags)[-1:])
     architecture = given or options.arch or architecture_of_port(variables)
     if architecture.startswith("rv32"):

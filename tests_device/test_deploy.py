@@ -2,20 +2,19 @@
 
 import dataclasses
 import functools
-import io
 import itertools
 import re
 import shutil
-import subprocess
-import zipfile
 
 import pytest
 from mpremote.romfs import VfsRomWriter
 
+from fixtrig_dev import releases
 from fixtrig_tools import project
-from fixtrig_tools.device import cross, flash, leftovers
+from fixtrig_tools.device import cross, flash, released
 from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.deploy import deploy
+from fixtrig_tools.device.disk import RECORD, STAGED
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import build
 from tests_device import qemu
@@ -25,9 +24,13 @@ from tests_device.targets import IMPORT_ALL, unix
 from tests_host.command import files_in, write
 
 USERS_FILES = ["fixtrig/notes.txt", "fixtrig/mine.py", "fixtrig/_mine.py", "other.py"]
-RELEASE = "80ea9a3"
-# Only a plain copy has this. No import ties it to the rest, so it could be a user's, and stays.
-UNTIED = "_compiler/unparse.py"
+
+
+def library_in(lib):
+    """The files in a board's lib, apart from deploy's notes to itself."""
+    return {
+        name: data for name, data in files_in(lib).items() if not name.endswith((RECORD, STAGED))
+    }
 
 
 def deploy_cut_off(board, steps):
@@ -79,15 +82,16 @@ def test_the_architecture_comes_from_the_board():
 def test_only_what_differs_is_copied(board, lib, form):
     first = deploy(board)
     board.run(IMPORT_ALL)
-    whole = files_in(lib)
+    whole = library_in(lib)
     assert {name.rpartition(".")[2] for name in whole} == {"py" if form == "source" else "mpy"}
     assert (first.copied, first.unchanged) == (len(whole), 0)
     assert deploy(board).copied == 0
 
     (damaged,) = lib.glob("fixtrig/text.*")
-    damaged.write_bytes(damaged.read_bytes()[::-1])
+    edited = damaged.read_bytes()[::-1]
+    damaged.write_bytes(edited)
     assert deploy(board).copied == 1
-    assert files_in(lib) == whole
+    assert library_in(lib) == whole | {f"fixtrig/{damaged.name}.bak": edited}
 
 
 def test_our_stale_files_go_and_the_users_stay(board, lib):
@@ -95,95 +99,123 @@ def test_our_stale_files_go_and_the_users_stay(board, lib):
     for name in USERS_FILES:
         (lib / name).write_text("the user's")
     deploy(board)
-    left = {name for name in files_in(lib) if not name.endswith(".mpy")}
-    assert left - {"fixtrig/fast.pyi", "fixtrig/py.typed"} == set(USERS_FILES)
+    left = {name for name in library_in(lib) if not name.endswith(".mpy")}
+    assert left == set(USERS_FILES)
     assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     assert board.value("__import__('fixtrig').__file__").endswith(".mpy")
 
 
-@pytest.fixture(scope="module")
-def released():
-    """What the release left in a board's lib, by each way of getting there."""
-    command = ["git", "-C", project.CHECKOUT, "archive", "--format=zip", f"{RELEASE}:lib"]
-    if (
-        not shutil.which("git")
-        or (done := subprocess.run(command, capture_output=True)).returncode
-    ):
-        pytest.skip("this needs git, and a clone with its history")
-    with zipfile.ZipFile(io.BytesIO(done.stdout)) as archive:
-        copied = {name: archive.read(name) for name in archive.namelist() if name.endswith(".py")}
-    source = {name: copied[name] for name in copied if not re.search("/_(host|compiler)/", name)}
-    compiled = {
-        name.removesuffix("py") + "mpy": cross.compile_source(data, name, "armv6m")
-        for name, data in source.items()
-    }
-    return {"copied": copied, "source": source, "compiled": compiled}
-
-
 @pytest.fixture
-def later_library(tmp_path, monkeypatch):
-    """Pretend that some private modules have since been dropped: no list can have their names."""
-    later = shutil.copytree(project.LIBRARY, tmp_path / "later")
-    for name in ("_polar.py", "_frames_thumb.py", "doom/_tangent.py"):
-        (later / name).unlink()
-    monkeypatch.setattr(project, "LIBRARY", later)
+def history():
+    if not shutil.which("git") or not (project.CHECKOUT / ".git").exists():
+        pytest.skip("this needs git, and a clone with its history")
 
 
-@pytest.mark.parametrize("way", ["copied", "source", "compiled"])
-def test_the_release_is_replaced_whole(board, lib, form, released, way):
+@functools.cache
+def left_by(release, way):
+    """What a release left in a board's fixtrig folder. `way` may be an architecture."""
+    copied = releases.sources(release)
+    if way == "copied":
+        return copied
+    if way == "copied on Windows":
+        return {name: data.replace(b"\n", b"\r\n") for name, data in copied.items()}
+    source = {
+        name: copied[name] for name in copied if re.match(r"(?!_host/|_compiler/).*y$", name)
+    }
+    if way == "source":
+        return source
+    return {
+        name.removesuffix("py") + "mpy": cross.compile_source(data, f"fixtrig/{name}", way)
+        for name, data in source.items()
+        if way.startswith("arm") or "_thumb" not in name
+    }
+
+
+def test_the_table_of_released_files_is_current(history):
+    assert released.TABLE.read_text() == releases.table(), "run: python -m fixtrig_dev.releases"
+
+
+@pytest.mark.parametrize("release", releases.RELEASES)
+@pytest.mark.parametrize("way", ["copied", "copied on Windows", "source", "armv6m", "xtensawin"])
+def test_a_release_is_replaced_whole(history, board, lib, form, release, way):
     deploy(board)
-    fresh = files_in(lib)
+    fresh = library_in(lib)
     shutil.rmtree(lib)
-    write(lib, released[way])
+    write(lib / "fixtrig", left_by(release, way))
     deploy(board)
-    untied = {name: data for name, data in released[way].items() if name.endswith(UNTIED)}
-    assert files_in(lib) == fresh | untied
+    assert library_in(lib) == fresh
     assert all(any(folder.iterdir()) for folder in lib.rglob("*") if folder.is_dir())
     board.run(IMPORT_ALL)
 
 
-@pytest.mark.parametrize("way", ["copied", "source", "compiled"])
-def test_dropped_modules_are_told_from_the_users(board, lib, released, later_library, way):
-    users = dict.fromkeys(["_mine.py", "_mine.mpy", "_own/a.py"], "import fixtrig._host")
-    users |= dict.fromkeys(["_patch.py", "_host/mine.py", "_compiler/notes.txt", "mine.py"], "")
-    ours = {name.removeprefix("fixtrig/"): data for name, data in released[way].items()}
-    ours["text.py"] = b"import fixtrig._patch, fixtrig.mine"  # as the user edited it
-    write(lib / "fixtrig", ours | users)
-    board.run(project.board_script("survey"))
-
-    def our_files():
-        return leftovers.our_files(board, f"{lib}/fixtrig", files_in(lib / "fixtrig"))
-
-    order = our_files()
-    assert sorted(order) == sorted(ours.keys() - {UNTIED})
-    for done in range(0, len(order), 7):  # wherever a removal stops, the rest are still known
-        for name in order[:done]:
-            (lib / "fixtrig" / name).unlink(missing_ok=True)
-        assert sorted(our_files()) == sorted(order[done:])
-
-
-def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, form):
+@pytest.mark.parametrize("has_sha256", [True, False])
+def test_what_the_user_edited_in_a_release_is_kept(history, board, lib, form, capsys, has_sha256):
     deploy(board)
-    new = files_in(lib)
-    old = new | {f"fixtrig/{name}.py": b"OLD = True\n" for name in ("text", "doom/__init__")}
-    old |= {name: data + b"\n" for name, data in new.items() if name.startswith("fixtrig/fixed.")}
+    fresh = library_in(lib)
+    shutil.rmtree(lib)
+    old = left_by("80ea9a3", "copied")
+    in_the_way = {
+        name: old[name] + b"# mine" for name in ("__init__.py", "text.py", "doom/_sine.py")
+    }
+    elsewhere = {"_compiler/ir.py": b"# mine", "_mine.py": b"import fixtrig._host"}
+    earlier = {"fixed.py.bak": b"first", "fixed.py": b"second", "wave/notes.txt": b"third"}
+    write(lib / "fixtrig", old | in_the_way | elsewhere | earlier)
+    if not has_sha256:
+        when_imported(board, "hashlib", "raise ImportError")
+    deploy(board)
+
+    kept = {f"{name}.bak": data for name, data in in_the_way.items()} | elsewhere
+    kept |= {"fixed.py.bak": b"first", "fixed.py.2.bak": b"second", "wave.bak/notes.txt": b"third"}
+    assert library_in(lib) == fresh | {f"fixtrig/{name}": data for name, data in kept.items()}
+    assert f"as {lib}/fixtrig/text.py.bak" in capsys.readouterr().err
+    board.run(IMPORT_ALL)
+
+
+def deploy_another_version(board, monkeypatch):
+    """One that no table knows: two of its modules differ, and one was later dropped."""
+    todays = cross.library_files
+
+    def others(architecture):
+        files = todays(architecture)
+        changed = {
+            name: files[name] + b"\n" for name in files if name.startswith(("text", "fixed"))
+        }
+        return files | changed | {"_dropped/old.py": b"OLD = True"}
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cross, "library_files", others)
+        deploy(board)
+
+
+def test_any_version_that_left_a_record_is_replaced_whole(board, lib, form, monkeypatch):
+    deploy(board)
+    fresh = files_in(lib)
+    deploy_another_version(board, monkeypatch)
+    assert deploy(board).removed == 1
+    assert files_in(lib) == fresh
+
+
+def test_a_deploy_cut_off_at_any_step_leaves_no_mix_that_imports(board, lib, form, monkeypatch):
+    deploy(board)
+    new = library_in(lib)
+    deploy_another_version(board, monkeypatch)
+    write(lib, {"fixtrig/powers.py": "MINE = True"})
+    new["fixtrig/powers.py.bak"] = b"MINE = True"
+    old, with_record = library_in(lib), files_in(lib)
     guarded = 0
 
     for cut in itertools.count():
         shutil.rmtree(lib)
-        for name, data in old.items():
-            (lib / name).parent.mkdir(parents=True, exist_ok=True)
-            (lib / name).write_bytes(data)
+        write(lib, with_record)
         if not deploy_cut_off(board, cut):
             break
-        state = {name: data for name, data in files_in(lib).items() if "_staged" not in name}
-        if state not in (old, new):
+        if library_in(lib) not in (old, new):
             guarded += 1
             for module in project.PUBLIC_MODULES:
                 with pytest.raises(BoardError, match="half deployed"):
                     board.run(f"import {module}")
         deploy(board)
-        assert files_in(lib) == new
+        assert library_in(lib) == new
     assert guarded > 5
 
 
@@ -212,10 +244,10 @@ def test_a_project_on_a_serial_port(tmp_path):
         assert done.returncode == 0, done.stderr
         assert "built for armv6m" in done.stdout
         assert (
-            f"copied: 1, unchanged: {len(project.board_modules()) - 1}, removed: 1" in done.stdout
+            f"copied: 1, unchanged: {len(project.board_modules()) - 1}, removed: 0" in done.stdout
         )
         assert flash.files(pico.read_flash())["main.py.bak"] == b"# mine"
-        with connect(pico.port) as board:
+        with connect(pico.port, clock=pico.clock) as board:
             assert board.run("import main") == "16384 25\n"
 
 
@@ -238,7 +270,7 @@ def test_the_space_that_it_asks_for_is_enough_even_when_cut_off(board, tmp_path)
 
     least = 16 + shortfall(16)
     assert shortfall(least - 1) == 1
-    for cut in [*range(8, 18), 30, 60, 90]:  # the early steps make the folders and the guard
+    for cut in [*range(8, 24), 30, 60, 90]:  # the early steps make the folders and the guard
         give_disk(board, tmp_path / "flash", least)
         assert deploy_cut_off(board, cut)
         deploy_cut_off(board, 25)
@@ -280,6 +312,32 @@ def test_a_board_that_is_too_old(board, lib):
     with pytest.raises(ToolError, match=r"has MicroPython 1\.22, and fixtrig needs 1\.23"):
         deploy(board)
     assert not lib.exists()
+
+
+def pretend_to_be_an_esp32_c2(board):
+    board.run("""
+import sys
+class C2:
+    path, modules = sys.path, sys.modules
+    class implementation:
+        version, _machine = sys.implementation.version, "ESP32C2 module with ESP32C2"
+""")
+    when_imported(board, "sys", "return C2")
+
+
+def test_an_esp32_c2_is_given_nothing(board, lib):
+    pretend_to_be_an_esp32_c2(board)
+    with pytest.raises(ToolError, match=r"is an ESP32-C2.*use another chip"):
+        deploy(board)
+    assert not lib.exists()
+
+
+def test_a_plain_copy_stops_on_an_esp32_c2_before_it_loads_native_code():
+    with unix() as board:
+        pretend_to_be_an_esp32_c2(board)
+        with pytest.raises(BoardError, match="ImportError: an ESP32-C2"):
+            board.run("import fixtrig.wave")
+        assert board.value("[name for name in sys.modules if 'fixtrig.' in name]") == []
 
 
 @pytest.mark.parametrize("detail", ["bytes for native code", "bytes"], ids=["esp8266", "others"])

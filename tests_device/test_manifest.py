@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
@@ -35,7 +36,13 @@ def tree(pristine, tmp_path):
 
 
 def freeze(
-    tree, *architectures, release=NEWEST, port="rp2", include="", task=("-o", "./frozen.c")
+    tree,
+    *architectures,
+    release=NEWEST,
+    port="rp2",
+    board="",
+    include="",
+    task=("-o", "./frozen.c"),
 ):
     """Write frozen.c as a port's build does. `include` is more arguments for the user's line."""
     manifest = tree / "users_manifest.py"
@@ -43,6 +50,7 @@ def freeze(
     command = [sys.executable, "tools/makemanifest.py", *task, "-b", tree]
     command += ["-v", f"MPY_DIR={tree}", "-v", f"MPY_LIB_DIR={tree}"]
     command += ["-v", f"PORT_DIR={tree}/ports/{port}"]
+    command += ["-v", f"BOARD_DIR=boards/{board}"]
     command += [f"-f-march={architecture}" for architecture in architectures]
     return subprocess.run(
         [*command, manifest],
@@ -116,6 +124,29 @@ def test_a_port_that_gives_no_architecture_freezes_the_same_code(
     expected = native_code(architecture)
     assert all(expected)
     assert native_code(port=port, include=include) == expected
+
+
+@pytest.mark.parametrize(
+    ("suite", "port", "board", "refusal"),
+    [
+        ("trixie", "nrf", "PCA10056", None),  # 1.25
+        ("forky", "nrf", "PCA10056", r"nRF52840.*use `fixtrig deploy`"),
+        ("forky", "nrf", "PCA10090", None),  # an nRF9160
+        ("forky", "esp32", "ESP32_GENERIC_C2", r"ESP32-C2.*use another"),
+        ("forky", "esp32", "ESP32_GENERIC_C3", None),
+    ],
+)
+def test_a_chip_that_would_crash_is_refused(tree, suite, port, board, refusal):
+    with mock.patch.object(debian, "SUITE", suite):
+        (tarball,) = debian.archives().glob("micropython_*.orig.tar.*")
+    parts = [f"*/ports/{port}/mpconfigport.h", f"*/ports/{port}/boards/{board}"]
+    command = ["tar", "-xf", tarball, "-C", tree, "--strip-components=1", "--wildcards", *parts]
+    subprocess.run(command, check=True)
+    done = freeze(tree, port=port, board=board)
+    assert (tree / "frozen.c").exists() == (refusal is None), done.stdout
+    if refusal:
+        assert done.returncode == 1
+        assert re.search(refusal, done.stdout)
 
 
 def test_an_unknown_port_that_gives_no_architecture_is_told_how_to(tree):

@@ -6,6 +6,9 @@ Q16.16, with ONE for 1.0, and saturates at ±MAX. No function here allocates.
     sin(from_degrees(30)) == ONE // 2
 """
 
+if "ESP32C2" in getattr(__import__("sys").implementation, "_machine", ""):
+    raise ImportError("an ESP32-C2 cannot run native code; use a C3 or C6")
+
 if ".frozen" in __path__:  # the check has a module to itself, so that other copies keep no heap
     __import__("fixtrig._frozen")
 

@@ -1,21 +1,23 @@
-"""Putting the library into a board's /lib."""
+"""Putting the library into a board's /lib, and losing nothing that is there."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from fixtrig_tools import project
 from fixtrig_tools.console import progress
-from fixtrig_tools.device import cross, leftovers, space
+from fixtrig_tools.device import cross, released, space
 from fixtrig_tools.device.board import Board, BoardError
+from fixtrig_tools.device.disk import RECORD, STAGED, Disk, Found, folders_of
 from fixtrig_tools.errors import ToolError
-from fixtrig_tools.record import digest
+from fixtrig_tools.record import Record, digest
 
 # While files change, this stands in for the package's __init__.py. A .py hides a .mpy, and every
 # import of the package runs it first, so no mix of two versions can be imported.
 _INIT = "__init__.py"
-_GUARD = b"raise ImportError('fixtrig is half deployed; run fixtrig deploy again')\n"
-_STAGED = "_staged.py"
+GUARD = b"raise ImportError('fixtrig is half deployed; run fixtrig deploy again')\n"
+_ORIGIN = "fixtrig"  # of every file in the record
+_ESP32_C2 = re.compile(r"ESP32-?C2|ESP8684", re.IGNORECASE)
 
 
 class FrozenCopyError(ToolError):
@@ -51,6 +53,11 @@ def _check_release(board: Board) -> None:
 
 
 def _check_board(board: Board) -> None:
+    if _ESP32_C2.search(board.value("getattr(__import__('sys').implementation, '_machine', '')")):
+        raise ToolError(
+            f"{board.name} is an ESP32-C2, where MicroPython puts native code in RAM that cannot "
+            "run it, so fixtrig would crash; use another chip, such as the ESP32-C3 or C6"
+        )
     if not board.value("has_viper()"):
         raise ToolError(
             f"the firmware on {board.name} has no native emitter, which fixtrig needs; "
@@ -66,62 +73,90 @@ def _check_board(board: Board) -> None:
         raise ToolError(f"{in_front} on {board.name} would hide a deployed copy; move it away")
 
 
-def _folders(package: str, files: Iterable[str]) -> list[PurePosixPath]:
-    """Those that the files need, outermost first: the lib, the package, and any inside it."""
-    root = PurePosixPath(package)
-    inner = {root / parent for name in files for parent in PurePosixPath(name).parents}
-    return sorted({root.parent, root, *inner})
+@dataclass(frozen=True)
+class _Plan:
+    """The changes that bring a board up to date."""
+
+    files: dict[str, bytes]  # to write
+    outdated: list[str]  # ours and unchanged, to remove or replace
+    in_the_way: list[str]  # the user's, to keep under another name
 
 
-def _was_cut_off(board: Board, package: str, present: dict[str, tuple[int, str]]) -> bool:
+def _plan(wanted: dict[str, bytes], record: Record, found: Found) -> _Plan:
+    """A file that we cannot show to be ours is the user's, and moves only if it is in the way."""
+    present = {name: known for name, (_, known) in found.items()}
+    current = {name for name, data in wanted.items() if present.get(name) == digest(data)}
+    ours = {
+        name
+        for name, known in present.items()
+        if record.owns(name, known)
+        or released.is_ours(name, known)
+        or (name, known) == (_INIT, digest(GUARD))
+    }
+    hiding = {name.removesuffix(".mpy") + ".py" for name in wanted if name.endswith(".mpy")}
+    needed = {*wanted, *hiding, *folders_of(wanted)}
+    users = present.keys() - ours - current
+    modules = {name.rpartition(".")[0] for name in wanted}  # a folder of such a name hides one
+    return _Plan(
+        files={name: data for name, data in wanted.items() if name not in current},
+        outdated=sorted(ours - current),
+        in_the_way=sorted((users & needed) | modules.intersection(folders_of(users))),
+    )
+
+
+def _was_cut_off(disk: Disk, record: Record, found: Found) -> bool:
     """Whether an earlier deploy began to change the package, and did not finish."""
-    if _STAGED in present:
+    if STAGED in found or not record.is_finished:
         return True
-    if _INIT in present:
-        return bool(board.value(f"holds('{package}/{_INIT}', {_GUARD!r})"))
-    return not present and board.value(f"exists({package!r})")
+    if _INIT in found:
+        return found[_INIT][1] == digest(GUARD)
+    return not found and disk.exists(".")
 
 
-def _check_space(board: Board, package: str, files: dict[str, bytes], freed: list[int]) -> None:
-    folders = _folders(package, files)
-    missing = board.value(f"[not exists(path) for path in {list(map(str, folders))}]")
-    # statvfs counts a littlefs folder twice. So does this for the lib, so that the answer is the
-    # same after a deploy that was cut off as soon as it had made that.
-    new_folders = sum(missing) + missing[0]
-    disk = str(folders[0].parent)
-    space.check(board, "fixtrig", disk, map(len, files.values()), freed, new_folders)
+def _check_space(disk: Disk, plan: _Plan, found: Found, records: list[Record]) -> None:
+    lib = disk.root.parent
+    folders = [str(lib), str(disk.root), *map(disk.path, folders_of(plan.files))]
+    missing = disk.board.value(f"[not exists(path) for path in {folders}]")
+    space.check(
+        disk.board,
+        "fixtrig",
+        str(lib.parent),
+        written=[*map(len, plan.files.values()), *(len(record.dump()) for record in records)],
+        freed=[found[name][0] for name in plan.outdated],
+        # statvfs counts a littlefs folder twice. So does this for the lib, so that the answer is
+        # the same after a deploy that was cut off as soon as it had made that.
+        folders=sum(missing) + missing[0],
+    )
 
 
-def _replace_init(board: Board, package: str, source: bytes) -> None:
-    """Change __init__.py in one step: half of one, or an empty one, would import."""
-    board.write_file(f"{package}/{_STAGED}", source)
-    board.run(f"os.rename('{package}/{_STAGED}', '{package}/{_INIT}')")
-
-
-def _update(
-    board: Board, package: str, files: dict[str, bytes], outdated: list[str], init: bytes | None
-) -> None:
-    """Remove `outdated` and write `files` behind the guard, which then gives way to `init`."""
-    with progress(f"Copying the library to {board.name}") as show:
-        folders = _folders(package, files)
-        for folder in folders[:2]:
-            board.run(f"make_folder('{folder}')")
-        _replace_init(board, package, _GUARD)
-        for name in outdated:
-            if name not in (_INIT, _STAGED):
-                board.run(f"os.remove({f'{package}/{name}'!r})")
-        # An empty folder takes two blocks, and would hide a module of its name.
-        board.run(f"remove_empty_folders({package!r})")
-        for folder in folders[2:]:
-            board.run(f"make_folder('{folder}')")
-        for done, (name, data) in enumerate(files.items()):
-            show(f"{done + 1} of {len(files)}: {name}")
+def _carry_out(disk: Disk, plan: _Plan, during: Record, init: bytes | None) -> None:
+    """Change the files behind the guard, which then gives way to `init`."""
+    reason = "it is no unchanged file of ours, and is in the library's way"
+    with progress(f"Copying the library to {disk.board.name}") as show:
+        for folder in (disk.root.parent, disk.root):
+            disk.board.run(f"make_folder({str(folder)!r})")
+        if _INIT in plan.in_the_way:
+            disk.keep_aside(_INIT, reason)
+        disk.put(_INIT, GUARD)
+        for name in plan.outdated:
             if name != _INIT:
-                board.write_file(f"{package}/{name}", data)
+                disk.call("os.remove", name)
+        for name in plan.in_the_way:
+            if name != _INIT:
+                disk.keep_aside(name, reason)
+        # An empty folder takes two blocks, and would hide a module of its name.
+        disk.call("remove_empty_folders", ".")
+        disk.put(RECORD, during.dump())
+        for folder_name in folders_of(plan.files):
+            disk.call("make_folder", folder_name)
+        for done, (name, data) in enumerate(plan.files.items()):
+            show(f"{done + 1} of {len(plan.files)}: {name}")
+            if name != _INIT:
+                disk.put(name, data)
         if init is not None:
-            _replace_init(board, package, init)
+            disk.put(_INIT, init)
         else:  # the package is compiled
-            board.run(f"os.remove('{package}/{_INIT}')")
+            disk.call("os.remove", _INIT)
 
 
 def _check_import(board: Board, lib: str) -> None:
@@ -150,26 +185,27 @@ def deploy(board: Board) -> Deployed:
     board.run(project.board_script("survey"))
     _check_board(board)
     lib = board.value("lib_folder()")
-    package = f"{lib}/fixtrig"
+    disk = Disk(board, PurePosixPath(lib, "fixtrig"))
     architecture = architecture_of(board)
     wanted = cross.library_files(architecture)
-    present: dict[str, tuple[int, str]] = board.value(f"listing({package!r})")
+    found, record = disk.look_at_all(), disk.record()
+    plan = _plan(wanted, record, found)
 
-    current = {
-        name for name, data in wanted.items() if present.get(name) == (len(data), digest(data))
-    }
-    ours = leftovers.our_files(board, package, present)
-    outdated = [name for name in ours if name not in current] + [_STAGED] * (_STAGED in present)
-    files = {name: data for name, data in wanted.items() if name not in current}
-    if files or outdated:
+    was_cut_off = _was_cut_off(disk, record, found)
+    if plan.files or plan.outdated or plan.in_the_way or was_cut_off:
+        origins = {_ORIGIN: list(wanted)}
+        during = record.during(origins, {name: [data] for name, data in wanted.items()})
+        after = record.after(origins, wanted)
         # The estimate has margins, which a deploy that was cut off has already spent. That one
         # passed it, and left no working copy to lose, so the disk alone decides.
-        if not _was_cut_off(board, package, present):
-            _check_space(board, package, files, [present[name][0] for name in outdated])
+        if not was_cut_off:
+            _check_space(disk, plan, found, [during, after])
         with space.filling(board):
-            _update(board, package, files, outdated, wanted.get(_INIT))
+            _carry_out(disk, plan, during, wanted.get(_INIT))
+            disk.put(RECORD, after.dump())
 
     _check_import(board, lib)
     board.reset()
-    removed = sum(name not in wanted for name in outdated)
-    return Deployed(package, architecture, len(files), len(wanted) - len(files), removed)
+    copied = len(plan.files)
+    removed = sum(name not in wanted for name in plan.outdated)
+    return Deployed(str(disk.root), architecture, copied, len(wanted) - copied, removed)

@@ -1,23 +1,20 @@
 """Putting the user's built project on a board, and losing nothing that is there."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from fixtrig_tools import project
 from fixtrig_tools.building.imports import importable
-from fixtrig_tools.console import progress, say
+from fixtrig_tools.console import progress
 from fixtrig_tools.device import space
 from fixtrig_tools.device.board import Board
+from fixtrig_tools.device.disk import FOLDER, RECORD, STAGED, Disk, folders_of
 from fixtrig_tools.record import Origins, Record, digest
 
-RECORD = ".fixtrig-deployed"
-_STAGED = ".fixtrig-staged"  # each file is written here, and takes its own name once it is whole
 # While files change, this stands in for main.py, so that a board never starts half a program.
 _MAIN = "main.py"
 _GUARD = b"raise ImportError('this program is half deployed; run fixtrig deploy again')\n"
-_FOLDER = "folder"  # in place of a digest
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,6 @@ class Deployed:
     copied: int
     unchanged: int
     removed: int
-
-
-def _folders(names: Iterable[str]) -> list[str]:
-    """Those that hold these files, outermost first."""
-    return sorted({str(up) for name in names for up in PurePosixPath(name).parents[:-1]})
 
 
 def _found_first(name: str) -> Iterator[str]:
@@ -46,47 +38,6 @@ def _found_first(name: str) -> Iterator[str]:
         if importable(name) != name:
             top = importable(stem).partition("/")[0]
             yield from (top, f"{top}.py", f"{top}.mpy")
-
-
-class _Disk:
-    """The board's files, by their paths from the folder in which it looks for main.py."""
-
-    def __init__(self, board: Board) -> None:
-        board.run(project.board_script("survey"))
-        self.board = board
-        self.root = PurePosixPath(board.value("lib_folder()")).parent
-
-    def path(self, name: str) -> str:
-        return str(self.root / name)
-
-    def call(self, function: str, *names: str) -> None:
-        self.board.run(f"{function}({', '.join(repr(self.path(name)) for name in names)})")
-
-    def exists(self, name: str) -> bool:
-        return bool(self.board.value(f"exists({self.path(name)!r})"))
-
-    def look_at(self, names: Iterable[str]) -> dict[str, tuple[int, str]]:
-        """The size and digest of each of these that exists."""
-        paths = {self.path(name): name for name in sorted(names)}
-        found = {}
-        for path in self.board.value(f"[path for path in {list(paths)} if exists(path)]"):
-            size, known = self.board.value(f"describe({path!r})")
-            if known == "":  # this firmware has no SHA-256
-                known = digest(self.board.read_file(path))
-            found[paths[path]] = size, known or _FOLDER
-        return found
-
-    def put(self, name: str, data: bytes) -> None:
-        self.board.write_file(self.path(_STAGED), data)
-        self.call("os.rename", _STAGED, name)
-
-    def keep_aside(self, name: str, reason: str) -> None:
-        """Give a file or a folder of the user's another name, if there is one of this name."""
-        if self.exists(name):
-            numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
-            kept = next(new for number in numbers if not self.exists(new := f"{name}{number}.bak"))
-            say(f"Keeping the board's own {self.path(name)} as {self.path(kept)}, since {reason}")
-            self.call("os.rename", name, kept)
 
 
 @dataclass(frozen=True)
@@ -103,13 +54,13 @@ def _plan(
     wanted: Mapping[str, bytes], stale: set[str], record: Record, present: Mapping[str, str]
 ) -> _Plan:
     """`present` has the digest of each name on the board that matters."""
-    folders = set(_folders(wanted))
+    folders = set(folders_of(wanted))
     hiding = {other for name in wanted for other in _found_first(name)} - folders - wanted.keys()
     # A file of ours that hides a module is from the deploy of another path, and is out of date.
     ours = {name for name, found in present.items() if record.owns(name, found)}
     gone = ours & (stale | hiding | folders)
     in_the_way = (hiding & present.keys()) - ours
-    in_the_way |= {name for name in folders - ours if present.get(name, _FOLDER) != _FOLDER}
+    in_the_way |= {name for name in folders - ours if present.get(name, FOLDER) != FOLDER}
     recased = {name.lower() for name in gone}  # on FAT, those are the same files
     changed = {
         name
@@ -123,12 +74,12 @@ def _plan(
     return _Plan(
         files={name: wanted[name] for name in sorted(changed, key=lambda n: (n == _MAIN, n))},
         outdated=sorted(gone | (ours & changed)),
-        emptied=[folder for folder in _folders(stale) if folder not in folders][::-1],
+        emptied=[folder for folder in folders_of(stale) if folder not in folders][::-1],
         in_the_way=sorted(in_the_way),
     )
 
 
-def _carry_out(disk: _Disk, plan: _Plan) -> None:
+def _carry_out(disk: Disk, plan: _Plan) -> None:
     """Every old file goes before any new one comes, so that two versions cannot mix."""
     replaced = "the project has one of that name"
     guarded = _MAIN if _MAIN in plan.files else None
@@ -144,7 +95,7 @@ def _carry_out(disk: _Disk, plan: _Plan) -> None:
             disk.call("remove_if_empty", folder)
         for name in plan.in_the_way:
             disk.keep_aside(name, "it is in the way of the project's code")
-        for folder in _folders(plan.files):
+        for folder in folders_of(plan.files):
             disk.call("make_folder", folder)
         for done, (name, data) in enumerate(plan.files.items()):
             show(f"{done + 1} of {len(plan.files)}: {name}")
@@ -155,13 +106,14 @@ def _carry_out(disk: _Disk, plan: _Plan) -> None:
 
 def deploy_project(board: Board, wanted: Mapping[str, bytes], origins: Origins) -> Deployed:
     """Bring the project's files up to date, and leave a fresh interpreter."""
-    disk = _Disk(board)
-    if disk.exists(_STAGED):
-        disk.call("os.remove", _STAGED)
-    record = Record.parse(board.read_file(disk.path(RECORD))) if disk.exists(RECORD) else Record()
+    board.run(project.board_script("survey"))
+    disk = Disk(board, PurePosixPath(board.value("lib_folder()")).parent)
+    if disk.exists(STAGED):
+        disk.call("os.remove", STAGED)
+    record = disk.record()
     stale = record.stale(origins)
     hiding = (other for name in wanted for other in _found_first(name))
-    found = disk.look_at({*wanted, *stale, *hiding, *_folders(wanted)})
+    found = disk.look_at({*wanted, *stale, *hiding, *folders_of(wanted)})
     present = {name: known for name, (_, known) in found.items()}
     plan = _plan(wanted, stale, record, present)
 
@@ -181,7 +133,7 @@ def deploy_project(board: Board, wanted: Mapping[str, bytes], origins: Origins) 
                 str(disk.root),
                 written=[*map(len, plan.files.values()), len(during.dump()), len(after.dump())],
                 freed=[found[name][0] for name in plan.outdated],
-                folders=sum(present.get(name) != _FOLDER for name in _folders(wanted)),
+                folders=sum(present.get(name) != FOLDER for name in folders_of(wanted)),
             )
         with space.filling(board):
             disk.put(RECORD, during.dump())

@@ -5,7 +5,6 @@ import sys
 
 EROFS = 30  # which the errno module leaves out
 IS_FOLDER = 0x4000
-LONGEST_LINE = 99  # of our source
 
 # Every import from here on must load the library afresh, even if boot.py has imported it.
 for loaded in list(sys.modules):
@@ -76,16 +75,22 @@ def copy_in_front() -> str:
     return ""
 
 
+def heartbeat() -> None:
+    """Show the computer that long work goes on. It ignores spaces before a value."""
+    print(end=" ")
+
+
 def digest(path: str) -> str:
     try:
         from binascii import hexlify
         from hashlib import sha256
     except ImportError:
-        return ""  # so the file is copied again
+        return ""  # so the computer reads the file
     total = sha256()
     with open(path, "rb") as file:
         while chunk := file.read(2048):
             total.update(chunk)
+            heartbeat()
     return hexlify(total.digest()).decode()
 
 
@@ -95,6 +100,7 @@ def listing(folder: str, prefix: str = "") -> dict[str, tuple[int, str]]:
     for name in os.listdir(folder) if exists(folder) else ():
         path = folder + "/" + name
         status = os.stat(path)
+        heartbeat()
         if status[0] & IS_FOLDER:
             files.update(listing(path, prefix + name + "/"))
         else:
@@ -106,20 +112,6 @@ def describe(path: str) -> "tuple[int, str | None]":
     """A file's size and SHA-256. A folder has None for that."""
     status = os.stat(path)
     return status[6], None if status[0] & IS_FOLDER else digest(path)
-
-
-def texts_after(path: str, word: bytes) -> list[bytes]:
-    """What follows a word, each time that a file has it."""
-    found = []
-    with open(path, "rb") as file:
-        for line in file:
-            found += [text[:LONGEST_LINE] for text in line.split(word)[1:]]
-    return found
-
-
-def holds(path: str, data: bytes) -> bool:
-    with open(path, "rb") as file:
-        return bool(file.read(len(data) + 1) == data)
 
 
 def make_folder(path: str) -> None:

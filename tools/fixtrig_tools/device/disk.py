@@ -1,0 +1,75 @@
+"""Changing the files in one folder of a board, so that none is ever half written or lost."""
+
+import itertools
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from fixtrig_tools.console import say
+from fixtrig_tools.device.board import Board
+from fixtrig_tools.record import Record, digest
+
+RECORD = ".fixtrig-deployed"
+STAGED = ".fixtrig-staged"  # each file is written here, and takes its own name once it is whole
+FOLDER = "folder"  # in place of a digest
+
+Found = dict[str, tuple[int, str]]  # the size and the digest of each file, by its name
+
+
+def folders_of(names: Iterable[str]) -> list[str]:
+    """The folders that hold these files, outermost first."""
+    return sorted({str(up) for name in names for up in PurePosixPath(name).parents[:-1]})
+
+
+class Disk:
+    """A board's files, by their paths from `root`. The board must have run the survey script."""
+
+    def __init__(self, board: Board, root: PurePosixPath) -> None:
+        self.board = board
+        self.root = root
+
+    def path(self, name: str) -> str:
+        return str(self.root / name)
+
+    def call(self, function: str, *names: str) -> None:
+        self.board.run(f"{function}({', '.join(repr(self.path(name)) for name in names)})")
+
+    def exists(self, name: str) -> bool:
+        return bool(self.board.value(f"exists({self.path(name)!r})"))
+
+    def _digest(self, name: str, boards_own: str | None) -> str:
+        if boards_own == "":  # this firmware has no SHA-256
+            return digest(self.board.read_file(self.path(name)))
+        return boards_own or FOLDER
+
+    def look_at(self, names: Iterable[str]) -> Found:
+        """Each of these files and folders that exists."""
+        paths = {self.path(name): name for name in sorted(names)}
+        found = {}
+        for path in self.board.value(f"[path for path in {list(paths)} if exists(path)]"):
+            size, known = self.board.value(f"describe({path!r})")
+            found[paths[path]] = size, self._digest(paths[path], known)
+        return found
+
+    def look_at_all(self) -> Found:
+        """Every file below the root."""
+        files = self.board.value(f"listing({str(self.root)!r})")
+        return {name: (size, self._digest(name, known)) for name, (size, known) in files.items()}
+
+    def record(self) -> Record:
+        """What earlier deploys put here."""
+        if not self.exists(RECORD):
+            return Record()
+        return Record.parse(self.board.read_file(self.path(RECORD)))
+
+    def put(self, name: str, data: bytes) -> None:
+        """Create or replace a file in one step."""
+        self.board.write_file(self.path(STAGED), data)
+        self.call("os.rename", STAGED, name)
+
+    def keep_aside(self, name: str, reason: str) -> None:
+        """Give a file or a folder of the user's another name, if there is one of this name."""
+        if self.exists(name):
+            numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
+            kept = next(new for number in numbers if not self.exists(new := f"{name}{number}.bak"))
+            say(f"Keeping the board's own {self.path(name)} as {self.path(kept)}, since {reason}")
+            self.call("os.rename", name, kept)
