@@ -1,7 +1,8 @@
 """The compiler's front door: a user's file in, and what a back end makes of it out."""
 
 from collections.abc import Collection
-from importlib.util import find_spec
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from fixtrig_compiler.analysis import spelling
@@ -13,9 +14,14 @@ if TYPE_CHECKING:
     from fixtrig_compiler.llvm.backend import Native
 
 
+@cache
 def has_llvm() -> bool:
-    """Whether llvmlite is installed, which it cannot be on every computer."""
-    return find_spec("llvmlite") is not None
+    """Whether llvmlite is installed and loads, which it cannot on every computer."""
+    try:
+        import_module("llvmlite.binding")
+    except (ImportError, OSError, RuntimeError):
+        return False
+    return True
 
 
 def analysed(source: str, filename: str) -> Module:

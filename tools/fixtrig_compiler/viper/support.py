@@ -17,7 +17,9 @@ FAILURES = [errors.NOT_AN_INT, errors.PAST_32_BITS, errors.PAST_64_BITS, errors.
 _NOT_AN_INT, _PAST_32_BITS, _PAST_64_BITS, _WRONG_BUFFER = range(len(FAILURES))
 FUEL, _LAST_SERVED = range(FIXED_COUNTERS := 2)  # the first words of a module's `counters`
 PROBE_LEVEL_BYTES = 112  # the least stack that one level of `reserve` takes, on any chip
-PROBE = f"""@micropython.viper
+# Importing the library stops a chip that cannot run native code, before any is run.
+PROBE = f"""__import__("fixtrig")
+@micropython.viper
 def $probe(three, view) -> bool:
     return (three if 1 else 0) == 7 and ptr8((view if 1 else 0) + {_WORD_BYTES})[0] == 0x81
 if not $probe(3, memoryview(bytearray(1))):

@@ -59,7 +59,7 @@ def keyword_calls(paths: Iterable[Path]) -> frozenset[str]:
 
 @cache
 def _say_once_that_llvm_is_missing() -> None:
-    say("llvmlite is not installed, so @fast code is built as viper, which runs more slowly")
+    say("llvmlite is not installed, or cannot load, so @fast code is built as slower viper")
 
 
 def _uses_llvm(architecture: str, options: Options) -> bool:
