@@ -7,7 +7,7 @@ import pytest
 
 import fixtrig_compiler
 from fixtrig_compiler import errors
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import CHECKED, NEVER, Function
@@ -24,7 +24,7 @@ def summing():
     code, (n,), total = Builder(ir.body), ir.parameters, Var("total", I32)
     code.fail_if(code.compare("eq", n, 0), errors.ZERO_DIVISOR)
     code.set(total, Int(I32, 0))
-    loop = code.add(ops.Count(step=2, results=[Temp(I32)]), Int(I32, 0), n)
+    loop = code.add(ops.CountedLoop(step=2, results=[Temp(I32)]), Int(I32, 0), n)
     with code.into(loop.body):
         choice = code.branch(code.compare("gt", loop.results[0], 9))
         choice.then.append(ops.Break(loop.label))
@@ -67,13 +67,13 @@ def test_a_well_formed_function_and_its_text():
 @pytest.mark.parametrize("own_variables", [False, True])
 def test_a_copy_reads_the_same_but_shares_no_result_or_label(own_variables):
     def parts(ir, name):
-        return {getattr(op, name) for op in ops.walk(ir.body) if hasattr(op, name)}
+        return {getattr(op, name) for op in queries.walk(ir.body) if hasattr(op, name)}
 
     ir = summing()
     body = copied(ir.body, {}, own_variables=own_variables)
     verify(copy := Function(ir.name, ir.parameters, ir.returns, body))
     assert show(copy) == show(ir) == PRINTED
-    assert ops.definitions(copy.body).keys().isdisjoint(ops.definitions(ir.body))
+    assert queries.definitions(copy.body).keys().isdisjoint(queries.definitions(ir.body))
     assert parts(copy, "label").isdisjoint(parts(ir, "label"))
     assert parts(copy, "var").isdisjoint(parts(ir, "var")) == own_variables
 
@@ -98,7 +98,7 @@ def verify_body(body):
         ([ops.If([DEFINE], args=[FLAG]), USE], UNDEFINED),
         ([ops.If([DEFINE], [USE], args=[FLAG])], UNDEFINED),
         ([ops.Scope(LABEL, [LEAVE, DEFINE]), USE], UNDEFINED),
-        ([ops.Count(args=[WORD, WORD], results=[LATER]), USE], UNDEFINED),
+        ([ops.CountedLoop(args=[WORD, WORD], results=[LATER]), USE], UNDEFINED),
         ([DEFINE, DEFINE], "Get defines a value again"),
         ([ops.Get(Var("v", I32), results=[WORD])], "Get defines a value again"),
         ([ops.Break(LABEL)], "Break is not last in its block"),
@@ -107,7 +107,7 @@ def verify_body(body):
         ([ops.Set(Var("v", I64), args=[WORD])], MISTYPED),
         ([ops.Get(Var("v", OBJECT), results=[LATER])], MISTYPED),
         ([ops.If(args=[WORD])], MISTYPED),
-        ([ops.Count(step=0, args=[WORD, WORD], results=[LATER])], MISTYPED),
+        ([ops.CountedLoop(step=0, args=[WORD, WORD], results=[LATER])], MISTYPED),
         ([ops.Arith(NEVER, "add", args=[WORD, Int(I64, 1)], results=[LATER])], MISTYPED),
         ([ops.Arith(NEVER, "add", args=[FLAG, FLAG], results=[Temp(BOOL)])], MISTYPED),
         ([ops.Arith(NEVER, "pow", args=[WORD, WORD], results=[LATER])], MISTYPED),

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import I32, Int, Temp, Var
 from fixtrig_compiler.passes import growth
 from fixtrig_compiler.passes.dead_code import remove_dead_code
@@ -57,7 +57,7 @@ def arms(text):
         ("c = a + b\nreturn c", "i64", "i32 = Arith checked add"),
         ("if a < 100:\n c = a + 1\n return c", "Arith checked", "i32 = Arith exact add"),
         ("c = sin(a) * 30000\nreturn c", "Convert checked", "i32 = Arith exact mul"),
-        ("c = 1 << 14\nreturn sin(c << 8)", "CallKernel", "Return <65536>"),
+        ("c = 1 << 14\nreturn sin(c << 8)", "CallDirect", "Return <65536>"),
     ],
 )
 def test_simplify(body, gone, made):
@@ -84,7 +84,7 @@ def test_simplify(body, gone, made):
         ("if a & 15 > 14: return 1\nreturn 2", "If %"),
         ("c = 1\nif a: c = 2\nreturn c", "Get c"),
         ("c = 1\nwhile a:\n a -= c\n c = 2", "Get c"),
-        ("c = 0\nreturn div(1, c)", "CallKernel"),  # it raises when it runs
+        ("c = 0\nreturn div(1, c)", "CallDirect"),  # it raises when it runs
     ],
 )
 def test_what_simplify_must_keep(body, kept):
@@ -93,7 +93,7 @@ def test_what_simplify_must_keep(body, kept):
 
 @pytest.mark.parametrize(
     ("value", "word", "count"),
-    [("a * b", "mul", 1), ("sin(a)", "CallKernel", 1), ("g.x", "GetAttr", 2)],
+    [("a * b", "mul", 1), ("sin(a)", "CallDirect", 1), ("g.x", "GetAttr", 2)],
 )
 def test_simplify_shares_arithmetic_but_not_what_may_run_code(value, word, count):
     ir = lowered(f"return {value}, {value}")
@@ -123,8 +123,8 @@ def test_simplify_shares_arithmetic_but_not_what_may_run_code(value, word, count
 )
 def test_a_call_takes_the_shortest_form_that_its_ranges_allow(call, form):
     ir, name = lowered(f"return {call}"), call.partition("(")[0]
-    assert re.search(rf"CallKernel \S*\.{name} ", after(ir, simplify))
-    assert re.search(rf"CallKernel \S*\b{form}\b", after(ir, partial(simplify, choose_forms=True)))
+    assert re.search(rf"CallDirect \S*\.{name} ", after(ir, simplify))
+    assert re.search(rf"CallDirect \S*\b{form}\b", after(ir, partial(simplify, choose_forms=True)))
 
 
 @pytest.mark.parametrize("in_arguments", [False, True])
@@ -141,13 +141,13 @@ def test_a_form_among_a_methods_arguments(in_arguments):
     [
         ("c = a ^ b", "xor", True),
         ("c = a ^ b\nd = c | 1\ne = d", "xor", True),
-        ("c = sin(a)", "CallKernel", True),
+        ("c = sin(a)", "CallDirect", True),
         ("c = [a, b]", "MakeList", True),
         ("if a < b: c = 1", "If", True),
         ("c = a ^ b\nreturn c", "xor", False),
         ("c = a + b", "checked add", False),
         ("c = a // b", "Fail ZeroDivisionError", False),
-        ("c = div(a, b)", "CallKernel", False),
+        ("c = div(a, b)", "CallDirect", False),
         ("c = g.x", "GetAttr", False),
         ("pass", "Unbox checked", False),
         ("while True: pass", "Loop", False),
@@ -206,9 +206,9 @@ def test_which_helpers_the_pipeline_inlines(helper, is_inlined):
 
 def test_a_kernel_is_inlined_unless_it_is_among_a_methods_arguments():
     ir = lowered("return sin(a)")
-    assert "CallKernel" in after(ir)
+    assert "CallDirect" in after(ir)
     text = after(ir, inline_kernels)
-    assert "CallKernel" not in text and "ReadTable" in text
+    assert "CallDirect" not in text and "ReadTable" in text
     assert is_left_alone(lowered("g.put(sin(a))"), inline_kernels)
 
 
@@ -346,7 +346,7 @@ def test_an_object_that_is_held_for_long_is_kept_in_the_frame(body, roots):
 
 
 def outer_loop(ir):
-    return next(op for op in ops.walk(ir.body) if isinstance(op, ops.Loop))
+    return next(op for op in queries.walk(ir.body) if isinstance(op, ops.Loop))
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def result(operator: str, a: Range, b: Range) -> Range:
             return Range(a.low - b.high, a.high - b.low)
         case "mul":
             return _around(*(x * y for x in a for y in b))
-        case "div":
+        case "div" | "bounded_div":
             return _quotient(a, b)
         case "mod":
             highest = min(a.high, b.high - 1) if a.low >= 0 else b.high - 1

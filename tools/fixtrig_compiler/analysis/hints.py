@@ -9,13 +9,13 @@ _ARRAY_CODES = ("b", "B", "h", "H", "i")
 
 
 class Hint(NamedTuple):
-    """`sort` is a builtin's name, or an array's type code.
+    """`container` is a builtin's name, or an array's type code.
 
-    It `is_made` here if the file makes every value that it assigns, and does not just annotate it.
+    It `is_constructed` here if the file makes every value that it assigns, and does not just annotate it.
     """
 
-    sort: str
-    is_made: bool
+    container: str
+    is_constructed: bool
 
 
 def annotated(path: str) -> Hint | None:
@@ -63,7 +63,7 @@ class Hints:
     def of(self, node: ast.expr) -> Hint | None:
         """The hint for an expression whose items are wanted."""
         hint = self._any(node)
-        return None if hint and hint.sort == _TEXT else hint
+        return None if hint and hint.container == _TEXT else hint
 
     def _any(self, node: ast.expr) -> Hint | None:
         match node:

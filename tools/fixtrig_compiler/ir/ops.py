@@ -1,151 +1,112 @@
-"""The operations: one small class for each. A docstring gives `args -> results`."""
+"""The operations of the IR, with a class for each.
 
-from collections import Counter
-from collections.abc import Iterator
+A docstring's first line gives `arguments -> results`. To add an operation, also give it a method
+in `visitor.py`; mypy then names each back end that lacks one.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, IntEnum
-from itertools import pairwise
-from typing import ClassVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
-from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var, bounds
+from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var
+from fixtrig_compiler.operators import IntOperator, Predicate, PythonOperator
+
+if TYPE_CHECKING:
+    from fixtrig_compiler.ir.visitor import Visitor
+
+T = TypeVar("T")
 
 
-class Effect(IntEnum):
+class SideEffect(IntEnum):
     """The most that an operation may do. Each includes those before it."""
 
-    NONE = 0  # it can go, if nothing uses its results
-    ACTS = 1  # it may write, jump or raise
+    NONE = 0  # it can be removed, if nothing uses its results
+    WRITES_OR_RAISES = 1  # or jumps
     RUNS_CODE = 2  # it may run any Python, which may resize a buffer or rebind a name
 
 
 class Overflow(Enum):
     """What becomes of a result that its type cannot hold."""
 
-    CHECKED = "checked"  # OverflowError
-    WRAPS = "wraps"  # only its low bits are used
+    CHECKED = "checked"  # it raises OverflowError
+    WRAPS = "wraps"  # its low bits are right, and no pass may assume anything of its range
     NEVER = "exact"  # it is known to fit
 
 
 CHECKED, WRAPS, NEVER = Overflow
+CALLERS_LINE = 0  # each operation of a low-level function reports the line of the user's call
 DEEPEST_CHAIN = 12  # of `If`s, each in the `otherwise` of the last. A longer chain stays flat.
-CALLERS_LINE = 0  # the line of each operation in a kernel
 
 
 @dataclass(eq=False)
-class Op:
-    """What every operation has. `line` is the user's, for the errors that it raises."""
+class Op(ABC):
+    """What every operation has. `line` is the line of the user's file that it came from."""
 
     _: KW_ONLY
     args: list[Value] = field(default_factory=list)
     results: list[Temp] = field(default_factory=list)
     line: int = CALLERS_LINE
 
-    most: ClassVar[Effect] = Effect.RUNS_CODE
-    jumps: ClassVar[bool] = False
-
     @property
-    def effect(self) -> Effect:
+    def side_effect(self) -> SideEffect:
         """The most that it may do."""
-        return self.most
+        return SideEffect.RUNS_CODE
 
     @property
-    def blocks(self) -> list[list["Op"]]:
-        """The blocks within it."""
+    def is_jump(self) -> bool:
+        """Whether control never goes on to the next operation."""
+        return isinstance(self, Jump)
+
+    @property
+    def blocks(self) -> list[Block]:
+        """The blocks that are directly within it."""
         return []
 
+    @abstractmethod
+    def accept(self, visitor: Visitor[T]) -> T:
+        """Call the visitor's method for this class of operation."""
 
-Block = list[Op]
+
+Block: TypeAlias = list[Op]
 
 
 @dataclass(eq=False)
 class Function:
-    """A user's function, which takes and returns objects, or a kernel, which takes integers."""
+    """A user's function, which takes and returns objects, or a low-level one, on integers."""
 
     name: str
     parameters: list[Temp]
     returns: list[Type]
     body: Block = field(default_factory=list)
     line: int = CALLERS_LINE
-    names: tuple[str, ...] = ()  # of a user's parameters
-    public: str = ""  # the library's name for a kernel, if it has one
-
-
-def walk(block: Block) -> Iterator[Op]:
-    """Every operation in a block, at any depth, in order."""
-    waiting = block[::-1]
-    while waiting:
-        op = waiting.pop()
-        yield op
-        for inner in reversed(op.blocks):
-            waiting += inner[::-1]
-
-
-def every_block(block: Block) -> list[Block]:
-    """A block, and all those within it."""
-    return [block, *(inner for op in walk(block) for inner in op.blocks)]
-
-
-def most_rounds(loop: "Loop") -> int | None:
-    """The most rounds that a loop can make, if there is a limit."""
-    if isinstance(loop, Count):
-        low, high = bounds(loop.results[0])
-        return (high - low) // abs(loop.step) + 1
-    return loop.most_rounds
-
-
-def usual_blocks(op: Op) -> list[Block]:
-    """An operation's own blocks, less a rare arm."""
-    return op.blocks[isinstance(op, If) and op.rare :]
-
-
-def usual(block: Block) -> Iterator[Op]:
-    """Those that are not in a rare arm."""
-    for op in block:
-        yield op
-        for arm in usual_blocks(op):
-            yield from usual(arm)
-
-
-def definitions(block: Block) -> dict[Value, Op]:
-    """The operation that gives each result."""
-    return {result: op for op in walk(block) for result in op.results}
-
-
-def handed_on(block: Block, maker: type[Op], taker: type[Op]) -> dict[Op, Op]:
-    """Each operation of one class whose result goes only to the next, of the other; and that."""
-    uses = use_counts(block)
-    return {
-        op: following
-        for inner in every_block(block)
-        for op, following in pairwise(inner)
-        if isinstance(op, maker) and isinstance(following, taker)
-        if following.args == op.results and uses[op.results[0]] == 1
-    }
-
-
-def use_counts(block: Block) -> Counter[Value]:
-    """How often each value is an argument."""
-    return Counter(arg for op in walk(block) for arg in op.args)
+    parameter_names: tuple[str, ...] = ()  # of a user's function
+    library_path: str = ""  # such as "fixtrig.sin", if it is one of the library's public functions
 
 
 class Pure(Op):
     """An operation that only gives results."""
 
-    most = Effect.NONE
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.NONE
 
 
 class Action(Op):
     """An operation that may write or raise, but runs none of the user's code."""
 
-    most = Effect.ACTS
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES
 
 
 class Jump(Action):
-    """The last operation of its block."""
-
-    jumps = True
+    """An operation that is always the last of its block."""
 
 
 # Variables and control
@@ -157,17 +118,29 @@ class Get(Pure):
 
     var: Var
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get(self)
+
 
 @dataclass(eq=False)
 class Set(Action):
-    """value ->"""
+    """value ->
+
+    Assigns to the variable.
+    """
 
     var: Var
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_set(self)
 
 
 @dataclass(eq=False)
 class If(Action):
-    """condition ->. With `rare`, its `then` is seldom run, and should be small, not quick."""
+    """condition ->
+
+    With `rare`, the `then` block is seldom run, so it should be small rather than quick.
+    """
 
     then: Block = field(default_factory=list)
     otherwise: Block = field(default_factory=list)
@@ -177,10 +150,13 @@ class If(Action):
     def blocks(self) -> list[Block]:
         return [self.then, self.otherwise]
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_if(self)
+
 
 @dataclass(eq=False)
 class Scope(Action):
-    """Runs its body once. `Break` leaves it."""
+    """Runs its body once. A `Break` with its label leaves it early."""
 
     label: Label = field(default_factory=Label)
     body: Block = field(default_factory=list)
@@ -189,60 +165,89 @@ class Scope(Action):
     def blocks(self) -> list[Block]:
         return [self.body]
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_scope(self)
+
 
 @dataclass(eq=False)
 class Loop(Scope):
-    """Runs its body until a `Break`, which comes within `most_rounds` if that is known."""
+    """Runs its body again and again until a `Break`, which comes within any `most_rounds`."""
 
     most_rounds: int | None = None
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_loop(self)
+
 
 @dataclass(eq=False)
-class Count(Loop):
-    """start, stop -> the counter, within the body. A loop over a range with a constant step.
+class CountedLoop(Loop):
+    """start, stop -> the induction variable, within the body
 
-    The stop may change meanwhile. It is then the length of the buffer that the loop goes
-    `through`, or the variable `until`, and the argument is only a bound on that.
+    A loop over a range with a constant step. The stop may change while the loop runs. It is then
+    the length of the buffer that the loop goes `through`, or the variable `until`, and the
+    argument is only a bound on that.
     """
 
     step: int = 1
     through: Buffer | None = None
     until: Var | None = None
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_counted_loop(self)
+
 
 @dataclass(eq=False)
 class Break(Jump):
-    """Goes to the end of a scope or a loop."""
+    """Goes to the end of the scope or the loop that has this label."""
 
     label: Label
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_break(self)
 
-@dataclass(eq=False)
+
 class Return(Jump):
     """values ->"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_return(self)
 
-@dataclass(eq=False)
+
 class Raise(Jump):
     """exception ->"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_raise(self)
 
 
 @dataclass(eq=False)
 class Fail(Jump):
-    """Raises one of our own errors, with the function and the line."""
+    """Raises one of our own errors, which names the function and the line."""
 
     failure: Failure
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_fail(self)
 
-# Safepoints
+
+# Safepoints and roots
 
 
 class DrawFuel(Action):
-    """cycles -> the fuel that is left. Code that finds it below 0 must `Poll`."""
+    """cycles -> the fuel that is left
+
+    Code that finds the fuel below 0 must `Poll`.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_draw_fuel(self)
 
 
 class Poll(Op):
     """Refills the fuel and, if it is time to, serves Ctrl-C, USB, soft callbacks and threads."""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_poll(self)
 
 
 @dataclass(eq=False)
@@ -251,68 +256,84 @@ class CountEntries(Action):
 
     more: int
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_count_entries(self)
+
 
 @dataclass(eq=False)
 class Root(Action):
-    """object ->. Stores it in a word of the frame, where the collector is sure to see it."""
+    """object ->
+
+    Stores the object in a slot of the frame, where the garbage collector is sure to see it.
+    """
 
     slot: int
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_root(self)
 
 
 # Integers
 
 
 @dataclass(eq=False)
-class Integer(Op):
-    """An operation whose result may not fit."""
+class MayOverflow(Op):
+    """An operation whose result may not fit its type."""
 
     overflow: Overflow
 
     @property
-    def effect(self) -> Effect:
-        return Effect.ACTS if self.overflow is CHECKED else Effect.NONE
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES if self.overflow is CHECKED else SideEffect.NONE
 
 
 @dataclass(eq=False)
-class Arith(Integer):
-    """a, b -> result, all of one type.
+class Arith(MayOverflow):
+    """a, b -> result, all of one type"""
 
-    `div` and `mod` floor, and b is not 0. `sar` keeps the sign and `shr` does not, and a shift's
-    count is less than the type's bits. A `div` that wraps is a kernel's, which sees to it that
-    the sizes of operands with different signs add up to a word.
-    """
+    operator: IntOperator
 
-    operator: str
-
-    OPERATORS: ClassVar = "add sub mul div mod shl sar shr and or xor min max".split()  # noqa: SIM905
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_arith(self)
 
 
 @dataclass(eq=False)
 class Compare(Pure):
-    """a, b -> bool. `ult` and `ule` take the bits as unsigned."""
+    """a, b -> bool"""
 
-    predicate: str
+    predicate: Predicate
 
-    PREDICATES: ClassVar = ("eq", "ne", "lt", "le", "ult", "ule")
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_compare(self)
 
 
-@dataclass(eq=False)
-class Convert(Integer):
+class Convert(MayOverflow):
     """integer or bool -> the same number in another type"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_convert(self)
 
-@dataclass(eq=False)
+
 class Box(Pure):
     """integer or bool -> object"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_box(self)
 
-@dataclass(eq=False)
-class Unbox(Integer):
-    """object -> integer. TypeError for any other object, unless `IsInt` has made it exact."""
+
+class Unbox(MayOverflow):
+    """object -> integer
+
+    It raises TypeError for an object that is no int. If it never overflows, then an `IsInt` has
+    shown that the object is an int which fits.
+    """
 
     @property
-    def effect(self) -> Effect:
-        return Effect.NONE if self.overflow is NEVER else Effect.ACTS
+    def side_effect(self) -> SideEffect:
+        return SideEffect.NONE if self.overflow is NEVER else SideEffect.WRITES_OR_RAISES
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_unbox(self)
 
 
 @dataclass(eq=False)
@@ -321,65 +342,104 @@ class IsInt(Pure):
 
     wide: bool = False
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_is_int(self)
+
 
 @dataclass(eq=False)
-class CallKernel(Op):
-    """integers -> integers"""
+class CallDirect(Op):
+    """integers -> integers
 
-    kernel: Function
-    raises: bool
+    Calls a low-level function: a kernel of the library, or a part of a back end's runtime.
+    """
+
+    callee: Function
+    has_side_effects: bool
 
     @property
-    def effect(self) -> Effect:
-        return Effect.ACTS if self.raises else Effect.NONE
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES if self.has_side_effects else SideEffect.NONE
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_call_direct(self)
 
 
-@dataclass(eq=False)
 class ReadTable(Pure):
-    """address -> the byte there"""
+    """address -> the byte there, in a constant table"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_read_table(self)
 
 
 @dataclass(eq=False)
 class Primitive(Action):
-    """What a back end defines for its own runtime. `detail` is the argument that is constant."""
+    """integers -> integers
 
-    name: str
+    An intrinsic that a back end defines for its own runtime. `detail` is its constant argument.
+    """
+
+    function: Callable[..., object]
     detail: object = None
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_primitive(self)
 
-# Annotated buffers. A negative index counts from the end, and one out of range raises.
+
+# Annotated buffers. A negative index counts from the end, and one that is out of range raises.
 
 
 @dataclass(eq=False)
 class Bind(Action):
-    """object ->. TypeError unless it is a buffer of that kind, as it is if `like` has it now."""
+    """object ->
+
+    Makes the object the buffer's owner, or raises TypeError if it is not of the buffer's kind.
+    There is nothing to check if the buffer `like` has the same owner now.
+    """
 
     buffer: Buffer
     writable: bool
     like: Buffer | None = None
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_bind(self)
+
 
 @dataclass(eq=False)
 class Length(Pure):
-    """-> the number of items, now"""
+    """-> the number of items that the buffer has now"""
 
     buffer: Buffer
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_length(self)
+
 
 @dataclass(eq=False)
-class Access(Action):
+class BufferAccess(Action):
     """An operation on one item. If its index `is_within`, it is from 0 to under the length."""
 
     buffer: Buffer
     is_within: bool = False
 
 
-class Load(Access):
-    """index -> item. Of a Uint32Array it gives the bits, as a signed word."""
+class Load(BufferAccess):
+    """index -> item
+
+    An item of a Uint32Array comes as its bits, in a signed word.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_load(self)
 
 
-class Store(Access):
-    """index, item ->. The item fits, or for a Uint32Array is the bits."""
+class Store(BufferAccess):
+    """index, item ->
+
+    The item fits the buffer, or for a Uint32Array is its bits.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_store(self)
 
 
 # Objects. Each means what it does in Python, so a back end may specialise it only behind a guard.
@@ -395,114 +455,200 @@ class Named(Op):
 class GetGlobal(Named):
     """-> object"""
 
-    most = Effect.ACTS
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get_global(self)
 
 
 class SetGlobal(Named):
     """object ->"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_set_global(self)
+
 
 class GetAttr(Named):
     """owner -> object"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get_attr(self)
 
 
 class SetAttr(Named):
     """owner, object ->"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_set_attr(self)
+
 
 class DelAttr(Named):
     """owner ->"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_del_attr(self)
+
 
 class GetMethod(Named):
-    """owner -> function, self. Only the next `CallMethod` that is not nested uses them."""
+    """owner -> function, self
+
+    Only one `CallMethod` may use the results. These pairs nest, as the calls do in the source.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get_method(self)
 
 
 class GetSuperMethod(GetMethod):
-    """class, owner -> function, self. It is that of `super(class, owner)`."""
+    """class, owner -> function, self
+
+    The method is that of `super(class, owner)`.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get_super_method(self)
 
 
 @dataclass(eq=False)
-class Item(Op):
-    """An operation on an item. A key is an object, an i32, or a slice's three objects.
+class Subscript(Op):
+    """An operation on an item of any object.
 
-    `hint` is the sort of sequence that the owner most likely is.
+    A key is an object, an i32, or the three objects of a slice. `hint` is the container that
+    the owner most likely is.
     """
 
     hint: Hint | None = None
 
 
-class GetItem(Item):
+class GetItem(Subscript):
     """owner, key -> object"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get_item(self)
 
-class SetItem(Item):
+
+class SetItem(Subscript):
     """owner, key, object ->"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_set_item(self)
 
-class DelItem(Item):
+
+class DelItem(Subscript):
     """owner, key ->"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_del_item(self)
 
 
 @dataclass(eq=False)
 class Call(Op):
-    """function, arguments -> object. The last arguments go by these `keywords`.
+    """function, arguments -> object
 
-    `expected` is the line of the file's own function that this will most likely call.
+    The last arguments go by these `keywords`. `expected` is the line of the file's own function
+    that this will most likely call.
     """
 
     keywords: tuple[str, ...] = ()
     expected: int | None = None
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_call(self)
+
 
 class CallMethod(Call):
     """function, self, arguments -> object"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_call_method(self)
+
 
 @dataclass(eq=False)
-class Operate(Op):
-    """a, b -> object, or its truth if the result is a bool. The operator is spelt as in Python."""
+class BinaryOp(Op):
+    """a, b -> object, or its truth if the result is a bool
 
-    operator: str
+    One that is `in_place` is an augmented assignment's, such as `+=`.
+    """
+
+    operator: PythonOperator
+    in_place: bool = False
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_binary_op(self)
 
 
 class Truth(Op):
     """object -> bool"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_truth(self)
+
 
 class Is(Pure):
     """a, b -> bool"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_is(self)
 
 
 class Len(Op):
     """object -> i32"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_len(self)
+
 
 class Sum(Op):
     """iterable -> object, as the builtin gives"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_sum(self)
 
 
 class MakeTuple(Pure):
     """objects -> object"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_make_tuple(self)
+
 
 class MakeList(Pure):
     """objects -> object"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_make_list(self)
+
 
 class Append(Action):
-    """list, object ->. The list is one that `MakeList` gave."""
+    """list, object ->
+
+    The list is one that `MakeList` gave.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_append(self)
 
 
 class Unpack(Op):
     """iterable -> objects"""
 
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_unpack(self)
+
 
 @dataclass(eq=False)
 class Iterate(Op):
-    """iterable ->. Starts a cursor, as `iter` or `reversed` would."""
+    """iterable ->
+
+    Starts a cursor, as `iter` or `reversed` would.
+    """
 
     cursor: Cursor
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_iterate(self)
 
 
 @dataclass(eq=False)
@@ -510,3 +656,6 @@ class Next(Op):
     """-> whether there was an item, the item"""
 
     cursor: Cursor
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_next(self)

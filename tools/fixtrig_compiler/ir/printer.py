@@ -10,7 +10,7 @@ from fixtrig_compiler.ir import ops, values
 from fixtrig_compiler.ir.ops import Block, Function, Op
 
 _PREFIXES: dict[type, str] = {values.Temp: "%", values.Label: "L", values.Cursor: "cursor"}
-_SHOWN_APART = ("args", "results", "line", "then", "otherwise", "body", "raises")
+_SHOWN_APART = ("args", "results", "line", "then", "otherwise", "body", "has_side_effects")
 
 
 class _Printer:
@@ -40,19 +40,24 @@ class _Printer:
         return ", ".join(f"{self.text(temp)}: {temp.type.value}" for temp in temps)
 
     def details(self, op: Op) -> Iterator[str]:
+        """An operation's own fields, less those that have their defaults."""
         for detail in fields(op):
             value = getattr(op, detail.name)
             if detail.name in _SHOWN_APART or value == detail.default or value is False:
                 continue
-            is_plain = detail.default is MISSING and value is not True
-            shown = detail.name if value is True else f"{detail.name}={self.text(value)}"
-            yield self.text(value) if is_plain else shown
+            if value is True:
+                yield detail.name
+            elif detail.default is MISSING:
+                yield self.text(value)
+            else:
+                yield f"{detail.name}={self.text(value)}"
 
     def block(self, block: Block, indent: str) -> Iterator[str]:
         for op in block:
             results = f"{self.typed(op.results)} = " if op.results else ""
             words = [type(op).__name__, *self.details(op), ", ".join(map(self.text, op.args))]
-            yield indent + results + " ".join(words).rstrip() + ":" * bool(op.blocks)
+            colon = ":" if op.blocks else ""
+            yield indent + results + " ".join(words).rstrip() + colon
             for inner in op.blocks:
                 if inner and isinstance(op, ops.If) and inner is op.otherwise:
                     yield f"{indent}Else:"

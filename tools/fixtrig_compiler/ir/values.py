@@ -1,4 +1,4 @@
-"""What operations take and give."""
+"""The types of the IR, and the things that its operations take, give and name."""
 
 from dataclasses import dataclass, field
 from enum import Enum
@@ -24,7 +24,10 @@ BITS = {BOOL: 1, I32: 32, I64: 64}
 
 @dataclass(eq=False)
 class Temp:
-    """A result. `bounds` holds it wherever it is defined, by a promise or by analysis."""
+    """A temporary: the result of one operation, or a parameter. It is assigned only once.
+
+    `bounds` is a range that is known to hold it, by a promise or by analysis.
+    """
 
     type: Type
     bounds: Range | None = None
@@ -42,7 +45,7 @@ class Int:
 class Literal:
     """An object that is made once, at import, from a Python expression.
 
-    `value` is its value too, if it is an int.
+    `value` is the int that the expression gives, if it gives one.
     """
 
     source: str
@@ -60,7 +63,7 @@ class Built:
 
 @dataclass(frozen=True)
 class Table:
-    """The address of a kernel's table."""
+    """The address of a constant table of bytes."""
 
     name: str
     data: bytes = field(repr=False)
@@ -74,11 +77,11 @@ NONE, FALSE, TRUE = Literal("None"), Literal("False"), Literal("True")
 
 @dataclass(eq=False)
 class Var:
-    """A variable. A kernel's `wraps`: where words have 64 bits, it may hold more than 32."""
+    """A variable. One that `may_wrap` can hold the result of an operation that `WRAPS`."""
 
     name: str
     type: Type
-    wraps: bool = False
+    may_wrap: bool = False
 
 
 @dataclass(eq=False)
@@ -91,7 +94,7 @@ class Buffer:
 
 @dataclass(eq=False)
 class Cursor:
-    """The place that a loop has reached in an iterable, which it may go through backwards."""
+    """How far a loop has gone through an iterable, forwards or in reverse."""
 
     is_reverse: bool = False
     hint: Hint | None = None
@@ -99,13 +102,13 @@ class Cursor:
 
 @dataclass(eq=False)
 class Label:
-    """What a jump names."""
+    """The name of a scope or a loop, by which a `Break` leaves it."""
 
 
 def literal(value: object) -> Literal:
     """The object for a constant: a number, text, None, or a tuple of them."""
-    if type(value) is int:  # hex has no limit on its digits
-        return Literal(hex(value) if abs(value) >> 64 else str(value), value)
+    if type(value) is int:  # CPython limits the digits of a decimal, but not of hex
+        return Literal(hex(value) if value.bit_length() > 64 else str(value), value)
     return Literal(repr(value))
 
 
@@ -113,4 +116,6 @@ def bounds(value: Value) -> Range:
     """A range that holds an integer value."""
     if isinstance(value, Int):
         return Range(value.value, value.value)
-    return (isinstance(value, Temp) and value.bounds) or LIMITS[value.type]
+    if isinstance(value, Temp) and value.bounds:
+        return value.bounds
+    return LIMITS[value.type]

@@ -3,6 +3,10 @@
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import Block, Function, Op
 from fixtrig_compiler.ir.values import BOOL, I32, I64, LIMITS, OBJECT, Int, Label, Temp, Type
+from fixtrig_compiler.operators import IntOperator, Predicate
+
+_LOGIC = (IntOperator.AND, IntOperator.OR, IntOperator.XOR)
+_PREDICATES = set(Predicate) - {Predicate.GT, Predicate.GE, Predicate.UGT, Predicate.UGE}
 
 
 class MalformedError(Exception):
@@ -20,30 +24,30 @@ def _is_well_typed(op: Op, function: Function) -> bool:
             return (given, made) == ([var.type], [])
         case ops.If():
             return given == [BOOL]
-        case ops.Count():
+        case ops.CountedLoop():
             return (given, made) == ([I32, I32], [I32]) and op.step != 0
         case ops.Return():
             return given == function.returns
         case ops.Arith(_, operator):
-            is_logic = made == [BOOL] and operator in ("and", "or", "xor")
-            is_arithmetic = made in integers and operator in op.OPERATORS
-            return given == made * 2 and (is_logic or is_arithmetic)
+            is_logic = made == [BOOL] and operator in _LOGIC
+            is_arithmetic = made in integers and operator in list(IntOperator)
+            return given == [*made, *made] and (is_logic or is_arithmetic)
         case ops.Compare(predicate):
-            is_known = predicate in op.PREDICATES and made == [BOOL]
-            return given[:1] == given[1:] in integers and is_known
+            is_known = predicate in _PREDICATES and made == [BOOL]
+            return is_known and given in ([I32, I32], [I64, I64])
         case ops.Convert():
             return made in integers and given in [*integers, [BOOL]] and given != made
         case ops.Box():
             return given in [*integers, [BOOL]] and made == [OBJECT]
         case ops.Unbox():
             return given == [OBJECT] and made in integers
-        case ops.CallKernel(kernel):
-            return (given, made) == ([p.type for p in kernel.parameters], kernel.returns)
+        case ops.CallDirect(callee):
+            return (given, made) == ([p.type for p in callee.parameters], callee.returns)
         case ops.ReadTable() | ops.Load() | ops.Store() | ops.Length() | ops.DrawFuel():
             return set(given + made) == {I32}
         case ops.CountEntries():
             return (given, made) == ([], [I32])
-        case ops.Item():
+        case ops.Subscript():
             return given in (objects, [OBJECT, I32, *objects[2:]])
         case ops.Primitive():
             return OBJECT not in given
@@ -58,13 +62,13 @@ class _Verifier:
 
     def _demand(self, is_true: bool, op: Op, fault: str) -> None:
         if not is_true:
-            place = f"{self._function.name}, line {op.line}"
-            raise MalformedError(f"{place}: {type(op).__name__} {fault}")
+            where = f"{self._function.name}, line {op.line}"
+            raise MalformedError(f"{where}: {type(op).__name__} {fault}")
 
     def block(self, block: Block, defined: set[Temp]) -> set[Temp] | None:
         """The temporaries that are defined at its end, on every path; None if none gets there."""
         for op in block:
-            self._demand(not op.jumps or op is block[-1], op, "is not last in its block")
+            self._demand(not op.is_jump or op is block[-1], op, "is not last in its block")
             self._demand(_is_well_typed(op, self._function), op, "has the wrong types")
             for arg in op.args:
                 is_defined = arg in defined or not isinstance(arg, Temp)
@@ -79,20 +83,24 @@ class _Verifier:
             ends = self._ends(op, defined)
             if not ends:
                 return None
-            defined = ends[0].intersection(*ends[1:]) if ends[1:] else ends[0]
+            defined = set.intersection(*ends) if len(ends) > 1 else ends[0]
         return defined
 
     def _ends(self, op: Op, defined: set[Temp]) -> list[set[Temp]]:
+        """What is defined on each path that goes on from an operation."""
         if isinstance(op, ops.Scope):
-            self._exits[op.label] = [defined] * isinstance(op, ops.Count)
+            may_not_run = isinstance(op, ops.CountedLoop)
+            self._exits[op.label] = [defined] if may_not_run else []
             end = self.block(op.body, defined | set(op.results))
-            falls_out = end is not None and not isinstance(op, ops.Loop)
-            return self._exits.pop(op.label) + ([end or set()] if falls_out else [])
+            ends = self._exits.pop(op.label)
+            if end is not None and not isinstance(op, ops.Loop):
+                ends.append(end)
+            return ends
         if isinstance(op, ops.If):
             arms = [self.block(arm, set(defined)) for arm in op.blocks]
             return [arm for arm in arms if arm is not None]
         defined.update(op.results)
-        return [] if op.jumps else [defined]
+        return [] if op.is_jump else [defined]
 
 
 def verify(function: Function) -> None:

@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import defaults, parameters
 from fixtrig_compiler.errors import Refusal
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.values import Built
 from fixtrig_compiler.llvm import features, link, machine
 from fixtrig_compiler.llvm.objects import Objects
@@ -19,7 +21,8 @@ from fixtrig_compiler.llvm.targets import Target
 from fixtrig_compiler.llvm.unit import ENTRY, LIKELY, TYPES, Unit, returned
 from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.mpy import Mpy
-from fixtrig_compiler.passes.pipeline import Settings, optimised, simplified_kernel
+from fixtrig_compiler.passes import catalogue as passes
+from fixtrig_compiler.passes.pipeline import Context, Pipeline, optimised, run_passes
 from fixtrig_compiler.passes.safepoints import CALL_CYCLES, Costs
 
 _FAST_PATH_CYCLES = 100  # a slow path empties the tank itself
@@ -29,7 +32,25 @@ def _cycles_of_code(op: ops.Op) -> int:
     return CALL_CYCLES if isinstance(op, ops.Call) else _FAST_PATH_CYCLES
 
 
-SETTINGS = Settings(largest_helper=48, costs=Costs(1, _cycles_of_code), has_cheap_calls=True)
+PIPELINE = Pipeline(
+    early=[passes.inline_helpers(in_method_calls=True), passes.SIMPLIFY, passes.DEAD_CODE],
+    late=[
+        passes.VERSION_LOOPS,
+        passes.SIMPLIFY,
+        passes.DEAD_CODE,
+        passes.VERSION_EXPRESSIONS,
+        passes.SIMPLIFY,  # each time, the ranges at the heads of loops get tighter
+        passes.short_forms(in_method_calls=True),
+        passes.DEAD_CODE,
+        passes.insert_safepoints(Costs(1, _cycles_of_code)),
+        passes.HOIST_INDEX_CHECKS,
+        passes.SIMPLIFY,
+        passes.DEAD_CODE,
+        passes.LOWER_COUNTED_LOOPS,
+        passes.ROOTS,
+    ],
+    largest_helper=48,
+)
 _LARGE_FRAME_ENTRY = "enter_large_frame"
 _ENTRY = "i32 @{}(i32 %self, i32 %count, i32 %keywords, i32 %given) #0"
 # What LLVM calls where a chip has no instruction, by the names in ARM's and in libgcc's ABI.
@@ -59,6 +80,13 @@ class _Placement(NamedTuple):
     own_code: int = 0
     entry: int = 0
     frame_bytes: int = 0
+
+
+def simplified_kernel(kernel: ops.Function) -> ops.Function:
+    """A copy of a kernel, with its constants folded."""
+    function = replace(kernel, body=copied(kernel.body, {}))
+    run_passes(function, [passes.SIMPLIFY, passes.DEAD_CODE], Context())
+    return function
 
 
 def _write_kernels(unit: Unit) -> None:
@@ -105,7 +133,7 @@ def _symbol(function: ops.Function) -> str:
 
 def _makes_calls(function: ops.Function) -> bool:
     """Whether it may call a leaf. A rare call goes through the firmware's check of the stack."""
-    return any(isinstance(op, ops.Call) for op in ops.usual(function.body))
+    return any(isinstance(op, ops.Call) for op in queries.walk_usual(function.body))
 
 
 def _is_large(function: ops.Function, frame_bytes: int) -> bool:
@@ -119,7 +147,7 @@ class Native:
 
     def __init__(self, module: Module, target: Target) -> None:
         self._module, self._unit = module, Unit(target, module.prefix)
-        self.functions = optimised(module, SETTINGS)
+        self.functions = optimised(module, PIPELINE)
         self._unit.intern("__name__")
         self._unit.features = features.of(module, self.functions)
         for facts, function in zip(module.functions, self.functions, strict=True):
@@ -133,8 +161,8 @@ class Native:
         code.line, by_position = str(function.line), len(node.args.posonlyargs + node.args.args)
         code.self_and_class = (*function.parameters, None)[0], owner
         code.do(f"%state = add i32 {code.load('%self', layout.CONTEXT)}, 0")
-        code.returned = ops.handed_on(function.body, ops.MakeTuple, ops.Return)
-        code.unpacked = ops.handed_on(function.body, ops.Call, ops.Unpack)
+        code.returned = queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return)
+        code.unpacked = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
         keywords = code.call(calls.true_keywords, "%keywords")[0] if code.returned else "%keywords"
         # Arguments that are all there, and by position, are read where they are.
         differs = code.let(f"or i32 {keywords}, {code.let(f'xor i32 %count, {count}')}")
@@ -154,10 +182,10 @@ class Native:
             code.operands[parameter] = code.load(first, layout.WORD * at)
         for parameter in function.parameters[count:]:
             (code.operands[parameter],) = code.call(calls.own_class, "%self", count)
-        for name in (function.name, *function.names):
+        for name in (function.name, *function.parameter_names):
             self._unit.intern(name)
         reads = Counter(
-            op.args[0] for op in ops.usual(function.body) if isinstance(op, ops.GetAttr)
+            op.args[0] for op in queries.walk_usual(function.body) if isinstance(op, ops.GetAttr)
         )
         code.owners = {owner for owner, count in reads.items() if count > 1}
         for parameter in function.parameters:
@@ -172,14 +200,14 @@ class Native:
     ) -> list[str]:
         define = self._module.prefix
         given = [ast.unparse(value) if value else define for value in defaults(node)]
-        given += ["lambda: __class__"] * (OWN_CLASS in function.names)
-        names = [repr(name) for name in function.names]
+        given += ["lambda: __class__"] * (OWN_CLASS in function.parameter_names)
+        names = [repr(name) for name in function.parameter_names]
         names[: len(node.args.posonlyargs)] = ["0"] * len(node.args.posonlyargs)
         pairs = "".join(f", {name}, {value}" for name, value in zip(names, given, strict=True))
         flags = 0
         if not _makes_calls(function) and placement.frame_bytes <= stack.LARGEST_LEAF_BYTES:
             flags |= layout.IS_LEAF
-        if ops.handed_on(function.body, ops.MakeTuple, ops.Return):
+        if queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return):
             flags |= layout.TAKES_ROOM
         kept_at = self._unit.place_of(Built(function.line)) or 0
         words = 4 * placement.own_code + flags, placement.entry, placement.frame_bytes, kept_at

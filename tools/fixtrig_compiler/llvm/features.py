@@ -4,7 +4,7 @@ import ast
 
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import own_nodes
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 
 
 def _is_plain(node: ast.ClassDef, module: Module) -> bool:
@@ -20,7 +20,7 @@ def of(module: Module, functions: list[ops.Function]) -> dict[str, bool]:
     """The settings that `runtime.names` reads. Without a path, the firmware's is taken."""
     classes = [node for node in ast.walk(module.tree) if isinstance(node, ast.ClassDef)]
     in_classes = {getattr(part, "id", "") for node in classes for part in own_nodes(node)}
-    every = [op for function in functions for op in ops.walk(function.body)]
+    every = [op for function in functions for op in queries.walk(function.body)]
     from_globals = {op.results[0] for op in every if isinstance(op, ops.GetGlobal)}
     selves = {
         function.parameters[0]

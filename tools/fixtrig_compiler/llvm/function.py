@@ -9,12 +9,12 @@ from functools import cache
 from typing import Any
 
 from fixtrig_compiler.errors import Failure
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, Function, Op
 from fixtrig_compiler.ir.values import Built, Int, Label, Literal, Table, Temp, Type, Value
 from fixtrig_compiler.llvm.runtime import arithmetic, boxes, calls
 from fixtrig_compiler.llvm.unit import FIELD, ITEM, TYPES, UNLIKELY, Unit, returned
-from fixtrig_compiler.lowering.kernels import lowered
+from fixtrig_compiler.lowering.low_level import lowered
 from fixtrig_compiler.ranges import SMALL
 
 # A kernel of up to so many operations is inlined: anywhere, and in a loop.
@@ -30,9 +30,9 @@ Argument = Value | str | int  # text is an LLVM operand
 @cache
 def _size(kernel: Function) -> int:
     """Its operations, once all is inlined that will be."""
-    inner = [op for op in ops.walk(kernel.body) if not isinstance(op, ops.Get | ops.Set)]
-    called = [op.kernel for op in inner if isinstance(op, ops.CallKernel)]
-    return 2 * len(inner) + sum(_size(other) for other in called if not other.public)
+    inner = [op for op in queries.walk(kernel.body) if not isinstance(op, ops.Get | ops.Set)]
+    called = [op.callee for op in inner if isinstance(op, ops.CallDirect)]
+    return 2 * len(inner) + sum(_size(other) for other in called if not other.library_path)
 
 
 class Writer:
@@ -172,7 +172,7 @@ class Writer:
             self.operands.update(zip(op.results, given, strict=True))
             for result in op.results:
                 self.defined(result)
-            if op.effect is ops.Effect.RUNS_CODE and not self.is_kernel:
+            if op.side_effect is ops.SideEffect.RUNS_CODE and not self.is_kernel:
                 self.after_code()
 
     def after_code(self) -> None:
@@ -257,13 +257,13 @@ class Writer:
     def _Fail(self, op: ops.Fail) -> None:
         self._fail(op.failure)
 
-    def _CallKernel(self, op: ops.CallKernel) -> list[str]:
+    def _CallDirect(self, op: ops.CallDirect) -> list[str]:
         limit = _INLINED_IN_LOOPS if self.loops else _ALWAYS_INLINED
-        if self.is_rare and (op.kernel.public or not self.is_kernel):
-            how = "noinline cold" if _size(op.kernel) > _ALWAYS_INLINED else ""
+        if self.is_rare and (op.callee.library_path or not self.is_kernel):
+            how = "noinline cold" if _size(op.callee) > _ALWAYS_INLINED else ""
         else:
-            how = "" if self.is_kernel or _size(op.kernel) <= limit else "noinline"
-        return self.call(op.kernel, *op.args, how=how)
+            how = "" if self.is_kernel or _size(op.callee) <= limit else "noinline"
+        return self.call(op.callee, *op.args, how=how)
 
     def _ReadTable(self, op: Op) -> str:
         byte = self.let(
@@ -290,19 +290,19 @@ class Writer:
     def _Primitive(self, op: ops.Primitive) -> str | None:
         given = list(map(self.operand, op.args))
         detail: Any = op.detail
-        match op.name:
+        match op.function.__name__:
             case "load" | "load_item":
-                return self.read(detail, given[0], op.name == "load_item")
+                return self.read(detail, given[0], op.function.__name__ == "load_item")
             case "load_pointer":
                 pointer = self.pointer(given[0])
                 return self.let(
                     f"load i32, ptr {pointer}, align 4, {FIELD}, !range !{{i32 8, i32 0}}"
                 )
             case "store" | "store_item":
-                self.write(detail, given[0], given[1], op.name == "store_item")
+                self.write(detail, given[0], given[1], op.function.__name__ == "store_item")
             case "invoke" | "compute":
                 arguments = ", ".join(f"i32 {argument}" for argument in given[1:])
-                how = "memory(none) willreturn" * (op.name == "compute")
+                how = "memory(none) willreturn" * (op.function.__name__ == "compute")
                 return self.let(f"call i32 {self.pointer(given[0])}({arguments}) {how}")
             case "scratch":
                 return self.room(detail, op)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import CHECKED, NEVER
 from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value, bounds
 from fixtrig_compiler.llvm.function import Writer
@@ -26,10 +26,12 @@ class Integers(Writer):
 
     def find_index_sums(self, body: ops.Block) -> None:
         """Leave the check of `i + 1` and the like to the buffer that it indexes at once."""
-        for block in ops.every_block(body):
+        for block in queries.every_block(body):
             for op, following in pairwise(block):
                 match op, following:
-                    case ops.Arith(ops.Overflow.CHECKED, "add"), ops.Access(_, is_within=False):
+                    case ops.Arith(ops.Overflow.CHECKED, "add"), ops.BufferAccess(
+                        _, is_within=False
+                    ):
                         only_rises = any(bounds(arg).low >= 0 for arg in op.args)
                         if only_rises and following.args[:1] == op.results:
                             self.unchecked_sums[op.results[0]] = ""
@@ -48,7 +50,7 @@ class Integers(Writer):
             return total
         if op.operator in ("min", "max"):
             return self._intrinsic(f"s{op.operator}", type, type, a, b)
-        if op.operator in ("div", "mod"):
+        if op.operator in ("div", "bounded_div", "mod"):
             return self._divide(op, type, a, b)
         if op.operator == "mul" and (product := self._multiply(op, type, a, b)):
             return product
@@ -105,16 +107,18 @@ class Integers(Writer):
             self.fail_if(self.let(f"and i1 {is_least}, {is_minus_one}"), _FAILURES[word])
         if word is I64:
             method = arithmetic.long_floor
-        elif op.overflow is ops.WRAPS and not self.unit.target.divides:  # the firmware's floors
+        elif (
+            op.operator == "bounded_div" and not self.unit.target.divides
+        ):  # the firmware's floors
             method = arithmetic.quotient
         elif of_b.low >= 0:
             method = arithmetic.quotient if of_a.low >= 0 else arithmetic.floor_by_positive
         else:
             method = arithmetic.floor
-        if (op.operator, word) == ("mod", I32) and op.overflow is not ops.WRAPS:
+        if (op.operator, word) == ("mod", I32):
             return self.call(arithmetic.remainder, a, b)[0]
         (quotient,) = self.call(method, a, b)
-        if op.operator == "div":
+        if op.operator != "mod":
             return quotient
         return self.let(f"sub {type} {a}, {self.let(f'mul {type} {quotient}, {b}')}")
 

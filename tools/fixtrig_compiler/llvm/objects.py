@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from fixtrig_compiler.analysis.hints import Hint
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Op
 from fixtrig_compiler.ir.values import BOOL, I32, Buffer, Cursor, Value, bounds
 from fixtrig_compiler.llvm.function import Argument
@@ -12,7 +12,7 @@ from fixtrig_compiler.llvm.integers import Integers
 from fixtrig_compiler.llvm.runtime import boxes, buffers, calls, items, layout, names, safepoints
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
 from fixtrig_compiler.llvm.unit import LIKELY, Unit
-from fixtrig_compiler.lowering.kernels import lowered
+from fixtrig_compiler.lowering.low_level import lowered
 
 # Those that no configuration of MicroPython leaves out.
 _BUILTINS = """
@@ -153,10 +153,14 @@ class Objects(Integers):
 
     # Operators and items
 
-    def _Operate(self, op: ops.Operate) -> list[str]:
+    def _BinaryOp(self, op: ops.BinaryOp) -> list[str]:
         test = boxes.test_slowly if self.is_rare else boxes.test
         method = test if op.results[0].type is BOOL else boxes.result_of
-        return self.call(method, *op.args, layout.OPERATORS.index(op.operator))
+        return self.call(
+            method,
+            *op.args,
+            layout.OPERATORS.index(f"{op.operator}=" if op.in_place else op.operator),
+        )
 
     def _Truth(self, op: Op) -> list[str]:
         return self.call(boxes.truth, *op.args)
@@ -167,20 +171,20 @@ class Objects(Integers):
     def _Len(self, op: Op) -> list[str]:
         return self.call(items.length, *op.args)
 
-    def _subscript(self, op: ops.Item, keys: Sequence[Value | str], value: Argument) -> str:
+    def _subscript(self, op: ops.Subscript, keys: Sequence[Value | str], value: Argument) -> str:
         key = self.call(items.new_slice, *keys)[0] if keys[1:] else keys[0]
         key = self.boxed(key) if not isinstance(key, str) and key.type is I32 else key
         return self.call(items.subscript_slowly, op.args[0], key, value)[0]
 
     def _item_method(self, hint: Hint | None, verb: str, count: int) -> tuple[ops.Function, str]:
         """What gets or sets an item by its index, and whether that is inlined."""
-        if hint is None or (self.is_rare and not hint.is_made):
+        if hint is None or (self.is_rare and not hint.is_constructed):
             return lowered(getattr(items, f"{verb}_item_at")), ""
-        constants = (*[None] * count, items.SORTS[hint.sort], int(hint.is_made))
+        constants = (*[None] * count, items.SORTS[hint.container], int(hint.is_constructed))
         how = "" if self.loops and not self.is_rare else "noinline"
         return lowered(getattr(items, f"{verb}_likely_item"), constants), how
 
-    def _item(self, op: ops.Item, verb: str, value: Sequence[Argument]) -> list[str]:
+    def _item(self, op: ops.Subscript, verb: str, value: Sequence[Argument]) -> list[str]:
         owner, *keys = op.args[: len(op.args) - len(value)]
         method, how = self._item_method(op.hint, verb, 2 + len(value))
         if keys[1:]:
@@ -200,13 +204,13 @@ class Objects(Integers):
         self.start(end)
         return [self._kept("item")][: len(op.results)]
 
-    def _GetItem(self, op: ops.Item) -> list[str]:
+    def _GetItem(self, op: ops.Subscript) -> list[str]:
         return self._item(op, "get", [])
 
-    def _SetItem(self, op: ops.Item) -> list[str]:
+    def _SetItem(self, op: ops.Subscript) -> list[str]:
         return self._item(op, "set", op.args[-1:])
 
-    def _DelItem(self, op: ops.Item) -> None:
+    def _DelItem(self, op: ops.Subscript) -> None:
         self._subscript(op, op.args[1:], NULL)
 
     def _MakeTuple(self, op: Op) -> list[str]:
@@ -229,7 +233,9 @@ class Objects(Integers):
 
     def _for_cursor(self, kernel: Callable[..., Any], count: int, cursor: Cursor) -> ops.Function:
         """A function of the runtime, less its last parameters, which the cursor decides."""
-        sort = items.SORTS[cursor.hint.sort] if cursor.hint and cursor.hint.is_made else 0
+        sort = (
+            items.SORTS[cursor.hint.container] if cursor.hint and cursor.hint.is_constructed else 0
+        )
         return lowered(kernel, (*[None] * count, int(cursor.is_reverse), sort))
 
     def _Iterate(self, op: ops.Iterate) -> None:
@@ -264,7 +270,7 @@ class Objects(Integers):
     def start_buffers(self, body: ops.Block) -> None:
         """Until it is bound, a buffer is the state, which does no harm to fetch."""
         self._keep(ops.Poll, "0")
-        for op in ops.walk(body):
+        for op in queries.walk(body):
             if isinstance(op, ops.Bind):
                 self._keep((op.buffer, "owner"), "%state")
                 self._keep((op.buffer, "start"), "0")
@@ -290,7 +296,7 @@ class Objects(Integers):
     def _Length(self, op: ops.Length) -> str:
         return self._kept((op.buffer, "length"))
 
-    def _address(self, op: ops.Access) -> str:
+    def _address(self, op: ops.BufferAccess) -> str:
         buffer, index = op.buffer, op.args[0]
         at, has_wrapped = self.operand(index), self.unchecked_sums.get(index)
         if not op.is_within:

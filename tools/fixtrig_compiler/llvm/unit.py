@@ -9,7 +9,7 @@ from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Table, Type
 from fixtrig_compiler.llvm.runtime import boxes, layout, start
 from fixtrig_compiler.llvm.runtime.primitives import ATTRIBUTES
 from fixtrig_compiler.llvm.targets import Target
-from fixtrig_compiler.lowering.kernels import lowered
+from fixtrig_compiler.lowering.low_level import lowered
 
 TYPES = {BOOL: "i1", I32: "i32", I64: "i64", OBJECT: "i32"}
 LATE_SETTINGS = ("fun_table", "state_words")  # known only once all of the code is written

@@ -106,7 +106,7 @@ class Assignments(Calls):
         if node in self.function.on_objects:
             operands = self.boxed(current), *self.objects([node.value])
             value: Value = self.value(
-                ops.Operate(f"{SPELLINGS[type(node.op)]}="), OBJECT, *operands
+                ops.BinaryOp(SPELLINGS[type(node.op)], in_place=True), OBJECT, *operands
             )
         else:
             value = self.arithmetic(node, None, current)

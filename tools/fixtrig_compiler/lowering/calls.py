@@ -12,7 +12,7 @@ from fixtrig_compiler.analysis.scopes import parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import CHECKED, WRAPS
 from fixtrig_compiler.ir.values import BOOL, I32, I64, NONE, OBJECT, Int, Literal, Temp, Value, Var
-from fixtrig_compiler.lowering import kernels
+from fixtrig_compiler.lowering import low_level
 from fixtrig_compiler.lowering.expressions import GLOBALS, Expressions
 from fixtrig_compiler.lowering.frame import type_of
 from fixtrig_compiler.ranges import SMALL, Range
@@ -93,9 +93,9 @@ class Calls(Expressions):
         ]
 
     def _library_call(self, path: str, nodes: list[ast.expr]) -> Value:
-        kernel = kernels.lowered(library.KERNELS[path])
+        kernel = low_level.lowered(library.KERNELS[path])
         arguments = self.words(nodes, library.argument_bits(path))
-        return self.value(kernels.call_of(kernel), I32, *arguments)
+        return self.value(low_level.call_of(kernel), I32, *arguments)
 
     def _builtin(self, name: str, nodes: list[ast.expr]) -> Value:
         if name == "bool":
@@ -179,7 +179,7 @@ class Calls(Expressions):
                 if result.type is I64:
                     self.set(result, self.arith(name, self.get(result), value))
                     return
-                beats = ops.Operate("<" if name == "min" else ">")
+                beats = ops.BinaryOp("<" if name == "min" else ">")
                 with self.into(self.branch(self.value(beats, BOOL, value, self.get(result))).then):
                     self.set(result, value)
 

@@ -75,7 +75,7 @@ class Expressions(Integers):
     def _of_BinOp(self, node: ast.BinOp) -> Value:
         if node not in self.function.on_objects:
             return self.arithmetic(node, None)
-        operator = ops.Operate(SPELLINGS[type(node.op)])
+        operator = ops.BinaryOp(SPELLINGS[type(node.op)])
         return self.value(operator, OBJECT, *self.objects([node.left, node.right]))
 
     def _of_UnaryOp(self, node: ast.UnaryOp) -> Value:
@@ -87,7 +87,7 @@ class Expressions(Integers):
     # Items
 
     def key(self, node: ast.expr) -> list[Value]:
-        """A subscript's key, as `ops.Item` takes it."""
+        """A subscript's key, as `ops.Subscript` takes it."""
         if isinstance(node, ast.Slice):
             ends = (node.lower, node.upper, node.step)
             return [self.objects([end])[0] if end else NONE for end in ends]
@@ -164,7 +164,7 @@ class Expressions(Integers):
     def _gathered(self, nodes: list[ast.expr]) -> Value:
         """A list of the values of some expressions, which never has many on the stack at once."""
         one = self.value(ops.MakeList(), OBJECT, NONE)
-        made = self.value(ops.Operate("*"), OBJECT, one, literal(len(nodes)))
+        made = self.value(ops.BinaryOp("*"), OBJECT, one, literal(len(nodes)))
         for at, node in enumerate(nodes):
             self.add(ops.SetItem(), made, Int(I32, at), *self.objects([node]))
         return made
@@ -232,7 +232,7 @@ class Expressions(Integers):
             elif isinstance(op, ast.In | ast.NotIn):
                 found = self._contains(nodes[at + 1], a, b)
             else:
-                operator = ops.Operate(SPELLINGS[type(op)])
+                operator = ops.BinaryOp(SPELLINGS[type(op)])
                 return self.value(operator, wanted, self.boxed(a), self.boxed(b))
             return self.negated(found) if isinstance(op, ast.IsNot | ast.NotIn) else found
 
@@ -245,7 +245,7 @@ class Expressions(Integers):
         if item.type is I32 and is_short and {*map(kinds.of_constant, choices)} == {kinds.INT}:
             tests = [self.compare("eq", item, choice) for choice in choices]
             return reduce(partial(self.arith, "or"), tests)
-        return self.value(ops.Operate("in"), BOOL, self.boxed(item), self.boxed(container))
+        return self.value(ops.BinaryOp("in"), BOOL, self.boxed(item), self.boxed(container))
 
     def condition(self, node: ast.expr) -> Value:
         """An expression's truth, with no operand asked for its own twice."""

@@ -41,7 +41,10 @@ class _Target(NamedTuple):
 
 def _rounds_done(loop: ops.Loop) -> Value | None:
     """A loop's counter, if that goes up by ones from 0."""
-    is_from_zero = isinstance(loop, ops.Count) and (loop.args[0], loop.step) == (Int(I32, 0), 1)
+    is_from_zero = isinstance(loop, ops.CountedLoop) and (loop.args[0], loop.step) == (
+        Int(I32, 0),
+        1,
+    )
     return loop.results[0] if is_from_zero else None
 
 
@@ -90,7 +93,7 @@ class Loops(Assignments):
         self._loop(node, loop, lambda: self.assign(node.target, advance(loop)))
 
     def _lead(self, source: Source) -> tuple[ops.Loop, Advance]:
-        """`_start`, for the iterable that each round advances first. It is a `Count` if it can."""
+        """`_start`, for the iterable that each round advances first. It is a `CountedLoop` if it can."""
         if source.form == "zip":
             loop, first = self._lead(source.parts[0])
             parts = [first, *(self._follow(part, loop) for part in source.parts[1:])]
@@ -120,25 +123,27 @@ class Loops(Assignments):
 
         return advance
 
-    def _count(self, source: Source) -> ops.Count | None:
+    def _count(self, source: Source) -> ops.CountedLoop | None:
         """The loop for a range with a constant step, or for `reversed(range(n))`."""
         if step := self._constant_step(source):
-            return ops.Count(step=step, args=self._range(source.node)[:2], results=[Temp(I32)])
+            return ops.CountedLoop(
+                step=step, args=self._range(source.node)[:2], results=[Temp(I32)]
+            )
         match source.form, source.parts:
             case "reversed", [Source(form="range", node=ast.Call(args=[_]) as call)]:
                 return self._count_down(self.arith("max", self._range(call)[1], 0))
         return None
 
-    def _count_down(self, length: Value) -> ops.Count:
+    def _count_down(self, length: Value) -> ops.CountedLoop:
         last = self.arith("sub", length, 1)
-        return ops.Count(step=-1, args=[last, Int(I32, -1)], results=[Temp(I32)])
+        return ops.CountedLoop(step=-1, args=[last, Int(I32, -1)], results=[Temp(I32)])
 
     def _count_items(self, buffer: Buffer, is_reverse: bool) -> tuple[ops.Loop, Advance]:
         if is_reverse:
             count = self._count_down(self._length(buffer))
         else:
             ends: list[Value] = [Int(I32, 0), Int(I32, LENGTHS.high)]
-            count = ops.Count(through=buffer, args=ends, results=[Temp(I32)])
+            count = ops.CountedLoop(through=buffer, args=ends, results=[Temp(I32)])
 
         def advance(loop: ops.Loop) -> Shape:
             item = self.load(buffer, loop.results[0], is_within=not is_reverse)

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import Block, Effect, Function, Op
+from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.values import Label, Var
 
 
@@ -30,11 +30,13 @@ def _nest_after_breaks(block: Block, label: Label) -> None:
 
 class _Sweeper:
     def __init__(self, body: Block) -> None:
-        self._uses = ops.use_counts(body)
+        self._uses = queries.use_counts(body)
         self._reads: Counter[Var] = Counter(
-            o.var for o in ops.walk(body) if isinstance(o, ops.Get)
+            o.var for o in queries.walk(body) if isinstance(o, ops.Get)
         )
-        self._reads.update(o.until for o in ops.walk(body) if isinstance(o, ops.Count) and o.until)
+        self._reads.update(
+            o.until for o in queries.walk(body) if isinstance(o, ops.CountedLoop) and o.until
+        )
         self.changed = False
 
     def _is_dead(self, op: Op) -> bool:
@@ -42,7 +44,9 @@ class _Sweeper:
             return not self._reads[op.var]
         if isinstance(op, ops.If):
             return not (op.then or op.otherwise)
-        return op.effect is Effect.NONE and not any(self._uses[result] for result in op.results)
+        return op.side_effect is SideEffect.NONE and not any(
+            self._uses[result] for result in op.results
+        )
 
     def sweep(self, block: Block) -> None:
         """From the end, so that a whole chain goes at once."""
@@ -65,7 +69,9 @@ class _Sweeper:
         if sum(isinstance(inner, ops.If) for inner in op.body) <= ops.DEEPEST_CHAIN:
             _nest_after_breaks(op.body, op.label)
         _drop_last_breaks(op.body, op.label)
-        is_left = any(isinstance(o, ops.Break) and o.label is op.label for o in ops.walk(op.body))
+        is_left = any(
+            isinstance(o, ops.Break) and o.label is op.label for o in queries.walk(op.body)
+        )
         return [op] if is_left else op.body
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import I32, LIMITS, Temp, Type, Value, Var, bounds
 from fixtrig_compiler.passes import growth
 from fixtrig_compiler.ranges import Range, signed
@@ -49,7 +49,7 @@ class Facts:
         A variable has what it had, or what the loop sets it to: a value whose range an earlier
         pass may have found, or a copy of another variable.
         """
-        inside = list(ops.walk(loop.body))
+        inside = list(queries.walk(loop.body))
         copies = {op.results[0]: op.var for op in inside if isinstance(op, ops.Get)}
         stored: dict[Var, list[Value]] = {}
         for op in inside:
@@ -57,7 +57,10 @@ class Facts:
                 stored.setdefault(op.var, []).append(op.args[0])
 
         def spans(variable: Var, seen: set[Var]) -> Iterator[Range]:
-            anything, held = unknown(variable.type, variable.wraps), self.variables.get(variable)
+            anything, held = (
+                unknown(variable.type, variable.may_wrap),
+                self.variables.get(variable),
+            )
             yield (self.range(held.value) if held.value else held.range) if held else anything
             seen.add(variable)
             for value in stored.get(variable, []):

@@ -7,7 +7,7 @@ from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import I32, Int, Value
 from fixtrig_compiler.kernels import forms
 from fixtrig_compiler.kernels.units import _HALF_TURN, _MAX, _ONE, _QUARTER_TURN, _TURN
-from fixtrig_compiler.lowering import kernels
+from fixtrig_compiler.lowering import low_level
 from fixtrig_compiler.ranges import INT32, Range
 
 _WIDEST_SMALL_FACTOR = 19  # bits; a wider one would send everyday products to the library
@@ -27,7 +27,7 @@ _RESULTS = {
     "fixed_div": INT32,
 }
 
-_Form = tuple[kernels.Kernel, list[Value | int]] | None
+_Form = tuple[low_level.Kernel, list[Value | int]] | None
 
 
 def result_range(path: str, arguments: Sequence[Range]) -> Range:
@@ -46,11 +46,11 @@ def result_range(path: str, arguments: Sequence[Range]) -> Range:
     return Range(-min(_MAX, limit), min(_MAX, limit))
 
 
-def constant_result(call: ops.CallKernel) -> int | None:
+def constant_result(call: ops.CallDirect) -> int | None:
     """The result, if the arguments are constant and it does not raise."""
     values = [arg.value for arg in call.args if isinstance(arg, Int)]
     is_known = len(values) == len(call.args)
-    return library.constant_result(call.kernel.public, values) if is_known else None
+    return library.constant_result(call.callee.library_path, values) if is_known else None
 
 
 def _for_div(a: Value, b: int) -> _Form:
@@ -104,10 +104,10 @@ def _choose(name: str, arguments: Sequence[Value], ranges: Sequence[Range]) -> _
     return None
 
 
-def shorten(call: ops.CallKernel, ranges: Sequence[Range]) -> None:
+def shorten(call: ops.CallDirect, ranges: Sequence[Range]) -> None:
     """Make a call of the library one of a short form, if there is one for these ranges."""
-    if form := _choose(call.kernel.public.rpartition(".")[2], call.args, ranges):
+    if form := _choose(call.callee.library_path.rpartition(".")[2], call.args, ranges):
         kernel, given = form
         constants = tuple(part if isinstance(part, int) else None for part in given)
-        call.kernel, call.raises = kernels.lowered(kernel, constants), False
+        call.callee, call.has_side_effects = low_level.lowered(kernel, constants), False
         call.args = [part for part in given if not isinstance(part, int)]

@@ -1,7 +1,7 @@
 """How far a loop can move the variables that it only adds to, such as a sum or a count."""
 
 from fixtrig_compiler import ranges
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import Value, Var, bounds
 from fixtrig_compiler.ranges import Range
 
@@ -25,13 +25,15 @@ def _step(value: Value, variable: Var, made: dict[Value, ops.Op]) -> Range | Non
 
 def over(loop: ops.Loop) -> dict[Var, Range]:
     """For each such variable, a range that holds its change from before the loop, at any time."""
-    rounds = ops.most_rounds(loop) or 0
-    inside = list(ops.walk(loop.body))
-    made = ops.definitions(loop.body)
-    nested = {inner for op in inside if isinstance(op, ops.Loop) for inner in ops.walk(op.body)}
+    rounds = queries.most_rounds(loop) or 0
+    inside = list(queries.walk(loop.body))
+    made = queries.definitions(loop.body)
+    nested = {
+        inner for op in inside if isinstance(op, ops.Loop) for inner in queries.walk(op.body)
+    }
     each_round: dict[Var, Range | None] = {}
     for op in inside:
-        if isinstance(op, ops.Set) and rounds and not op.var.wraps:
+        if isinstance(op, ops.Set) and rounds and not op.var.may_wrap:
             step = None if op in nested else _step(op.args[0], op.var, made)
             so_far = each_round.get(op.var, _STILL)
             each_round[op.var] = (

@@ -8,10 +8,10 @@ A callback may resize a buffer at any safepoint, so this must run once those are
 
 from typing import Any
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
-from fixtrig_compiler.ir.ops import NEVER, WRAPS, Block, Effect, Function, Op
+from fixtrig_compiler.ir.ops import NEVER, WRAPS, Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.values import BOOL, I32, I64, Int, Value, Var
 
 _MOST_TERMS = 2
@@ -22,8 +22,8 @@ class _Loop:
     """An index here is a sum of `terms`: one counter, and values that the loop leaves alone."""
 
     def __init__(self, loop: ops.Loop) -> None:
-        self.loop, self.inside = loop, list(ops.walk(loop.body))
-        self._made = ops.definitions(loop.body)
+        self.loop, self.inside = loop, list(queries.walk(loop.body))
+        self._made = queries.definitions(loop.body)
         # What each counter is in the first round.
         self._starts: dict[Value, Value | Var] = dict(zip(loop.results, loop.args, strict=False))
         sets = [op for op in self.inside if isinstance(op, ops.Set)]
@@ -44,7 +44,7 @@ class _Loop:
         left, right = map(self.terms, made.args)
         return left and right and left + right
 
-    def counts(self, access: ops.Access) -> bool:
+    def counts(self, access: ops.BufferAccess) -> bool:
         """Whether an index is checked, and goes up by 1 each round."""
         if access.is_within:
             return False
@@ -56,7 +56,7 @@ class _Loop:
         start, stop = self.loop.args
         return code.arith("sub", stop, start, WRAPS)
 
-    def is_within(self, code: Builder, access: ops.Access, rounds: Value) -> Value:
+    def is_within(self, code: Builder, access: ops.BufferAccess, rounds: Value) -> Value:
         exact: Value = Int(I64, 0)
         for term in self.terms(access.args[0]) or ():
             start = self._starts.get(term, term)
@@ -75,15 +75,16 @@ class _Loop:
 def _is_simple(loop: ops.Loop, inside: Block) -> bool:
     """Whether it is short, has a known number of rounds, and can change no buffer's length."""
     is_counted = (
-        isinstance(loop, ops.Count) and loop.step == 1 and not (loop.through or loop.until)
+        isinstance(loop, ops.CountedLoop) and loop.step == 1 and not (loop.through or loop.until)
     )
     changes = (
-        op.effect is Effect.RUNS_CODE or isinstance(op, ops.Loop | ops.Bind) for op in inside
+        op.side_effect is SideEffect.RUNS_CODE or isinstance(op, ops.Loop | ops.Bind)
+        for op in inside
     )
     return is_counted and len(inside) <= _LARGEST_LOOP and not any(changes)
 
 
-def _version(code: Builder, loop: _Loop, accesses: list[ops.Access]) -> None:
+def _version(code: Builder, loop: _Loop, accesses: list[ops.BufferAccess]) -> None:
     rounds = loop.rounds(code)
     test: Value = Int(BOOL, 1)
     for access in accesses:
@@ -94,7 +95,7 @@ def _version(code: Builder, loop: _Loop, accesses: list[ops.Access]) -> None:
     choice.otherwise.append(loop.loop)
     indices = {access.args[0] for access in accesses}
     for op in loop.inside:
-        if isinstance(op, ops.Access) and op in accesses:
+        if isinstance(op, ops.BufferAccess) and op in accesses:
             op.is_within = True
         elif isinstance(op, ops.Arith) and op.results[0] in indices:
             op.overflow = NEVER
@@ -108,12 +109,14 @@ def hoist_index_checks(function: Function) -> None:
         block.clear()
         for op in old:
             if isinstance(op, ops.Loop) and _is_simple(op, (loop := _Loop(op)).inside):
-                accesses = [a for a in loop.inside if isinstance(a, ops.Access) and loop.counts(a)]
+                accesses = [
+                    a for a in loop.inside if isinstance(a, ops.BufferAccess) and loop.counts(a)
+                ]
                 if accesses:
                     _version(Builder(block, op.line), loop, accesses)
                     continue
             block.append(op)
-            for inner in ops.usual_blocks(op):
+            for inner in queries.usual_blocks(op):
                 visit(inner)
 
     visit(function.body)

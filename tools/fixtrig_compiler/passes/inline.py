@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import Block, Function, Op
@@ -16,9 +16,9 @@ Finish = Callable[[Builder, list[Value]], None]  # takes what the inlined functi
 def _splice(code: Builder, callee: Function, arguments: list[Value], finish: Finish) -> None:
     renamed: dict[Any, Any] = dict(zip(callee.parameters, arguments, strict=True))
     scope = code.add(ops.Scope(body=copied(callee.body, renamed, own_variables=True)))
-    for op in ops.walk(scope.body):
+    for op in queries.walk(scope.body):
         op.line = op.line or code.line
-    for block in ops.every_block(scope.body):
+    for block in queries.every_block(scope.body):
         if block and isinstance(block[-1], ops.Return):
             returned = block.pop().args
             with code.into(block):
@@ -38,7 +38,7 @@ def _arguments(call: ops.Call, callee: Function) -> list[Value] | None:
     by_name = dict(zip(call.keywords, given[count:], strict=True))
     if len(given) != len(callee.parameters):
         return None
-    return [*given[:count], *(by_name[name] for name in callee.names[count:])]
+    return [*given[:count], *(by_name[name] for name in callee.parameter_names[count:])]
 
 
 def _guarded(
@@ -94,8 +94,8 @@ def inline_helpers(
 
     Without `into_arguments`, none is inlined between a method's lookup and its call.
     """
-    uses = ops.use_counts(function.body)
-    made = (op for op in ops.walk(function.body) if isinstance(op, ops.Box))
+    uses = queries.use_counts(function.body)
+    made = (op for op in queries.walk(function.body) if isinstance(op, ops.Box))
     boxes: dict[Value, Value] = {op.results[0]: op.args[0] for op in made}
 
     def expand(code: Builder, coming: list[Op], in_arguments: bool, is_rare: bool) -> int:
@@ -119,17 +119,17 @@ def inline_kernels(function: Function) -> None:
 
     def expand(code: Builder, coming: list[Op], in_arguments: bool, is_rare: bool) -> int:
         call = coming[0]
-        if not isinstance(call, ops.CallKernel):
+        if not isinstance(call, ops.CallDirect):
             return 0
-        if call.kernel.public and (in_arguments or is_rare):
+        if call.callee.library_path and (in_arguments or is_rare):
             return 0
-        variables = [Var("result", result.type, wraps=True) for result in call.results]
+        variables = [Var("result", result.type, may_wrap=True) for result in call.results]
 
         def finish(code: Builder, values: list[Value]) -> None:
             for variable, value in zip(variables, values, strict=True):
                 code.set(variable, value)
 
-        _splice(code, call.kernel, call.args, finish)
+        _splice(code, call.callee, call.args, finish)
         _rewrite(code.block[-1].blocks[0], expand, in_arguments, is_rare)
         _gather(code, variables, call.results)
         return 1

@@ -10,9 +10,13 @@ from fixtrig_compiler.ranges import INT32, Range
 
 _COMMUTATIVE = ("add", "mul", "and", "or", "xor", "min", "max")
 _SHIFTS = ("shl", "sar", "shr")
-_IDENTITIES = dict.fromkeys(("add", "sub", "or", "xor", *_SHIFTS), 0) | {"mul": 1, "div": 1}
+_IDENTITIES = dict.fromkeys(("add", "sub", "or", "xor", *_SHIFTS), 0) | {
+    "mul": 1,
+    "div": 1,
+    "bounded_div": 1,
+}
 _COUNTS = Range(0, 31)  # of a shift in 32 bits
-_SHARED = (ops.Arith, ops.Compare, ops.Convert, ops.CallKernel)
+_SHARED = (ops.Arith, ops.Compare, ops.Convert, ops.CallDirect)
 
 
 def _is_low_mask(value: int) -> bool:
@@ -41,7 +45,7 @@ class Narrower(Builder):
         if folded is not None:
             return folded
         if isinstance(op, _SHARED) and len(op.results) == 1:
-            detail = [getattr(op, name, None) for name in ("operator", "predicate", "kernel")]
+            detail = [getattr(op, name, None) for name in ("operator", "predicate", "callee")]
             wraps = getattr(op, "overflow", None) is WRAPS
             key: tuple[object, ...] = type(op), op.results[0].type, wraps, *detail, *op.args
             if (known := self.facts.computed.setdefault(key, op.results[0])) is not op.results[0]:
@@ -92,13 +96,12 @@ class Narrower(Builder):
             if isinstance(made, ops.Convert) and made.overflow is not WRAPS:
                 self._limit(made.args[0], limits)
 
-    def _settle(self, op: ops.Integer, exact: Range) -> list[Value] | None:
+    def _settle(self, op: ops.MayOverflow, exact: Range) -> list[Value] | None:
         """Give a result its range, and drop a check that cannot fail."""
         result = op.results[0]
         limits = LIMITS[result.type]
         if exact.within(limits):
-            is_kernels_division = op.overflow is WRAPS and getattr(op, "operator", "") == "div"
-            op.overflow, result.bounds = WRAPS if is_kernels_division else NEVER, exact
+            op.overflow, result.bounds = NEVER, exact
             return [Int(result.type, exact.low)] if exact.low == exact.high else None
         result.bounds = unknown(result.type, True) if op.overflow is WRAPS else exact.meet(limits)
         return None
@@ -158,7 +161,7 @@ class Narrower(Builder):
         if _IDENTITIES.get(op.operator) == constant:
             return a
         match op.operator, self.definitions.get(a):
-            case "div", _ if is_power:
+            case "div" | "bounded_div", _ if is_power:
                 return self.arith("sar", a, constant.bit_length() - 1)
             case "mod", _ if is_power:
                 return self.arith("and", a, constant - 1)

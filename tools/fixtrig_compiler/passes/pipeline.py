@@ -1,109 +1,143 @@
-"""The passes in their order, from a module's analysis to the IR that a back end takes."""
+"""Running a back end's passes, from a module's analysis to the IR that the back end writes out."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.recursion import may_recurse
 from fixtrig_compiler.errors import Refusal
-from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.copier import copied
+from fixtrig_compiler.ir import queries
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.lowering.statements import lower
-from fixtrig_compiler.passes.counted_loops import lower_counted_loops
-from fixtrig_compiler.passes.dead_code import remove_dead_code
-from fixtrig_compiler.passes.index_checks import hoist_index_checks
-from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
-from fixtrig_compiler.passes.roots import insert_roots
-from fixtrig_compiler.passes.safepoints import (
-    Costs,
-    insert_loop_safepoints,
-    insert_recursion_safepoints,
-)
-from fixtrig_compiler.passes.simplify import simplify
-from fixtrig_compiler.passes.speculate import version_expressions, version_loops
 
-Pass = Callable[[Function], None]
+LOWERING = "lower"  # the name under which the IR can be seen before any pass has run
 _MOST_OPERATIONS = 100_000  # in a function; so many make more code than a Pico can load
+
+Observer = Callable[[str, Function], None]  # is given a pass's name, and a function after it
 
 
 @dataclass(frozen=True)
-class Settings:
-    """What a back end asks of the passes."""
+class Context:
+    """What a pass may know beyond the function that it changes.
 
-    largest_helper: int  # the operations in a function that is still inlined
-    costs: Costs
-    has_cheap_calls: bool  # if not, kernels are inlined, and no code is made twice
+    `helper` gives the file's function on a line, after its early passes, if that may be inlined.
+    """
+
+    helper: Callable[[int], Function | None] = lambda line: None
+    may_recurse: bool = False
 
 
-def _run(function: Function, *passes: Pass) -> None:
-    for run in passes:
-        run(function)
-        if "FIXTRIG_VERIFY" in os.environ:
-            verify(function)
+@dataclass(frozen=True)
+class Pass:
+    """A named change to a function, made in place.
+
+    The passes named in `never_before` would undo what this one promises, or rely on what it
+    removes, so none of them may run after it.
+    """
+
+    name: str
+    run: Callable[[Function, Context], None]
+    never_before: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """A back end's passes. Every function of a file has the `early` ones before any has the rest.
+
+    A function may be inlined if the early passes leave it at most `largest_helper` operations.
+    """
+
+    early: Sequence[Pass]
+    late: Sequence[Pass]
+    largest_helper: int
+
+    def __post_init__(self) -> None:
+        passes = [*self.early, *self.late]
+        for position, earlier in enumerate(passes):
+            for later in passes[position + 1 :]:
+                if later.name in earlier.never_before:
+                    raise ValueError(f"{earlier.name} may not run before {later.name}")
+
+    @property
+    def names(self) -> list[str]:
+        """Each name after which the IR can be seen, once and in order."""
+        return list(dict.fromkeys([LOWERING, *(each.name for each in (*self.early, *self.late))]))
+
+
+def _ignore(name: str, function: Function) -> None:
+    pass
+
+
+def _finished(name: str, function: Function, observe: Observer) -> None:
+    if "FIXTRIG_VERIFY" in os.environ:
+        verify(function)
+    observe(name, function)
+
+
+def run_passes(
+    function: Function, passes: Sequence[Pass], context: Context, observe: Observer = _ignore
+) -> None:
+    """Run some passes on one function. With FIXTRIG_VERIFY set, verify it after each."""
+    for each in passes:
+        each.run(function, context)
+        _finished(each.name, function, observe)
 
 
 def _size(function: Function) -> int:
-    return sum(1 for _ in ops.walk(function.body))
+    return sum(1 for _ in queries.walk(function.body))
 
 
-def _finish(function: Function, settings: Settings, recurses: bool) -> None:
-    if settings.has_cheap_calls:
-        _run(function, version_loops, simplify, remove_dead_code, version_expressions)
-    _run(function, simplify)  # each time, the ranges at the heads of loops get tighter
-    shorten = partial(simplify, choose_forms=True, in_arguments=settings.has_cheap_calls)
-    _run(function, shorten, remove_dead_code)
-    _run(function, partial(insert_loop_safepoints, costs=settings.costs))
-    if recurses:
-        _run(function, insert_recursion_safepoints)
-    if settings.has_cheap_calls:
-        _run(function, hoist_index_checks, simplify, remove_dead_code)
-        _run(function, lower_counted_loops, insert_roots)
-    else:
-        _run(function, lower_counted_loops, inline_kernels, simplify, remove_dead_code)
-    if _size(function) > _MOST_OPERATIONS:
-        what = f"a function of over {_MOST_OPERATIONS} operations"
-        raise Refusal(None, what, "no board could load it, so loop over what repeats")
+class _Optimiser:
+    def __init__(
+        self, module: Module, pipeline: Pipeline, not_inlined: Collection[int], observe: Observer
+    ) -> None:
+        self._module, self._pipeline, self._observe = module, pipeline, observe
+        self._not_inlined = not_inlined
+        self._analysed = {function.node.lineno: function for function in module.functions}
+        # A function is None here while its early passes run, so that a recursion is not inlined.
+        self._started: dict[int, Function | None] = {}
+
+    def start(self, line: int) -> Function | None:
+        """Lower the function on a line and run its early passes, unless that has been done."""
+        if line not in self._started:
+            self._started[line] = None
+            with self._module.working_on(self._analysed[line]):
+                function = lower(self._analysed[line])
+                _finished(LOWERING, function, self._observe)
+                run_passes(function, self._pipeline.early, Context(self._helper), self._observe)
+            self._started[line] = function
+        return self._started[line]
+
+    def _helper(self, line: int) -> Function | None:
+        if line not in self._analysed or line in self._not_inlined:
+            return None
+        has_other_decorators = len(self._analysed[line].node.decorator_list) > 1
+        function = None if has_other_decorators else self.start(line)
+        return function if function and _size(function) <= self._pipeline.largest_helper else None
+
+    def finish(self, function: Function) -> None:
+        """Run a function's late passes."""
+        analysed = self._analysed[function.line]
+        with self._module.working_on(analysed):
+            context = Context(may_recurse=may_recurse(analysed, self._module))
+            run_passes(function, self._pipeline.late, context, self._observe)
+            if _size(function) > _MOST_OPERATIONS:
+                what = f"a function of over {_MOST_OPERATIONS} operations"
+                raise Refusal(None, what, "no board could load it, so loop over what repeats")
 
 
 def optimised(
-    module: Module, settings: Settings, wrapped: frozenset[int] = frozenset()
+    module: Module,
+    pipeline: Pipeline,
+    not_inlined: Collection[int] = (),
+    observe: Observer = _ignore,
 ) -> list[Function]:
-    """The IR of each `@fast` function. Those on the `wrapped` lines are never inlined."""
-    facts = {function.node.lineno: function for function in module.functions}
-    started: dict[int, Function | None] = {}  # None while it is under way, which ends a recursion
-
-    def start(line: int) -> Function | None:
-        if line not in started:
-            started[line] = None
-            with module.working_on(facts[line]):
-                function = lower(facts[line])
-                inline = partial(
-                    inline_helpers, helpers=helper, into_arguments=settings.has_cheap_calls
-                )
-                _run(function, lambda _: None, inline, simplify, remove_dead_code)
-            started[line] = function
-        return started[line]
-
-    def helper(line: int) -> Function | None:
-        is_plain = (
-            line in facts and line not in wrapped and not facts[line].node.decorator_list[1:]
-        )
-        function = start(line) if is_plain else None
-        return function if function and _size(function) <= settings.largest_helper else None
-
-    functions = [function for function in map(start, facts) if function]
+    """The IR of each `@fast` function of a file. Those on the lines `not_inlined` never are."""
+    optimiser = _Optimiser(module, pipeline, not_inlined, observe)
+    started = [optimiser.start(function.node.lineno) for function in module.functions]
+    functions = [function for function in started if function is not None]
     for function in functions:
-        with module.working_on(facts[function.line]):
-            _finish(function, settings, may_recurse(facts[function.line], module))
+        optimiser.finish(function)
     return functions
-
-
-def simplified_kernel(kernel: Function) -> Function:
-    """A copy of a kernel, with its constants folded."""
-    function = replace(kernel, body=copied(kernel.body, {}))
-    _run(function, simplify, remove_dead_code)
-    return function

@@ -8,19 +8,19 @@ then no more at risk than it is within the firmware's own functions.
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, Function, Op
 from fixtrig_compiler.ir.values import OBJECT, Temp, Value, Var
 
 # These take long, or may overwrite the last other reference to an object.
 _HAZARDS = (
-    *(ops.Call, ops.CallKernel, ops.Sum, ops.MakeList, ops.MakeTuple, ops.Poll),
+    *(ops.Call, ops.CallDirect, ops.Sum, ops.MakeList, ops.MakeTuple, ops.Poll),
     *(ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem, ops.Append),
 )
 
 
 def _is_hazard(op: Op) -> bool:
-    if isinstance(op, ops.Operate):
+    if isinstance(op, ops.BinaryOp):
         return op.operator not in ("<", "<=", ">", ">=", "==", "!=")
     return isinstance(op, _HAZARDS)
 
@@ -57,7 +57,7 @@ class _Liveness:
     def _within(self, op: Op, is_rare: bool) -> None:
         start = self._position
         for inner in op.blocks:
-            is_usual = any(inner is usual for usual in ops.usual_blocks(op))
+            is_usual = any(inner is usual for usual in queries.usual_blocks(op))
             self.block(inner, is_rare or not is_usual)
         if isinstance(op, ops.Loop):  # the next round needs what this one did
             for live in self.ranges.values():
@@ -73,7 +73,7 @@ def _slots(function: Function) -> dict[Value | Var, int]:
     """A slot for each variable of objects, and shared ones for the temporaries, by linear scan."""
     liveness = _Liveness()
     liveness.block(function.body, is_rare=False)
-    stores = (op for op in ops.walk(function.body) if isinstance(op, ops.Set))
+    stores = (op for op in queries.walk(function.body) if isinstance(op, ops.Set))
     variables = dict.fromkeys(op.var for op in stores if _needs_root(op, function))
     slots: dict[Value | Var, int] = {variable: slot for slot, variable in enumerate(variables)}
     busy_until: list[int] = []
@@ -98,7 +98,7 @@ def _needs_root(store: ops.Set, function: Function) -> bool:
 def insert_roots(function: Function) -> None:
     """Add a `Root` for each object in a variable, and each temporary that outlives a hazard."""
     slots = _slots(function)
-    for block in ops.every_block(function.body):
+    for block in queries.every_block(function.body):
         old = block[:]
         block.clear()
         for op in old:

@@ -8,9 +8,9 @@ to call, so short loops add up. A poll reads the clock, and only now and then do
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
-from fixtrig_compiler.ir.ops import Block, Effect, Function, Op
+from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.values import I32, I64, Int, Value, Var, bounds
 from fixtrig_compiler.passes.counted_loops import distance, has_ended, stop_of
 from fixtrig_compiler.ranges import INT32, Range
@@ -38,17 +38,17 @@ class Costs(NamedTuple):
 
 def _fixed_cycles(op: Op) -> int:
     is_wide = any(arg.type is I64 for arg in op.args)
-    if isinstance(op, ops.Arith) and op.operator in ("div", "mod"):
+    if isinstance(op, ops.Arith) and op.operator in ("div", "bounded_div", "mod"):
         return _LONG_DIVISION_CYCLES if is_wide else _KERNEL_CYCLES
     if isinstance(op, ops.MakeTuple | ops.MakeList | ops.Append):
         return _ALLOCATION_CYCLES
-    if isinstance(op, ops.CallKernel):
+    if isinstance(op, ops.CallDirect):
         return _KERNEL_CYCLES
     return _WIDE_CYCLES if is_wide else _WORD_CYCLES
 
 
 def _runs_code(operations: Iterable[Op]) -> bool:
-    return any(op.effect is Effect.RUNS_CODE for op in operations)
+    return any(op.side_effect is SideEffect.RUNS_CODE for op in operations)
 
 
 def _is_slow_unbox(op: Op) -> bool:
@@ -57,9 +57,9 @@ def _is_slow_unbox(op: Op) -> bool:
 
 def _slow_arms(block: Block) -> Iterator[Block]:
     """The rare arms that may take any time, and then go on with the loop."""
-    for op in ops.usual(block):
-        if isinstance(op, ops.If) and op.rare and op.then and not op.then[-1].jumps:
-            inside = list(ops.walk(op.then))
+    for op in queries.walk_usual(block):
+        if isinstance(op, ops.If) and op.rare and op.then and not op.then[-1].is_jump:
+            inside = list(queries.walk(op.then))
             if _runs_code(inside) or any(map(_is_slow_unbox, inside)):
                 yield op.then
 
@@ -88,8 +88,8 @@ class _Inserter:
             block.append(op)
             if isinstance(op, ops.If) and op.rare:
                 self.block(op.then, is_rare=True)
-            total += max((self.block(arm, is_rare) for arm in ops.usual_blocks(op)), default=0)
-            if op.effect is Effect.RUNS_CODE:
+            total += max((self.block(arm, is_rare) for arm in queries.usual_blocks(op)), default=0)
+            if op.side_effect is SideEffect.RUNS_CODE:
                 total += self._costs.of_code(op)
             else:
                 total += self._costs.slowdown * _fixed_cycles(op)
@@ -98,19 +98,19 @@ class _Inserter:
     def _loop(self, code: Builder, loop: ops.Loop, is_rare: bool) -> int:
         slow_arms = list(_slow_arms(loop.body))
         cycles = self.block(loop.body, is_rare) + _JUMP_CYCLES
-        usual = list(ops.usual(loop.body))
+        usual = list(queries.walk_usual(loop.body))
         # The rare version of a loop is the one for long ints, which are slow to unbox.
         is_steady = not _runs_code(usual) and not (is_rare and any(map(_is_slow_unbox, usual)))
         is_light = is_steady and cycles <= _HEAVIEST_STRIP_ROUND
         is_pure = is_steady and not slow_arms
-        total = (ops.most_rounds(loop) or INT32.high) * cycles
+        total = (queries.most_rounds(loop) or INT32.high) * cycles
         if is_pure and total <= _FREE_CYCLES:
             code.block.append(loop)
             return total
         if is_pure and total <= TANK:
             _safepoint(code, Int(I32, total))
             code.block.append(loop)
-        elif is_light and isinstance(loop, ops.Count) and abs(loop.step) < TANK // 2:
+        elif is_light and isinstance(loop, ops.CountedLoop) and abs(loop.step) < TANK // 2:
             _strip_mine(code, loop, cycles, slow_arms)
         elif is_pure and cycles <= _TINY_CYCLES:
             _draw_now_and_then(code, loop, cycles)
@@ -122,7 +122,7 @@ class _Inserter:
         return 0
 
 
-def _strip_mine(code: Builder, loop: ops.Count, cycles: int, slow_arms: list[Block]) -> None:
+def _strip_mine(code: Builder, loop: ops.CountedLoop, cycles: int, slow_arms: list[Block]) -> None:
     """Split a loop into an outer one that has the safepoint, and an inner one that has none.
 
     Each of `slow_arms` makes its round the last of the strip.
@@ -153,7 +153,7 @@ def _strip_mine(code: Builder, loop: ops.Count, cycles: int, slow_arms: list[Blo
         if loop.through:  # a callback may shorten it
             with code.into(polling):
                 code.set(strip_end, code.arith("min", code.get(strip_end), stop_of(code, loop)))
-        inner = ops.Count(body=loop.body, step=loop.step, results=loop.results)
+        inner = ops.CountedLoop(body=loop.body, step=loop.step, results=loop.results)
         if slow_arms:
             inner.until = strip_end
         code.add(inner, first, code.get(strip_end))
@@ -187,7 +187,7 @@ def insert_recursion_safepoints(function: Function) -> None:
     """
     code = Builder([], function.line)
     on_entry = code.value(ops.CountEntries(1), I32)
-    for block in ops.every_block(function.body):
+    for block in queries.every_block(function.body):
         if block and isinstance(block[-1], ops.Return):
             returning = block.pop()
             # A tuple that is returned stays next to the return, so that it may need no heap.

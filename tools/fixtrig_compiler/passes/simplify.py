@@ -49,7 +49,7 @@ class _Simplifier(Narrower):
                 return False
             if not control:
                 self._renamed.update(zip(op.results, self.emit(op), strict=True))
-            if self.block and self.block[-1].jumps:
+            if self.block and self.block[-1].is_jump:
                 return False
         return True
 
@@ -96,11 +96,11 @@ class _Simplifier(Narrower):
         before = self.facts
         before.enter(op)
         self.block.append(op)
-        self._exits[op.label] = [before] * isinstance(op, ops.Count)
+        self._exits[op.label] = [before] * isinstance(op, ops.CountedLoop)
         self._arm(op.body, before.copy())
         return self._meet(before, self._exits.pop(op.label), as_they_are=False)
 
-    def _do_Count(self, op: ops.Count) -> bool:
+    def _do_CountedLoop(self, op: ops.CountedLoop) -> bool:
         start, stop = map(self.facts.range, op.args)
         ends = (start.low, stop.high - 1) if op.step > 0 else (stop.low + 1, start.high)
         if ends[0] > ends[1]:
@@ -112,7 +112,9 @@ class _Simplifier(Narrower):
 
     def _fold_Get(self, op: ops.Get) -> list[Value] | None:
         result = op.results[0]
-        held = self.facts.variables.get(op.var) or Held(None, unknown(op.var.type, op.var.wraps))
+        held = self.facts.variables.get(op.var) or Held(
+            None, unknown(op.var.type, op.var.may_wrap)
+        )
         if held.value:
             return [held.value]
         result.bounds = held.range.meet(result.bounds or held.range)
@@ -166,14 +168,14 @@ class _Simplifier(Narrower):
         is_known = NONE in op.args and all(a == NONE or self._unboxed(a) for a in op.args)
         return [Int(BOOL, int(op.args == [NONE, NONE]))] if is_known else None
 
-    def _fold_Operate(self, op: ops.Operate) -> list[Value] | None:
+    def _fold_BinaryOp(self, op: ops.BinaryOp) -> list[Value] | None:
         a, b = map(self._unboxed, op.args)
         if not (a and b and op.operator in _PREDICATES):
             return None
         test = self.compare(_PREDICATES[op.operator], self.convert(a, I64), self.convert(b, I64))
         return [self.convert(test, op.results[0].type)]
 
-    def _fold_GetItem(self, op: ops.Item) -> None:
+    def _fold_GetItem(self, op: ops.Subscript) -> None:
         is_slice = len(op.args) > 3
         key = None if is_slice else self._unboxed(op.args[1])
         if key and key.type is not BOOL and (word := self.narrowed(key)):
@@ -186,12 +188,12 @@ class _Simplifier(Narrower):
         is_known = isinstance(made, ops.MakeTuple) and len(made.args) == len(op.results)
         return made.args if made and is_known else None
 
-    def _fold_CallKernel(self, op: ops.CallKernel) -> list[Value] | None:
-        if not op.kernel.public:
+    def _fold_CallDirect(self, op: ops.CallDirect) -> list[Value] | None:
+        if not op.callee.library_path:
             return None
         ranges = list(map(self.facts.range, op.args))
         result: Temp = op.results[0]
-        result.bounds = forms.result_range(op.kernel.public, ranges)
+        result.bounds = forms.result_range(op.callee.library_path, ranges)
         if (constant := forms.constant_result(op)) is not None:
             return [Int(I32, constant)]
         if self._choose_forms and (self._in_arguments or not self._methods):

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
-from fixtrig_compiler.ir.ops import CHECKED, NEVER, Block, Effect, Function, Op
+from fixtrig_compiler.ir.ops import CHECKED, NEVER, Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.values import (
     BOOL,
     I32,
@@ -40,9 +40,9 @@ class _LoopVersioner:
     """A loop's own variables are kept unboxed, and what it only reads is unboxed before it."""
 
     def __init__(self, loop: ops.Loop) -> None:
-        self.loop, inside = loop, list(ops.walk(loop.body))
-        self._made = ops.definitions(loop.body)
-        usual = list(ops.usual(loop.body))
+        self.loop, inside = loop, list(queries.walk(loop.body))
+        self._made = queries.definitions(loop.body)
+        usual = list(queries.walk_usual(loop.body))
         unboxed = [op.args[0] for op in usual if isinstance(op, ops.Unbox)]
         self.steady = [
             v for v in dict.fromkeys(unboxed) if type(v) is Temp and v not in self._made
@@ -56,7 +56,7 @@ class _LoopVersioner:
             if isinstance(made, ops.Get) and made.var not in self.carried:
                 self._carry(made.var)
         saved = len(self.steady) + 2 * len(self.carried)
-        calls = sum(op.effect is Effect.RUNS_CODE for op in usual)
+        calls = sum(op.side_effect is SideEffect.RUNS_CODE for op in usual)
         is_light = calls <= saved or I64 in self.carried.values()
         self.pays = saved > 0 and is_light and len(usual) <= _LARGEST_LOOP
 
@@ -130,7 +130,7 @@ def version_loops(function: Function) -> None:
                 tested.update(versioner.carried)
                 continue
             block.append(op)
-            for inner in ops.usual_blocks(op):
+            for inner in queries.usual_blocks(op):
                 visit(inner)
 
     visit(function.body)
@@ -162,7 +162,7 @@ def _run_at(block: Block, start: int) -> Block:
 
 def _version_run(code: Builder, run: Block, uses: Counter[Value], sums: set[Value]) -> None:
     """`sums` has the earlier results that have 64 bits, but with small ints most likely fit 32."""
-    inner_uses = ops.use_counts(run)
+    inner_uses = queries.use_counts(run)
     kept = [result for op in run for result in op.results if uses[result] > inner_uses[result]]
     operators = {op.operator for op in run if isinstance(op, ops.Arith)}
     if not operators & {"mul", "shl"}:
@@ -170,7 +170,7 @@ def _version_run(code: Builder, run: Block, uses: Counter[Value], sums: set[Valu
     if operators <= {"add", "sub"} and all(result.type is I64 for result in kept):
         code.block.extend(run)  # a wide sum costs less than the test
         return
-    variables = [Var("merged", result.type, wraps=True) for result in kept]
+    variables = [Var("merged", result.type, may_wrap=True) for result in kept]
     unboxed = (op.args[0] for op in run if isinstance(op, ops.Unbox))
     objects = list(dict.fromkeys(unboxed))
     test = code.value(ops.IsInt(), BOOL, *objects)
@@ -191,7 +191,7 @@ def _version_run(code: Builder, run: Block, uses: Counter[Value], sums: set[Valu
 
 def version_expressions(function: Function) -> None:
     """Do so for each run of wide arithmetic on objects."""
-    uses, sums = ops.use_counts(function.body), set[Value]()
+    uses, sums = queries.use_counts(function.body), set[Value]()
 
     def visit(block: Block) -> None:
         old, at = block[:], 0
@@ -203,7 +203,7 @@ def version_expressions(function: Function) -> None:
                 _version_run(Builder(block, op.line), run, uses, sums)
                 continue
             block.append(op)
-            for inner in ops.usual_blocks(op):
+            for inner in queries.usual_blocks(op):
                 visit(inner)
 
     visit(function.body)

@@ -11,7 +11,8 @@ from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import defaults, parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
-from fixtrig_compiler.passes.pipeline import Settings, optimised
+from fixtrig_compiler.passes import catalogue as passes
+from fixtrig_compiler.passes.pipeline import Pipeline, optimised
 from fixtrig_compiler.passes.safepoints import TANK, Costs
 from fixtrig_compiler.viper import support
 from fixtrig_compiler.viper.function import Unit, built_name
@@ -34,16 +35,29 @@ def {name}({parameters}):
 
 def _cycles_of_code(op: ops.Op) -> int:
     """Viper cannot tell when the firmware was slow, so this is by how likely that is."""
-    is_slice = isinstance(op, ops.Item) and len(op.args) > 3
-    is_comparison = isinstance(op, ops.Operate) and op.operator in ("<", "<=", ">", ">=")
+    is_slice = isinstance(op, ops.Subscript) and len(op.args) > 3
+    is_comparison = isinstance(op, ops.BinaryOp) and op.operator in ("<", "<=", ">", ">=")
     if is_slice or isinstance(op, ops.Sum):
         return TANK + 1
-    if isinstance(op, ops.Call | ops.Operate) and not is_comparison:
+    if isinstance(op, ops.Call | ops.BinaryOp) and not is_comparison:
         return TANK // 2 + 1
     return TANK // 16
 
 
-SETTINGS = Settings(80, Costs(_SLOWDOWN, _cycles_of_code), has_cheap_calls=False)
+PIPELINE = Pipeline(
+    early=[passes.inline_helpers(in_method_calls=False), passes.SIMPLIFY, passes.DEAD_CODE],
+    late=[
+        passes.SIMPLIFY,
+        passes.short_forms(in_method_calls=False),
+        passes.DEAD_CODE,
+        passes.insert_safepoints(Costs(_SLOWDOWN, _cycles_of_code)),
+        passes.LOWER_COUNTED_LOOPS,
+        passes.INLINE_KERNELS,
+        passes.SIMPLIFY,
+        passes.DEAD_CODE,
+    ],
+    largest_helper=80,
+)
 _NAMELESS = ("property", "staticmethod", "classmethod", "setter", "deleter")  # these read no name
 
 
@@ -84,7 +98,7 @@ class Viper:
         self._names_read = _names_read(module)
         self._keyword_calls = {*given_keywords, *keyword_calls(module.tree)}
         wrapped = frozenset(f.node.lineno for f in module.functions if self._is_wrapped(f))
-        self.functions = optimised(module, SETTINGS, wrapped)
+        self.functions = optimised(module, PIPELINE, wrapped)
 
     def _keeps_name(self, node: ast.FunctionDef) -> bool:
         others = map(_last_name, node.decorator_list[:-1])
@@ -116,7 +130,7 @@ class Viper:
         if calls_super(facts):
             signature.kwonlyargs.append(ast.arg(OWN_CLASS))
             signature.kw_defaults = [*signature.kw_defaults, ast.Name("lambda: __class__")]
-        call = f"{name}({', '.join(function.names)}{'()' * calls_super(facts)})"
+        call = f"{name}({', '.join(function.parameter_names)}{'()' * calls_super(facts)})"
         wrapper = f"def {node.name}({ast.unparse(signature)}): return {call}"
         return [wrapper] if self._keeps_name(node) else ["@micropython.native", wrapper]
 

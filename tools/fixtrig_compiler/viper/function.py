@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from fixtrig_compiler.errors import Failure
-from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import Block, Effect, Op
+from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir.ops import Block, Op, SideEffect
 from fixtrig_compiler.ir.values import Built, Int, Label, Literal, Table, Value
 from fixtrig_compiler.ranges import SMALL
 from fixtrig_compiler.viper import support
@@ -125,7 +125,7 @@ class Writer:
         for op in block:
             self.line = op.line
             getattr(self, f"_{type(op).__name__}")(op)
-            if op.effect is Effect.RUNS_CODE and not isinstance(op, ops.GetMethod):
+            if op.side_effect is SideEffect.RUNS_CODE and not isinstance(op, ops.GetMethod):
                 self.after_code()
 
     def after_code(self) -> None:
@@ -157,7 +157,7 @@ class Writer:
             self.at_a_meeting()
 
     def _Scope(self, op: ops.Scope) -> None:
-        earlier = (inner for inner in ops.walk(op.body[:-1]) if isinstance(inner, ops.Break))
+        earlier = (inner for inner in queries.walk(op.body[:-1]) if isinstance(inner, ops.Break))
         if isinstance(op.body[-1], ops.Loop) and all(
             jump.label is not op.label for jump in earlier
         ):

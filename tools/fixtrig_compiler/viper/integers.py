@@ -30,7 +30,7 @@ from fixtrig_compiler.viper.support import MARK
 from fixtrig_compiler.viper.tree import Code, Local, Part, code, number
 
 _SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "div": "//", "mod": "%", "shl": "<<", "sar": ">>"}
-_SYMBOLS |= {"and": "&", "or": "|", "xor": "^", "min": "<", "max": ">"}
+_SYMBOLS |= {"bounded_div": "//", "and": "&", "or": "|", "xor": "^", "min": "<", "max": ">"}
 _SYMBOLS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "ult": "<", "ule": "<="}
 _SAFE_BITS = 30  # a sum or a quotient of operands with so many fits a word
 _BOX = "$box(int({}) >> 16, int({}) & 0xFFFF)"
@@ -261,9 +261,9 @@ class Integers(Writer):
         is_plain = self.is_rare or bounds(value).within(SMALL)
         return self.word(value) if is_plain else self.boxed(value, Local(True))
 
-    def _CallKernel(self, op: ops.CallKernel) -> None:
+    def _CallDirect(self, op: ops.CallDirect) -> None:
         """One that was not inlined is the library's own."""
-        path = op.kernel.public
+        path = op.callee.library_path
         self.unit.imports.add(path)
         arguments = list(map(self._argument, op.args, library.argument_bits(path)))
         call = f"int(${path.replace('.', '_')}({', '.join(['{}'] * len(arguments))}))"

@@ -126,11 +126,11 @@ class Objects(Integers):
 
     # Operators and items
 
-    def _Operate(self, op: ops.Operate) -> None:
+    def _BinaryOp(self, op: ops.BinaryOp) -> None:
         a, b = self._objects(op.args)
-        if op.operator.endswith("=") and op.operator not in ("<=", ">=", "==", "!="):
+        if op.in_place:
             result = self.let(self.local(op.results[0], True), "{}", a)
-            self.do(f"{{}} {op.operator} {{}}", result, b)
+            self.do(f"{{}} {op.operator}= {{}}", result, b)
         else:
             self._result(op, f"{{}} {op.operator} {{}}", a, b)
 

@@ -15,7 +15,7 @@ from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.constants import OPERATORS
 from fixtrig_compiler.analysis.scopes import body_of
 from fixtrig_compiler.errors import Failure
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import WRAPS
 from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, Int, Table, Temp, Type, Value, Var
@@ -25,7 +25,13 @@ Kernel = Callable[..., Any]
 _PUBLIC = {kernel: path for path, kernel in library.KERNELS.items()}
 _CASTS = ("int", "uint", "ptr8", "long")
 _SPELLINGS: dict[type, str] = {
-    **{ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div", ast.Mod: "mod"},
+    **{
+        ast.Add: "add",
+        ast.Sub: "sub",
+        ast.Mult: "mul",
+        ast.FloorDiv: "bounded_div",
+        ast.Mod: "mod",
+    },
     **{
         ast.LShift: "shl",
         ast.RShift: "sar",
@@ -217,7 +223,7 @@ class _Lowerer(Builder):
             detail, given, notes = self._constant(given[0]), given[1:], notes[1:]
         wanted = [*map(_kind, notes), *["int"] * len(given)]
         values = [word.value for word in map(self.cast, list(map(self.word, given)), wanted)]
-        op = ops.Primitive(callee.__name__, detail) if is_primitive else call_of(lowered(callee))
+        op = ops.Primitive(callee, detail) if is_primitive else call_of(lowered(callee))
         made = _result_kinds(callee)
         op.results = [Temp(_type(kind)) for kind in made]
         return list(map(_Word, self.add(op, *values).results, made))
@@ -228,18 +234,18 @@ def _gives_up(block: ops.Block) -> bool:
     match block[-2:]:
         case [*_, ops.Fail()]:
             return True
-        case [ops.CallKernel(kernel), ops.Return()]:
-            return bool(kernel.public)
+        case [ops.CallDirect(kernel), ops.Return()]:
+            return bool(kernel.library_path)
     return False
 
 
-def call_of(kernel: ops.Function) -> ops.CallKernel:
+def call_of(kernel: ops.Function) -> ops.CallDirect:
     """An operation that calls a kernel."""
-    return ops.CallKernel(kernel, any(map(_is_felt, ops.walk(kernel.body))))
+    return ops.CallDirect(kernel, any(map(_is_felt, queries.walk(kernel.body))))
 
 
 def _is_felt(op: ops.Op) -> bool:
-    return isinstance(op, ops.Fail | ops.Primitive) or getattr(op, "raises", False)
+    return isinstance(op, ops.Fail | ops.Primitive) or getattr(op, "has_side_effects", False)
 
 
 @cache
@@ -257,4 +263,4 @@ def lowered(kernel: Kernel, constants: tuple[int | None, ...] = ()) -> ops.Funct
     code.add(ops.Return(), *[Int(type, 0) for type in returns])
     module = kernel.__module__.split(".", 2)[2]  # such as "public.core" or "runtime.names"
     name = ".".join([module, node.name, *(str(c) for c in constants if c is not None)])
-    return ops.Function(name, given, returns, code.block, public=_PUBLIC.get(kernel, ""))
+    return ops.Function(name, given, returns, code.block, library_path=_PUBLIC.get(kernel, ""))
