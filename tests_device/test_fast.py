@@ -44,7 +44,8 @@ def on_a_board(topic, setup):
     """What each case yields, or else its traceback."""
     sources = {name: script(name) for name in ("fast_expect", "fast_sibling", f"fast_{topic}")}
     with holding(setup, sources) as board:
-        board.run(f"import fast_expect as expect, fast_{topic} as cases")
+        board.run("import gc\ngc.threshold(8192)")  # or an M0's heap has no gap for the code
+        board.run(f"import fast_expect as expect, fast_{topic} as cases\ngc.threshold(-1)")
         board.run(f"expect.backend = {setup.backend!r}")
         observed = {}
         for name in board.value("expect.cases(cases)"):

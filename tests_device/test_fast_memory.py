@@ -54,14 +54,13 @@ def expected_digest(name):
 
 def recursions():
     """A module in which each function named `recurse_...` goes on until the stack is used up."""
-    hundred = items(100, every=3)
+    hundred = [f"SOURCE[{at & 3}]" if at % 3 == 0 else str(at) for at in range(100)]
     names = [f"v{at}" for at in range(100)]
     many_locals = "; ".join(f"{name} = SOURCE[{at & 3}]" for at, name in enumerate(names))
     source = f"""{IMPORTS}
 SOURCE = [1, 2, 3, 4]
 
-def takes_any(*arguments):
-    return 0
+takes_any = max  # a builtin, since a function of bytecode would overrun the stack by itself
 
 @fast
 def leaf_with_a_literal(a):
@@ -71,12 +70,12 @@ def leaf_with_a_literal(a):
 def leaf_with_locals(a):
     {many_locals}
     SOURCE[0] = a
-    return {" ^ ".join(reversed(names))}
+    return {" and ".join(reversed(names))}
 
 @fast
 def recurse_with_locals(a):
     {many_locals}
-    return recurse_with_locals(a + 1) ^ {" ^ ".join(names)}
+    return recurse_with_locals(a + 1) and {" and ".join(names)}
 
 @fast
 def recurse_with_arguments(a):
@@ -107,10 +106,11 @@ HOLDERS = [name for name in vars(plain(script("fast_holding"))) if name.startswi
 def test_huge_literals_and_deep_recursion(setup):
     sources = LITERALS | {"recursions": recursions(), "fast_expect": script("fast_expect")}
     with holding(setup, sources) as board:
-        board.run(f"import gc, sys, recursions\nfrom fast_expect import attempt\n{_DIGEST}")
+        board.run(f"import gc, sys\nfrom fast_expect import attempt\n{_DIGEST}")
         for name in LITERALS:
             assert ask(board, f"digest(__import__({name!r}).f({HUGE}))") == expected_digest(name)
             board.run(f"del sys.modules[{name!r}]\ngc.collect()")  # the M0 cannot hold them all
+        board.run("import recursions")
         for name in RECURSIONS:
             assert ask(board, f"attempt(recursions.{name}, 0)") == "RuntimeError", name
 
@@ -120,6 +120,7 @@ def pico(request):
     sources = {name: script(name) for name in ("fast_stack", "fast_holding")}
     sources |= {name: LITERALS[name] for name in ON_THE_PICO}
     with holding(request.param, sources | {"recursions": recursions()}) as board:
+        board.backend = request.param.backend
         yield board
 
 
@@ -143,7 +144,9 @@ def test_what_built_code_holds_is_on_the_stack(pico):
 def test_recursion_to_the_limit_leaves_the_heap_alone(pico):
     start_afresh(pico, "recursions")
     for name in RECURSIONS:
-        allowed = FIRMWARES_OVERRUN if "in_bytecode" in name else 0
+        # Viper's frames, like bytecode's, are laid out by MicroPython's own compiler.
+        is_the_firmwares = "in_bytecode" in name or pico.backend == "viper"
+        allowed = FIRMWARES_OVERRUN if is_the_firmwares else 0
         for frames in (0, 2):  # so that the limit falls at different places within a frame
             call = f"fast_stack.watching_the_heap(recursions.{name}, 0, {frames})"
             result, overrun = ask(pico, call)

@@ -21,6 +21,7 @@ WORK = {
     "iterating_over_a_buffer": 40_000,
     "indexing_a_buffer": 40_000,
     "recursion_through_a_constructor": 4096,
+    "recursion_with_heavy_levels": 500,
     "recursion_through_a_table": 16_384,
     "recursion_through_a_property": 8192,
     "recursion_through_another_module": 8192,

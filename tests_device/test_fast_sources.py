@@ -139,3 +139,18 @@ def test_a_long_elif_chain(setup):
         board.run("import chains")
         for name in ("returning", "assigning"):
             assert ask(board, f"[chains.{name}(x) for x in {CHOICES}]") == CHOSEN
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "G: Final = 3\nif not G:\n min = max",
+        "G: Final = 2\ntry:\n from fixtrig import no_such_name\nexcept ImportError:\n G = 3",
+    ],
+)
+@pytest.mark.parametrize("setup", SETUPS[:2], ids=str)
+def test_a_binding_that_may_or_may_not_run(setup, start):
+    source = f"{IMPORTS}{start}\n@fast\ndef f(x: int):\n    return min(x, 9) * G\n"
+    assert checked(source).f(5) == 15
+    with holding(setup, {"users": source}) as board:
+        assert ask(board, "__import__('users').f(5)") == 15

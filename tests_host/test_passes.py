@@ -13,7 +13,7 @@ from fixtrig_compiler.passes.facts import Facts, Held
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
 from fixtrig_compiler.passes.roots import insert_roots
-from fixtrig_compiler.passes.safepoints import Costs, insert_loop_safepoints
+from fixtrig_compiler.passes.safepoints import Costs, insert_safepoints
 from fixtrig_compiler.passes.simplify import simplify
 from fixtrig_compiler.passes.speculate import version_expressions, version_loops
 from fixtrig_compiler.ranges import Range
@@ -21,7 +21,7 @@ from tests_host.fast_support import IMPORTS, optimised_ir
 from tests_host.ir_support import after, lowered, tidy
 
 BUFFERS = "a: int, b: Int16Array, c: Int16Array"
-add_safepoints = partial(insert_loop_safepoints, costs=Costs(1, lambda _: 100))
+add_safepoints = partial(insert_safepoints, costs=Costs(1, lambda _: 100), may_recurse=False)
 
 
 def is_left_alone(ir, run):

@@ -154,6 +154,17 @@ def recursion_through_a_table(n: int):
 TABLE = [recursion_through_a_table]
 
 
+@fast
+def heavy_descent(depth: int):
+    return sum(SAMPLES) + heavy_descent(depth - 1) if depth else 0
+
+
+def recursion_with_heavy_levels(n):
+    for _ in range(n // 16):
+        heavy_descent(16)
+    heavy_descent(n % 16)
+
+
 def recursion_through_a_property(n):
     meter = Meter()
     meter.n = n

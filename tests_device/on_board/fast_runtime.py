@@ -1,6 +1,7 @@
 """Built code and the interpreter: the collector, the stack, exceptions and the scheduler."""
 
 import gc
+import sys
 from array import array
 
 import fast_expect
@@ -279,7 +280,7 @@ def wait_in_a_range_object(ticker, steps=range(2_000_000)):
 
 
 @fast
-def wait_in_recursion(ticker, depth=8):
+def wait_in_recursion(ticker, depth=18):
     if ticker.is_done or not depth:
         return 0 if ticker.is_done else PATIENCE + 1
     return min(wait_in_recursion(ticker, depth - 1), wait_in_recursion(ticker, depth - 1))
@@ -305,7 +306,7 @@ def case_a_loop_serves_callbacks_on_a_board():
 @fast
 def wait_calling(ticker, function):
     rounds = 0
-    while not ticker.is_done and rounds < 1000:
+    while not ticker.is_done and rounds <= PATIENCE:
         function(rounds)
         rounds += 1
     return rounds
@@ -315,7 +316,8 @@ def case_a_loop_that_calls_out_serves_callbacks_within_32_rounds_on_a_board():
     for function in (abs, lambda value: value, sin):  # none has a jump, to serve them itself
         with Ticker() as ticker:
             rounds = wait_calling(ticker, function)
-        assert rounds <= 3 * 32, (function, rounds)
+        # With a clock, it waits for the time to come, and the Pico's tests time that.
+        assert rounds <= (PATIENCE if sys.platform == "linux" else 3 * 32), (function, rounds)
 
 
 @fast

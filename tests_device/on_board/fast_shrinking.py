@@ -208,3 +208,19 @@ def case_no_annotation_on_a_board():
 def case_reading_on_a_board():
     for loop in (reading, iterating, enumerating):
         check(loop)
+
+
+@fast
+def iterating_around_a_loop(buffer: Uint8Array, passes: int):
+    buffer[0], last, noise = 1, len(buffer) - 1, 1
+    for _ in range(passes):
+        for item in buffer:
+            if item == 255:
+                return "read past the end"
+            for j in range(passes % 7 + last):
+                noise = (noise * 5 + j) & 0xFFFF
+        buffer[last] = noise & 63 | 1
+
+
+def case_an_inner_loop_polls_on_a_board():
+    check(iterating_around_a_loop)

@@ -19,7 +19,8 @@ _ERROR = """def {prefix}error(failure, line, kinds=({kinds},)):
 """
 INSTEAD = "{prefix}instead = lambda built: lambda _: built\n"
 # Bytecode serves one soft callback at each jump, of the 8 that can wait, and gives up the GIL
-# after 32 jumps. With no `time`, `int` stands in for a stopped clock, and so every poll serves.
+# after 32 jumps. Each round here has 8, and an rp2 needs only one round, as it has no GIL.
+# With no `time`, `int` stands in for a stopped clock, and so every poll serves.
 SERVING = """try:
     from utime import ticks_us as {prefix}clock
 except ImportError:

@@ -1,6 +1,7 @@
 """What the names at the top of a user's file stand for, where the file alone can tell."""
 
 import ast
+import builtins
 import math
 from collections.abc import Container, Iterator
 from contextlib import suppress
@@ -19,13 +20,16 @@ _READERS = ("get", "items", "keys", "values", "copy")
 
 
 def _is_import_of_fixtrig(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        modules = ["." * node.level + (node.module or "")]
-    elif isinstance(node, ast.Import):
-        modules = [alias.name for alias in node.names]
-    else:
+    """Whether a statement imports only what the library has, and so cannot fail."""
+    if isinstance(node, ast.Import):
+        return all(library.public_names(alias.name) for alias in node.names)
+    if not isinstance(node, ast.ImportFrom) or node.level or not node.module:
         return False
-    return all(module.partition(".")[0] == "fixtrig" for module in modules)
+    known = library.public_names(node.module)
+    return bool(known) and all(
+        alias.name in (*known, "*") or library.public_names(f"{node.module}.{alias.name}")
+        for alias in node.names
+    )
 
 
 def _stand_ins(node: ast.Try) -> Iterator[ast.AST]:
@@ -41,6 +45,12 @@ def _stand_ins(node: ast.Try) -> Iterator[ast.AST]:
             is_marker = getattr(part, "id", getattr(part, "name", "")) in markers
             if all(imports) or (any(imports) and is_marker):
                 yield part
+
+
+def _always_runs_whole(node: ast.AST) -> bool:
+    if isinstance(node, ast.Try):
+        return all(map(_is_import_of_fixtrig, node.body))
+    return not isinstance(node, ast.If | ast.For | ast.While | ast.With)
 
 
 def _rebound_by_globals(tree: ast.Module) -> set[str] | None:
@@ -69,6 +79,7 @@ class Names:
         self.const_names: set[str] = set()  # those too, and any whose values we do not know
         self.wide: set[str] = set()  # the globals that are given a constant past 32 bits
         self._anything_changes = False
+        self._is_conditional = False  # whether the statement that is being read may not run
         through_globals = _rebound_by_globals(tree)
         declared = (node.names for node in ast.walk(tree) if isinstance(node, ast.Global))
         self._changing = set().union(*declared, through_globals or ())
@@ -83,6 +94,8 @@ class Names:
         }
 
     def _bind(self, name: str, meaning: Meaning) -> None:
+        if self._is_conditional and hasattr(builtins, name):  # it may still be the builtin
+            meaning = None
         if self._meanings.setdefault(name, meaning) != meaning:
             self._meanings[name] = None
 
@@ -91,6 +104,8 @@ class Names:
         skipped: set[ast.AST] = set()
         unconditional = set(tree.body)
         for node in own_nodes(tree):
+            if node in unconditional:
+                self._is_conditional = not _always_runs_whole(node)
             if node in skipped:
                 continue
             match node:
@@ -113,7 +128,7 @@ class Names:
                     skipped.update(ast.walk(node))
                 case _ if isinstance(node, (*SCOPES, ast.ExceptHandler)):
                     function = node if isinstance(node, ast.FunctionDef) else None
-                    self._bind(getattr(node, "name", ""), function)
+                    self._bind(getattr(node, "name", None) or "", function)
                     self._read_consts(node)
 
     def _read_consts(self, scope: ast.AST) -> None:

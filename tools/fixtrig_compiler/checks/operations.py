@@ -4,7 +4,7 @@ import builtins
 import operator
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from fixtrig_compiler import errors
 from fixtrig_compiler.analysis.low_bits import MOST_BITS, Demand
@@ -13,6 +13,9 @@ from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ranges import INT32, INT64, Range
 
 _LONGEST_SHOWN = 100  # bits
+_PYTHONS_OWN = ("builtins", "enum")
+_NO_OPERATORS = ("__doc__", "__new__", "__repr__", "__hash__")
+_OPERATOR_NAMES = {name for name in vars(int) if name[:2] == "__" and name not in _NO_OPERATORS}
 _WORD_MASK = (1 << MOST_BITS) - 1
 
 
@@ -36,9 +39,17 @@ def _within(place: Place, value: int, limits: Range, failure: Failure) -> int:
     raise place.error(failure, detail)
 
 
+def _is_plain_int(value: object) -> TypeGuard[int]:
+    """Whether it is an int, and of no subclass that has operators of its own."""
+    if not isinstance(value, int):
+        return False
+    subclasses = (kind for kind in type(value).__mro__ if kind.__module__ not in _PYTHONS_OWN)
+    return not any(name in _OPERATOR_NAMES for kind in subclasses for name in vars(kind))
+
+
 def integer(place: Place, value: object, demand: Demand = None) -> int:
     """An operand: an int, which fits 64 bits unless only its low ones are wanted."""
-    if not isinstance(value, int):
+    if not _is_plain_int(value):
         detail = f"this is a {type(value).__name__}"
         if isinstance(value, str | bytes | list | tuple):
             detail += "; to join them, start with a literal, as in [] + a + b"
@@ -50,7 +61,7 @@ def integer(place: Place, value: object, demand: Demand = None) -> int:
 
 def word(place: Place, value: object) -> int:
     """An int that fits 32 bits."""
-    if not isinstance(value, int):
+    if not _is_plain_int(value):
         integer(place, value)
     return _within(place, int(value), INT32, errors.PAST_32_BITS)  # type: ignore[call-overload]
 

@@ -246,10 +246,10 @@ class Poll(Op):
 
 
 @dataclass(eq=False)
-class CountEntries(Action):
-    """-> the low bits of how often this function has been entered, once `more` are added"""
+class ChangeDepth(Action):
+    """-> how many calls of this function have begun and not returned, once `change` is added"""
 
-    more: int
+    change: int
 
 
 @dataclass(eq=False)

@@ -41,7 +41,7 @@ def _is_well_typed(op: Op, function: Function) -> bool:
             return (given, made) == ([p.type for p in kernel.parameters], kernel.returns)
         case ops.ReadTable() | ops.Load() | ops.Store() | ops.Length() | ops.DrawFuel():
             return set(given + made) == {I32}
-        case ops.CountEntries():
+        case ops.ChangeDepth():
             return (given, made) == ([], [I32])
         case ops.Item():
             return given in (objects, [OBJECT, I32, *objects[2:]])

@@ -138,12 +138,11 @@ class Objects(Integers):
     def _Poll(self, op: Op) -> None:
         self._keep(ops.Poll, self.call(safepoints.poll, self._kept(ops.Poll))[0])
 
-    def _CountEntries(self, op: ops.CountEntries) -> str:
-        address = self.let(f"add i32 %state, {self.unit.place(self, '0')}")
-        count = self.let(f"add i32 {self.read(32, address, is_item=True)}, {2 * op.more}")
-        if op.more:
-            self.write(32, address, count, is_item=True)
-        return count
+    def _ChangeDepth(self, op: ops.ChangeDepth) -> str:
+        address = self.let(f"add i32 %state, {self.unit.place(self, '0')}")  # it is a small int
+        depth = self.let(f"add i32 {self.read(32, address, is_item=True)}, {2 * op.change}")
+        self.write(32, address, depth, is_item=True)
+        return self.let(f"ashr i32 {depth}, 1")
 
     def _root(self, key: Hashable, value: str) -> None:
         self.do(f"store volatile i32 {value}, ptr {self.alloca((ops.Root, key), 'i32')}")

@@ -24,7 +24,7 @@ attributes #0 = { nounwind "no-builtins" "no-jump-tables"="true" "frame-pointer"
 !4 = !{!3, !3, i64 0}
 !5 = !{!"branch_weights", i32 2000, i32 1}
 !6 = !{!"branch_weights", i32 1, i32 2000}
-; With a compile unit, LLVM describes each function's frame, which `machine.frame_sizes` reads.
+; With a compile unit, LLVM describes each function's frame, which `machine.compiled` reads.
 !llvm.dbg.cu = !{!7}
 !7 = distinct !DICompileUnit(language: DW_LANG_Python, file: !8, emissionKind: LineTablesOnly)
 !8 = !DIFile(filename: "fixtrig", directory: "")

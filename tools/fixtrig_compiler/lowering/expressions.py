@@ -141,9 +141,17 @@ class Expressions(Integers):
             pairs = zip(items[1::2], items[::2], strict=True)
             return f"{{{', '.join(f'{key}: {value}' for key, value in pairs)}}}"
 
-        # MicroPython works out each value before its key.
-        pairs = zip(node.values, node.keys, strict=True)
-        return self._by_bytecode([part for pair in pairs for part in pair], display)
+        # MicroPython works out each value before its key, and stores each pair at once.
+        pairs = list(zip(node.values, node.keys, strict=True))
+        if all(key in self.function.constants for key in node.keys):
+            return self._by_bytecode([part for pair in pairs for part in pair], display)
+        of_that_size = Literal(f"lambda: {display([repr('')] * 2 * len(pairs))}")
+        made = self.value(ops.Call(), OBJECT, of_that_size)
+        self.add(ops.DelItem(), made, literal(""))
+        for pair in pairs:
+            value, key = self.objects(pair)
+            self.add(ops.SetItem(), made, key, value)
+        return made
 
     def _by_bytecode(self, items: list[ast.expr], display: Callable[[list[str]], str]) -> Value:
         """Have a lambda make a display, as the firmware sizes and orders it, and off the stack.

@@ -145,7 +145,7 @@ class Narrower(Builder):
             return [simpler]
         if a.type is not I64:
             return None
-        if op.operator == "sar" and of_a.within(INT32) and not of_b.within(_COUNTS):
+        if op.operator == "sar" and of_a.within(INT32) and of_b.high > _COUNTS.high:
             return [self.arith("sar", a, self.arith("min", b, _COUNTS.high))]
         fits = self.facts.range(op.results[0]).within(INT32) and op.overflow is NEVER
         fits &= op.operator not in _SHIFTS or of_b.within(_COUNTS)

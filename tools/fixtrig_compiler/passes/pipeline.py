@@ -18,11 +18,7 @@ from fixtrig_compiler.passes.dead_code import remove_dead_code
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
 from fixtrig_compiler.passes.roots import insert_roots
-from fixtrig_compiler.passes.safepoints import (
-    Costs,
-    insert_loop_safepoints,
-    insert_recursion_safepoints,
-)
+from fixtrig_compiler.passes.safepoints import Costs, insert_safepoints
 from fixtrig_compiler.passes.simplify import simplify
 from fixtrig_compiler.passes.speculate import version_expressions, version_loops
 
@@ -56,9 +52,7 @@ def _finish(function: Function, settings: Settings, recurses: bool) -> None:
     _run(function, simplify)  # each time, the ranges at the heads of loops get tighter
     shorten = partial(simplify, choose_forms=True, in_arguments=settings.has_cheap_calls)
     _run(function, shorten, remove_dead_code)
-    _run(function, partial(insert_loop_safepoints, costs=settings.costs))
-    if recurses:
-        _run(function, insert_recursion_safepoints)
+    _run(function, partial(insert_safepoints, costs=settings.costs, may_recurse=recurses))
     if settings.has_cheap_calls:
         _run(function, hoist_index_checks, simplify, remove_dead_code)
         _run(function, lower_counted_loops, insert_roots)

@@ -14,13 +14,13 @@ from fixtrig_compiler.ir.values import OBJECT, Temp, Value, Var
 
 # These take long, or may overwrite the last other reference to an object.
 _HAZARDS = (
-    *(ops.Call, ops.CallKernel, ops.Sum, ops.MakeList, ops.MakeTuple, ops.Poll),
+    *(ops.Call, ops.CallKernel, ops.Sum, ops.MakeList, ops.MakeTuple),
     *(ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem, ops.Append),
 )
 
 
 def _is_hazard(op: Op) -> bool:
-    if isinstance(op, ops.Operate):
+    if isinstance(op, ops.Operate):  # a comparison is nearly always of small ints, and quick
         return op.operator not in ("<", "<=", ">", ">=", "==", "!=")
     return isinstance(op, _HAZARDS)
 
@@ -46,8 +46,9 @@ class _Liveness:
             self._position += 1
             if isinstance(op, ops.Loop) or (_is_hazard(op) and not is_rare):
                 self.hazards.append(self._position)
+            # What is only unboxed is an int, and nearly always a small one, with no memory.
             for arg in op.args:
-                if arg in self.ranges and not isinstance(op, ops.Unbox | ops.IsInt | ops.Is):
+                if arg in self.ranges and not isinstance(op, ops.Unbox | ops.IsInt):
                     self.ranges[arg].end = self._position
             for result in op.results:
                 if result.type is OBJECT:

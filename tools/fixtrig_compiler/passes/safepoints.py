@@ -96,11 +96,16 @@ class _Inserter:
         return total
 
     def _loop(self, code: Builder, loop: ops.Loop, is_rare: bool) -> int:
-        slow_arms = list(_slow_arms(loop.body))
+        """Choose the cheapest kind of safepoint that serves a loop.
+
+        A loop is steady if its usual path takes a known time, and pure if every path does.
+        """
         cycles = self.block(loop.body, is_rare) + _JUMP_CYCLES
-        usual = list(ops.usual(loop.body))
+        usual, slow_arms = list(ops.usual(loop.body)), list(_slow_arms(loop.body))
+        has_inner_safepoint = any(isinstance(op, ops.DrawFuel) for op in usual)
         # The rare version of a loop is the one for long ints, which are slow to unbox.
-        is_steady = not _runs_code(usual) and not (is_rare and any(map(_is_slow_unbox, usual)))
+        unboxes_slowly = is_rare and any(map(_is_slow_unbox, usual))
+        is_steady = not (_runs_code(usual) or has_inner_safepoint or unboxes_slowly)
         is_light = is_steady and cycles <= _HEAVIEST_STRIP_ROUND
         is_pure = is_steady and not slow_arms
         total = (ops.most_rounds(loop) or INT32.high) * cycles
@@ -175,26 +180,29 @@ def _draw_now_and_then(code: Builder, loop: ops.Loop, cycles: int) -> None:
             _safepoint(code, Int(I32, _ROUNDS_PER_DRAW * cycles))
 
 
-def insert_loop_safepoints(function: Function, costs: Costs) -> None:
-    """Make every loop that may be long draw fuel, and poll when there is none."""
-    _Inserter(costs).block(function.body, is_rare=False)
+def _safepoint_if_nested(code: Builder, change: int, cycles: int) -> None:
+    """Count an entry or a return, and have a safepoint if another call is under way too."""
+    depth = code.value(ops.ChangeDepth(change), I32)
+    with code.into(code.branch(code.compare("gt", depth, max(change, 0)), rare=True).then):
+        _safepoint(code, Int(I32, cycles))
 
 
-def insert_recursion_safepoints(function: Function) -> None:
-    """Give a function a safepoint as it returns, if it was entered again in the meantime.
+def insert_safepoints(function: Function, costs: Costs, may_recurse: bool) -> None:
+    """Make every loop that may be long draw fuel, and poll when there is none.
 
-    That finds recursion by any route, and a function that does not recurse never polls.
+    A function that `may_recurse` counts its depth, and has a safepoint as each nested call starts
+    and ends. That finds recursion by any route, and a call that is not nested never polls.
     """
-    code = Builder([], function.line)
-    on_entry = code.value(ops.CountEntries(1), I32)
+    cycles = min(_Inserter(costs).block(function.body, is_rare=False), TANK + 1)
+    if not may_recurse:
+        return
     for block in ops.every_block(function.body):
         if block and isinstance(block[-1], ops.Return):
-            returning = block.pop()
-            # A tuple that is returned stays next to the return, so that it may need no heap.
-            made = [block.pop()] if block and isinstance(block[-1], ops.MakeTuple) else []
-            check = Builder(block, returning.line)
-            has_recursed = check.compare("ne", check.value(ops.CountEntries(0), I32), on_entry)
-            with check.into(check.branch(has_recursed, rare=True).then):
-                _safepoint(check, Int(I32, CALL_CYCLES))
-            block += [*made, returning]
-    function.body[:0] = code.block
+            ending = [block.pop()]
+            if block and isinstance(block[-1], ops.MakeTuple):
+                ending.insert(0, block.pop())  # next to the return, it may need no heap
+            _safepoint_if_nested(Builder(block, ending[0].line), -1, cycles)
+            block += ending
+    entry = Builder([], function.line)
+    _safepoint_if_nested(entry, 1, cycles)
+    function.body[:0] = entry.block

@@ -1,9 +1,9 @@
 """From a module's IR to a preamble of viper, and the user's text that binds it."""
 
 import ast
-import math
 from collections.abc import Collection
 from copy import copy
+from functools import partial
 
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.function import Function as Facts
@@ -27,23 +27,30 @@ _ROOMY = ("xtensawin", "x64", "x86")
 _64_BIT = ("x64", "rv64imc")
 _PROBED = """@micropython.viper
 def {name}({parameters}):
-    {prefix}reserve({levels})
+    {prefix}reserve({prefix}reserve, {levels})
     return {name}_large({parameters})
 """
 
 
-def _cycles_of_code(op: ops.Op) -> int:
+def _cycles_of_code(properties: Collection[str], op: ops.Op) -> int:
     """Viper cannot tell when the firmware was slow, so this is by how likely that is."""
     is_slice = isinstance(op, ops.Item) and len(op.args) > 3
     is_comparison = isinstance(op, ops.Operate) and op.operator in ("<", "<=", ">", ">=")
     if is_slice or isinstance(op, ops.Sum):
         return TANK + 1
-    if isinstance(op, ops.Call | ops.Operate) and not is_comparison:
+    is_property = isinstance(op, ops.GetAttr | ops.SetAttr) and op.name in properties
+    if is_property or (isinstance(op, ops.Call | ops.Operate) and not is_comparison):
         return TANK // 2 + 1
     return TANK // 16
 
 
-SETTINGS = Settings(80, Costs(_SLOWDOWN, _cycles_of_code), has_cheap_calls=False)
+def _settings(module: Module) -> Settings:
+    definitions = (node for node in ast.walk(module.tree) if isinstance(node, ast.FunctionDef))
+    properties = {n.name for n in definitions if "property" in map(_last_name, n.decorator_list)}
+    costs = Costs(_SLOWDOWN, partial(_cycles_of_code, properties))
+    return Settings(largest_helper=80, costs=costs, has_cheap_calls=False)
+
+
 _NAMELESS = ("property", "staticmethod", "classmethod", "setter", "deleter")  # these read no name
 
 
@@ -84,7 +91,7 @@ class Viper:
         self._names_read = _names_read(module)
         self._keyword_calls = {*given_keywords, *keyword_calls(module.tree)}
         wrapped = frozenset(f.node.lineno for f in module.functions if self._is_wrapped(f))
-        self.functions = optimised(module, SETTINGS, wrapped)
+        self.functions = optimised(module, _settings(module), wrapped)
 
     def _keeps_name(self, node: ast.FunctionDef) -> bool:
         others = map(_last_name, node.decorator_list[:-1])
@@ -137,7 +144,7 @@ class Viper:
                 name=name,
                 prefix=prefix,
                 parameters=", ".join(f"o{at}" for at in range(len(given))),
-                levels=math.ceil((frame_bytes - allowed) / support.PROBE_LEVEL_BYTES),
+                levels=frame_bytes // support.PROBE_LEVEL_BYTES,
             )
         return f"\n# {function.name}, from line {function.line}\n{text}"
 

@@ -29,7 +29,7 @@ class Objects(Integers):
         super().__init__(unit, is_32_bit)
         self.globals: dict[str, bool] = {}  # each that it names, and whether it assigns to it
         self._fetched: dict[Buffer, bool] = {}  # each that is bound, and if it may have a length
-        self._has_counters, self._entries = False, 0
+        self._has_counters, self._depth_counter = False, 0
         self._methods: list[tuple[Part, str, int]] = []
 
     def _result(self, op: Op, template: str, *parts: Part | int) -> None:
@@ -115,14 +115,13 @@ class Objects(Integers):
     def _Poll(self, op: Op) -> None:
         self.let(self.local(ops.Poll), "int($poll({}))", self.local(ops.Poll))
 
-    def _CountEntries(self, op: ops.CountEntries) -> None:
-        if op.more:
-            self._entries = self.unit.counters
+    def _ChangeDepth(self, op: ops.ChangeDepth) -> None:
+        if op.change > 0:
+            self._depth_counter = self.unit.counters
             self.unit.counters += 1
-        counter = self._counter(self._entries)
-        count = self.let(self.local(op.results[0]), "{} + {} & 0xFFFFFF", counter, op.more)
-        if op.more:
-            self.do("{} = {}", counter, count)
+        counter = self._counter(self._depth_counter)
+        depth = self.let(self.local(op.results[0]), "{} + {}", counter, op.change)
+        self.do("{} = {}", counter, depth)
 
     # Operators and items
 

@@ -15,8 +15,10 @@ MARK = -1 << 30
 _WORD_BYTES = "(4 << int(int(1) << 31 > 0))"
 FAILURES = [errors.NOT_AN_INT, errors.PAST_32_BITS, errors.PAST_64_BITS, errors.WRONG_BUFFER]
 _NOT_AN_INT, _PAST_32_BITS, _PAST_64_BITS, _WRONG_BUFFER = range(len(FAILURES))
-FUEL, _LAST_SERVED = range(FIXED_COUNTERS := 2)  # the first words of a module's `counters`
-PROBE_LEVEL_BYTES = 112  # the least stack that one level of `reserve` takes, on any chip
+FUEL, _LAST_SERVED, _RATION = range(
+    FIXED_COUNTERS := 3
+)  # the first words of a module's `counters`
+PROBE_LEVEL_BYTES = 64  # the least stack that one level of `reserve` takes, on any chip
 # Importing the library stops a chip that cannot run native code, before any is run.
 PROBE = f"""__import__("fixtrig")
 @micropython.viper
@@ -35,23 +37,32 @@ _DEFINITIONS = {name: f"${name} = {name}" for name in _BUILTINS.split()} | {
     "instead": program.INSTEAD.format(prefix="$").strip(),
     "serve": program.SERVING.format(prefix="$").strip(),
     # This does what the LLVM runtime's `safepoints.poll` does. A time is odd, so that it is not 0.
+    # Viper cannot tell when the firmware was slow. So a poll that comes late cuts the ration of
+    # fuel, and each later one raises it a little.
     "poll": f"""@micropython.viper
 def $poll(last_served: int) -> int:
     counters = int(ptr8($counters))
+    now = int($clock()) | 1
+    ration = ptr32(counters + {4 * _RATION})[0]
     if not last_served:
         last_served = ptr32(counters + {4 * _LAST_SERVED})[0]
-    now = int($clock()) | 1
+    elif now - last_served > {2 * POLL_INTERVAL_US}:
+        ration = 0
+    if ration < {TANK}:
+        ration += {TANK // 32}
+    ptr32(counters + {4 * _RATION})[0] = ration
     if uint(now - last_served - 2) >= uint({POLL_INTERVAL_US}):
         ptr32(counters + {4 * _LAST_SERVED})[0] = now
         last_served = now
         $serve()
-    ptr32(counters + {4 * FUEL})[0] = {TANK}
+    ptr32(counters + {4 * FUEL})[0] = ration
     return last_served""",
     # The firmware checks the stack at each call, so this raises RuntimeError if it is short.
+    # It is given itself, since naming a global would make its own frame large.
     "reserve": """@micropython.viper
-def $reserve(levels: int):
+def $reserve(again, levels: int):
     if levels:
-        $reserve(levels - 1)""",
+        again(again, levels - 1)""",
     "is_plain_int": f"$is_plain_int = {program.IS_PLAIN_INT}",
     "array": "from array import array as $array",
     "sequences": "$sequences = (list, tuple, bytearray, $array, bytes, memoryview, range)",

@@ -94,13 +94,14 @@ def _plan(wanted: dict[str, bytes], record: Record, found: Found) -> _Plan:
         or (name, known) == (_INIT, digest(GUARD))
     }
     hiding = {name.removesuffix(".mpy") + ".py" for name in wanted if name.endswith(".mpy")}
-    needed = {*wanted, *hiding, *folders_of(wanted)}
+    needed = {name.lower() for name in (*wanted, *hiding, *folders_of(wanted))}  # as FAT sees them
     users = present.keys() - ours - current
+    clashing = {name for name in users if name.lower() in needed}
     modules = {name.rpartition(".")[0] for name in wanted}  # a folder of such a name hides one
     return _Plan(
         files={name: data for name, data in wanted.items() if name not in current},
         outdated=sorted(ours - current),
-        in_the_way=sorted((users & needed) | modules.intersection(folders_of(users))),
+        in_the_way=sorted(clashing | modules.intersection(folders_of(users))),
     )
 
 
@@ -131,7 +132,7 @@ def _check_space(disk: Disk, plan: _Plan, found: Found, records: list[Record]) -
 
 def _carry_out(disk: Disk, plan: _Plan, during: Record, init: bytes | None) -> None:
     """Change the files behind the guard, which then gives way to `init`."""
-    reason = "it is no unchanged file of ours, and is in the library's way"
+    reason = "it is yours or has been edited, and the library needs its name"
     with progress(f"Copying the library to {disk.board.name}") as show:
         for folder in (disk.root.parent, disk.root):
             disk.board.run(f"make_folder({str(folder)!r})")

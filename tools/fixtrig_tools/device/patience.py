@@ -56,7 +56,7 @@ def make_patient(transport: Any, reply_s: float, clock: Clock | None) -> None:
             if byte := poll(1):
                 data += byte
                 silence = Deadline(timeout, clock)
-            elif silence.has_passed() or (overall and overall.has_passed()):
+            if silence.has_passed() or (overall and overall.has_passed()):
                 break
         return bytes(data)
 

@@ -23,6 +23,7 @@ KEPT_AT = 20  # as a small int, where the state keeps this function, or 0
 NAME, PARAMETERS = 24, 28
 _KEYWORD_SHIFT = 8
 _FLAGS = at.IS_LEAF | at.TAKES_ROOM
+_ALL_MARKS = at.OURS | _FLAGS
 
 
 @shared
@@ -35,9 +36,9 @@ def call(function: int, count: int, arguments: int) -> int:
     kind = type_of(function)
     if kind:
         mark = load(32, kind + at.MARK) - kind
-        if mark | at.TAKES_ROOM == at.OURS | _FLAGS:
+        if (mark | at.TAKES_ROOM) == _ALL_MARKS:  # it is ours, and a leaf
             return invoke(load(32, function + OWN_CODE), function, count, 0, arguments)
-        if mark | _FLAGS == at.OURS | _FLAGS:
+        if (mark | _FLAGS) == _ALL_MARKS:  # it is ours
             return invoke(load(32, kind + at.SLOTS + WORD), function, count, 0, arguments)
         if slot(kind, at.CALL_SLOT):
             return slowly(invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments))
@@ -52,7 +53,7 @@ def call_to_unpack(function: int, count: int, arguments: int, length: int) -> in
     is told so by a count of keywords of -length, and then need not use the heap.
     """
     kind = type_of(function)
-    if kind and load(32, kind + at.MARK) - kind | at.IS_LEAF == at.OURS | _FLAGS:
+    if kind and (load(32, kind + at.MARK) - kind | at.IS_LEAF) == _ALL_MARKS:
         return invoke(load(32, kind + at.SLOTS + WORD), function, count, 0 - length, arguments)
     return call(function, count, arguments)
 

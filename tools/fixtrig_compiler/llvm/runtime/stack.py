@@ -13,7 +13,8 @@ from fixtrig_compiler.llvm.runtime.primitives import invoke, load, rare, scratch
 # Ours go no further, even with a leaf below them, whose call is not checked.
 UNCHECKED_BYTES = 208
 LARGEST_LEAF_BYTES = 80
-_STEP_WORDS = 24
+_STEP_WORDS = 16
+_CALLEE_BYTES = 32  # for the start of a call that the function makes, before that is checked
 _PROBING = -1  # in place of a count of arguments
 
 
@@ -33,5 +34,5 @@ def enter_large_frame(function: int, count: int, keywords: int, given: int) -> i
     if count == _PROBING:
         _probe(function, keywords)
         return 0
-    _probe(function, scratch(1) - (load(32, function + FRAME_BYTES) >> 1))
+    _probe(function, scratch(1) - (load(32, function + FRAME_BYTES) >> 1) - _CALLEE_BYTES)
     return invoke(load(32, function + OWN_CODE), function, count, keywords, given)

@@ -84,7 +84,7 @@ def _define(define: int, count: int, keywords: int, given: int) -> int:
     """Make a function. Its arguments become the words of the function, from OWN_CODE on.
 
     The first two are offsets into this code: 4 times that of the function's own, plus its flags,
-    and that of what the firmware is to call.
+    and that of what the firmware is to call. `calls` describes the rest.
     """
     state = load(32, define + at.CONTEXT)
     table = load(32, state + at.FIRMWARE)
