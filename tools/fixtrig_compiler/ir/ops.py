@@ -251,13 +251,13 @@ class Poll(Op):
 
 
 @dataclass(eq=False)
-class CountEntries(Action):
-    """-> the low bits of how often this function has been entered, once `more` are added"""
+class ChangeDepth(Action):
+    """-> how many calls of this function have begun and not returned, once `change` is added"""
 
-    more: int
+    change: int
 
     def accept(self, visitor: Visitor[T]) -> T:
-        return visitor.visit_count_entries(self)
+        return visitor.visit_change_depth(self)
 
 
 @dataclass(eq=False)

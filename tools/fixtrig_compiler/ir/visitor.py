@@ -48,7 +48,7 @@ class Visitor(ABC, Generic[T]):
     def visit_poll(self, op: ops.Poll) -> T: ...
 
     @abstractmethod
-    def visit_count_entries(self, op: ops.CountEntries) -> T: ...
+    def visit_change_depth(self, op: ops.ChangeDepth) -> T: ...
 
     @abstractmethod
     def visit_root(self, op: ops.Root) -> T: ...
@@ -205,7 +205,7 @@ class PartialVisitor(Visitor[T]):
     def visit_poll(self, op: ops.Poll) -> T:
         return self.default(op)
 
-    def visit_count_entries(self, op: ops.CountEntries) -> T:
+    def visit_change_depth(self, op: ops.ChangeDepth) -> T:
         return self.default(op)
 
     def visit_root(self, op: ops.Root) -> T:

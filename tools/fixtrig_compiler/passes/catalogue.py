@@ -56,8 +56,6 @@ def insert_safepoints(costs: safepoints.Costs) -> Pass:
     """Give loops and recursion their safepoints, by a back end's estimates of time."""
 
     def run(function: Function, context: Context) -> None:
-        safepoints.insert_loop_safepoints(function, costs)
-        if context.may_recurse:
-            safepoints.insert_recursion_safepoints(function)
+        safepoints.insert_safepoints(function, costs, context.may_recurse)
 
     return Pass("safepoints", run)

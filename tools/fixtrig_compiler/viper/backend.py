@@ -1,9 +1,9 @@
 """From a module's IR to a preamble of viper, and the user's text that binds it."""
 
 import ast
-import math
 from collections.abc import Collection
 from copy import copy
+from functools import partial
 
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.function import Function as Facts
@@ -28,36 +28,44 @@ _ROOMY = ("xtensawin", "x64", "x86")
 _64_BIT = ("x64", "rv64imc")
 _PROBED = """@micropython.viper
 def {name}({parameters}):
-    {prefix}reserve({levels})
+    {prefix}reserve({prefix}reserve, {levels})
     return {name}_large({parameters})
 """
 
 
-def _cycles_of_code(op: ops.Op) -> int:
+def _cycles_of_code(properties: Collection[str], op: ops.Op) -> int:
     """Viper cannot tell when the firmware was slow, so this is by how likely that is."""
     is_slice = isinstance(op, ops.Subscript) and len(op.args) > 3
     is_comparison = isinstance(op, ops.BinaryOp) and op.operator in ("<", "<=", ">", ">=")
     if is_slice or isinstance(op, ops.Sum):
         return TANK + 1
-    if isinstance(op, ops.Call | ops.BinaryOp) and not is_comparison:
+    is_property = isinstance(op, ops.GetAttr | ops.SetAttr) and op.name in properties
+    if is_property or (isinstance(op, ops.Call | ops.BinaryOp) and not is_comparison):
         return TANK // 2 + 1
     return TANK // 16
 
 
-PIPELINE = Pipeline(
-    early=[passes.inline_helpers(in_method_calls=False), passes.SIMPLIFY, passes.DEAD_CODE],
-    late=[
-        passes.SIMPLIFY,
-        passes.short_forms(in_method_calls=False),
-        passes.DEAD_CODE,
-        passes.insert_safepoints(Costs(_SLOWDOWN, _cycles_of_code)),
-        passes.LOWER_COUNTED_LOOPS,
-        passes.INLINE_KERNELS,
-        passes.SIMPLIFY,
-        passes.DEAD_CODE,
-    ],
-    largest_helper=80,
-)
+def pipeline_for(module: Module) -> Pipeline:
+    """The passes that this back end runs on a file."""
+    definitions = (node for node in ast.walk(module.tree) if isinstance(node, ast.FunctionDef))
+    properties = {n.name for n in definitions if "property" in map(_last_name, n.decorator_list)}
+    costs = Costs(_SLOWDOWN, partial(_cycles_of_code, properties))
+    return Pipeline(
+        early=[passes.inline_helpers(in_method_calls=False), passes.SIMPLIFY, passes.DEAD_CODE],
+        late=[
+            passes.SIMPLIFY,
+            passes.short_forms(in_method_calls=False),
+            passes.DEAD_CODE,
+            passes.insert_safepoints(costs),
+            passes.LOWER_COUNTED_LOOPS,
+            passes.INLINE_KERNELS,
+            passes.SIMPLIFY,
+            passes.DEAD_CODE,
+        ],
+        largest_helper=80,
+    )
+
+
 _NAMELESS = ("property", "staticmethod", "classmethod", "setter", "deleter")  # these read no name
 
 
@@ -98,7 +106,7 @@ class Viper:
         self._names_read = _names_read(module)
         self._keyword_calls = {*given_keywords, *keyword_calls(module.tree)}
         wrapped = frozenset(f.node.lineno for f in module.functions if self._is_wrapped(f))
-        self.functions = optimised(module, PIPELINE, wrapped)
+        self.functions = optimised(module, pipeline_for(module), wrapped)
 
     def _keeps_name(self, node: ast.FunctionDef) -> bool:
         others = map(_last_name, node.decorator_list[:-1])
@@ -151,7 +159,7 @@ class Viper:
                 name=name,
                 prefix=prefix,
                 parameters=", ".join(f"o{at}" for at in range(len(given))),
-                levels=math.ceil((frame_bytes - allowed) / support.PROBE_LEVEL_BYTES),
+                levels=frame_bytes // support.PROBE_LEVEL_BYTES,
             )
         return f"\n# {function.name}, from line {function.line}\n{text}"
 
