@@ -106,11 +106,12 @@ HOLDERS = [name for name in vars(plain(script("fast_holding"))) if name.startswi
 def test_huge_literals_and_deep_recursion(setup):
     sources = LITERALS | {"recursions": recursions(), "fast_expect": script("fast_expect")}
     with holding(setup, sources) as board:
-        board.run(f"import gc, sys\nfrom fast_expect import attempt\n{_DIGEST}")
+        board.run(f"import gc, sys\n{_DIGEST}")
         for name in LITERALS:
             assert ask(board, f"digest(__import__({name!r}).f({HUGE}))") == expected_digest(name)
             board.run(f"del sys.modules[{name!r}]\ngc.collect()")  # the M0 cannot hold them all
-        board.run("import recursions")
+        board.reset()  # so that an M0 has a gap for the code
+        board.run("import recursions\nfrom fast_expect import attempt")
         for name in RECURSIONS:
             assert ask(board, f"attempt(recursions.{name}, 0)") == "RuntimeError", name
 
