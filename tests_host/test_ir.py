@@ -1,4 +1,4 @@
-"""The IR's printer, verifier and copier, and the order of the compiler's stages."""
+"""The IR's printer, verifier, copier and rewriter, the pipeline, and the order of the stages."""
 
 import ast
 from pathlib import Path
@@ -12,25 +12,30 @@ from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import CHECKED, NEVER, Function
 from fixtrig_compiler.ir.printer import show
+from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import BOOL, I32, I64, NONE, OBJECT, Int, Label, Temp, Var
 from fixtrig_compiler.ir.verifier import MalformedError, verify
-from fixtrig_compiler.passes import pipeline
+from fixtrig_compiler.operators import IntOperator, Predicate, PythonOperator
+from fixtrig_compiler.passes import catalogue, dead_code
+from fixtrig_compiler.passes.pipeline import Pass, Pipeline, optimised
+from fixtrig_compiler.passes.safepoints import Costs
+from fixtrig_compiler.translate import analysed
 from tests_host.fast_support import function, optimised_ir
 
 
 def summing():
-    """A function with a loop, a branch, a variable and each sort of operand."""
+    """A function with a loop, a branch, a variable and each kind of operand."""
     ir = Function("total", [Temp(I32)], [OBJECT])
     code, (n,), total = Builder(ir.body), ir.parameters, Var("total", I32)
-    code.fail_if(code.compare("eq", n, 0), errors.ZERO_DIVISOR)
+    code.fail_if(code.compare(Predicate.EQ, n, 0), errors.ZERO_DIVISOR)
     code.set(total, Int(I32, 0))
     loop = code.add(ops.CountedLoop(step=2, results=[Temp(I32)]), Int(I32, 0), n)
     with code.into(loop.body):
-        choice = code.branch(code.compare("gt", loop.results[0], 9))
+        choice = code.branch(code.compare(Predicate.GT, loop.results[0], 9))
         choice.then.append(ops.Break(loop.label))
         with code.into(choice.otherwise):
-            code.set(total, code.arith("add", code.get(total), loop.results[0], CHECKED))
-    with code.into(code.branch(code.compare("lt", n, 0)).then):
+            code.set(total, code.arith(IntOperator.ADD, code.get(total), loop.results[0], CHECKED))
+    with code.into(code.branch(code.compare(Predicate.LT, n, 0)).then):
         code.add(ops.Return(), NONE)
     code.add(ops.Return(), code.boxed(code.get(total)))
     return ir
@@ -42,7 +47,7 @@ total(%0: i32):
     If rare %1:
         Fail ZeroDivisionError
     Set total 0
-    %2: i32 = Count L0 step=2 0, %0:
+    %2: i32 = CountedLoop L0 step=2 0, %0:
         %3: bool = Compare lt 9, %2
         If %3:
             Break L0
@@ -108,17 +113,17 @@ def verify_body(body):
         ([ops.Get(Var("v", OBJECT), results=[LATER])], MISTYPED),
         ([ops.If(args=[WORD])], MISTYPED),
         ([ops.CountedLoop(step=0, args=[WORD, WORD], results=[LATER])], MISTYPED),
-        ([ops.Arith(NEVER, "add", args=[WORD, Int(I64, 1)], results=[LATER])], MISTYPED),
-        ([ops.Arith(NEVER, "add", args=[FLAG, FLAG], results=[Temp(BOOL)])], MISTYPED),
-        ([ops.Arith(NEVER, "pow", args=[WORD, WORD], results=[LATER])], MISTYPED),
-        ([ops.Compare("lt", args=[WORD, Int(I64, 1)], results=[Temp(BOOL)])], MISTYPED),
-        ([ops.Compare("lt", args=[THING, THING], results=[Temp(BOOL)])], MISTYPED),
+        ([ops.Arith(NEVER, IntOperator.ADD, args=[WORD, Int(I64, 1)], results=[LATER])], MISTYPED),
+        ([ops.Arith(NEVER, IntOperator.ADD, args=[FLAG, FLAG], results=[Temp(BOOL)])], MISTYPED),
+        ([ops.Arith(NEVER, PythonOperator.POWER, args=[WORD, WORD], results=[LATER])], MISTYPED),
+        ([ops.Compare(Predicate.LT, args=[WORD, Int(I64, 1)], results=[Temp(BOOL)])], MISTYPED),
+        ([ops.Compare(Predicate.LT, args=[THING, THING], results=[Temp(BOOL)])], MISTYPED),
         ([ops.Convert(NEVER, args=[WORD], results=[LATER])], MISTYPED),
         ([ops.Box(args=[THING], results=[Temp(OBJECT)])], MISTYPED),
         ([ops.Unbox(CHECKED, args=[WORD], results=[LATER])], MISTYPED),
         ([ops.Call(args=[THING, WORD], results=[Temp(OBJECT)])], MISTYPED),
         ([ops.If([ops.Return(args=[THING])], args=[FLAG])], MISTYPED),
-        ([ops.Compare("lt", args=[WORD, WORD], results=[LATER])], MISTYPED),
+        ([ops.Compare(Predicate.LT, args=[WORD, WORD], results=[LATER])], MISTYPED),
     ],
 )
 def test_the_verifier_rejects(body, fault):
@@ -148,13 +153,135 @@ def test_the_verifier_follows_only_the_paths_that_go_on(body):
 
 
 def test_the_tests_verify_after_every_pass(monkeypatch):
-    monkeypatch.setattr(pipeline, "remove_dead_code", lambda ir: ir.body.pop(0))
+    monkeypatch.setattr(dead_code, "remove_dead_code", lambda ir: ir.body.pop(0))
     with pytest.raises(MalformedError, match="may not be defined"):
         optimised_ir(function("return a + 1"))
 
 
+def test_a_rewriter_with_no_rules_changes_nothing():
+    ir = summing()
+    Rewriter().rewrite(ir.body)
+    assert show(ir) == PRINTED
+
+
+def test_a_rewriter_replaces_an_operation_at_any_depth_and_keeps_its_line():
+    class Subtracting(Rewriter):
+        def visit_arith(self, op):
+            self.add(ops.Arith(op.overflow, IntOperator.SUB, results=op.results), *op.args)
+
+    def only_arith(ir):
+        (op,) = (op for op in queries.walk(ir.body) if isinstance(op, ops.Arith))
+        return op
+
+    ir = summing()
+    only_arith(ir).line = 7
+    Subtracting().rewrite(ir.body)
+    assert show(ir) == PRINTED.replace("checked add", "checked sub")
+    assert only_arith(ir).line == 7
+
+
+def marker(name):
+    """An operation that a test can tell by its name."""
+    return ops.GetGlobal(name)
+
+
+@pytest.mark.parametrize(
+    ("act", "names"),
+    [
+        (lambda code: None, "acd"),
+        (Rewriter.take_next, "ad"),
+        (Rewriter.drop_rest, "a"),
+        (lambda code: code.visit_instead([marker("x"), marker("y")]), "axycd"),
+        (lambda code: code.add(ops.Return()), "a"),
+    ],
+    ids=["remove", "take_next", "drop_rest", "visit_instead", "jump"],
+)
+def test_what_a_rewriter_can_do_in_place_of_an_operation(act, names):
+    class Acting(Rewriter):
+        def visit_poll(self, op):
+            act(self)
+
+    block = [marker("a"), ops.Poll(), marker("c"), marker("d")]
+    Acting().rewrite(block)
+    assert "".join(op.name for op in block if isinstance(op, ops.GetGlobal)) == names
+
+
+def test_a_rewriter_knows_when_it_is_in_a_rare_arm_or_a_method_call():
+    rare, in_method_call = [], []
+
+    class Noting(Rewriter):
+        def visit_get_global(self, op):
+            if self.is_rare:
+                rare.append(op.name)
+            if self.in_method_call:
+                in_method_call.append(op.name)
+
+    Noting().rewrite(
+        [
+            ops.If([marker("a"), ops.Scope(body=[marker("b")])], [marker("c")], rare=True),
+            ops.GetMethod("outer"),
+            ops.GetMethod("inner"),
+            ops.If([marker("d")]),
+            ops.CallMethod(),
+            marker("e"),
+            ops.CallMethod(),
+            marker("f"),
+        ]
+    )
+    assert (rare, in_method_call) == (["a", "b"], ["d", "e"])
+
+
+SAFEPOINTS = catalogue.insert_safepoints(Costs(1, lambda op: 100))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (SAFEPOINTS, catalogue.HOIST_INDEX_CHECKS),
+        (SAFEPOINTS, catalogue.LOWER_COUNTED_LOOPS),
+        (catalogue.inline_helpers(in_method_calls=True), SAFEPOINTS),
+        (catalogue.HOIST_INDEX_CHECKS, catalogue.LOWER_COUNTED_LOOPS),
+        (catalogue.short_forms(in_method_calls=True), catalogue.INLINE_KERNELS),
+        (catalogue.short_forms(in_method_calls=True), catalogue.ROOTS),
+        (catalogue.SIMPLIFY, catalogue.ROOTS),
+    ],
+    ids=lambda each: each.name,
+)
+def test_a_pipeline_refuses_passes_in_the_wrong_order(first, second):
+    Pipeline([first], [second], largest_helper=0)
+    message = f"^{second.name} may not run before {first.name}$"
+    with pytest.raises(ValueError, match=message):
+        Pipeline([second], [first], largest_helper=0)
+    with pytest.raises(ValueError, match=message):
+        Pipeline([], [first, second, catalogue.DEAD_CODE, first], largest_helper=0)
+
+
+def test_never_before_names_only_passes_that_exist():
+    passes = [each for each in vars(catalogue).values() if isinstance(each, Pass)]
+    passes += [SAFEPOINTS, catalogue.inline_helpers(True), catalogue.short_forms(True)]
+    assert {name for each in passes for name in each.never_before} <= {p.name for p in passes}
+
+
+def test_an_observer_sees_the_function_after_lowering_and_after_each_pass():
+    names, texts = [], []
+
+    def observe(name, ir):
+        names.append(name)
+        texts.append(show(ir))
+
+    pipeline = Pipeline([catalogue.SIMPLIFY], [catalogue.DEAD_CODE, catalogue.SIMPLIFY], 0)
+    module = analysed(function("c = 6\nreturn c * 7"), "users.py")
+    (ir,) = optimised(module, pipeline, observe=observe)
+    assert names == ["lower", "simplify", "dead-code", "simplify"]
+    assert pipeline.names == ["lower", "simplify", "dead-code"]
+    assert ["Arith" in text for text in texts] == [True, False, False, False]
+    assert ["Set c" in text for text in texts] == [True, True, False, False]
+    assert texts[-1] == show(ir)
+
+
 # Each may import those on earlier rows, but none beside it.
 STAGES = [
+    ["operators"],
     ["errors", "ranges", "mpy", "kernels"],
     ["buffers"],
     ["analysis"],
@@ -189,7 +316,7 @@ def test_imports_run_one_way_through_the_stages():
     assert seen == set(row)
 
 
-def test_the_maintainers_page_shows_todays_ir():
-    page = (Path(__file__).parents[1] / "docs/maintaining.md").read_text(encoding="utf-8")
+def test_the_compilers_page_shows_todays_ir():
+    page = (Path(__file__).parents[1] / "docs/compiler.md").read_text(encoding="utf-8")
     source = page.split("```python\n")[1].partition("```")[0]
     assert optimised_ir(source) in page

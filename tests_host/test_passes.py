@@ -7,15 +7,15 @@ import pytest
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import I32, Int, Temp, Var
-from fixtrig_compiler.passes import growth
+from fixtrig_compiler.passes import induction
+from fixtrig_compiler.passes.abstract_state import AbstractState, AbstractValue
 from fixtrig_compiler.passes.dead_code import remove_dead_code
-from fixtrig_compiler.passes.facts import Facts, Held
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
 from fixtrig_compiler.passes.roots import insert_roots
 from fixtrig_compiler.passes.safepoints import Costs, insert_safepoints
 from fixtrig_compiler.passes.simplify import simplify
-from fixtrig_compiler.passes.speculate import version_expressions, version_loops
+from fixtrig_compiler.passes.versioning import version_expressions, version_loops
 from fixtrig_compiler.ranges import Range
 from tests_host.fast_support import IMPORTS, optimised_ir
 from tests_host.ir_support import after, lowered, tidy
@@ -34,17 +34,17 @@ def arms(text):
     return rare.partition("\n    If rare")[2], usual
 
 
-# simplify, with the rules of narrow
+# simplify, with its folding rules
 
 
 @pytest.mark.parametrize(
-    ("body", "gone", "made"),
+    ("body", "gone", "present"),
     [
         ("c = a\nd = c\nreturn d", "Get", "Return %"),
         ("c = 6\nreturn c * 7", "Arith", "Return <42>"),
         ("c = 1\nif c: return 2\nreturn 3", "If", "Return <2>"),
         ("if a & 15 > 15: return 1\nreturn 2", "If", "Return <2>"),
-        ("for i in range(a & 0): b += 1\nreturn b", "Count", "Return %"),
+        ("for i in range(a & 0): b += 1\nreturn b", "CountedLoop", "Return %"),
         ("c = (a, b)\nd, e = c\nreturn e", "Unpack", "Box"),
         ("return a + 0", "add", "Box"),
         ("return a // 8", "div", "i32 = Arith exact sar %, 3"),
@@ -60,11 +60,11 @@ def arms(text):
         ("c = 1 << 14\nreturn sin(c << 8)", "CallDirect", "Return <65536>"),
     ],
 )
-def test_simplify(body, gone, made):
+def test_simplify(body, gone, present):
     ir = lowered(body)
     assert gone in after(ir)
     text = after(ir, simplify, remove_dead_code)
-    assert gone not in text and made in text
+    assert gone not in text and present in text
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_simplify_shares_arithmetic_but_not_what_may_run_code(value, word, count
     assert after(ir, simplify).count(word) == count
 
 
-# forms
+# strength_reduction
 
 
 @pytest.mark.parametrize(
@@ -124,13 +124,15 @@ def test_simplify_shares_arithmetic_but_not_what_may_run_code(value, word, count
 def test_a_call_takes_the_shortest_form_that_its_ranges_allow(call, form):
     ir, name = lowered(f"return {call}"), call.partition("(")[0]
     assert re.search(rf"CallDirect \S*\.{name} ", after(ir, simplify))
-    assert re.search(rf"CallDirect \S*\b{form}\b", after(ir, partial(simplify, choose_forms=True)))
+    assert re.search(
+        rf"CallDirect \S*\b{form}\b", after(ir, partial(simplify, reduce_strength=True))
+    )
 
 
-@pytest.mark.parametrize("in_arguments", [False, True])
-def test_a_form_among_a_methods_arguments(in_arguments):
-    shorten = partial(simplify, choose_forms=True, in_arguments=in_arguments)
-    assert ("q16_product" in after(lowered("g.put(mul(a, b))"), shorten)) == in_arguments
+@pytest.mark.parametrize("in_method_calls", [False, True])
+def test_a_form_among_a_methods_arguments(in_method_calls):
+    shorten = partial(simplify, reduce_strength=True, in_method_calls=in_method_calls)
+    assert ("q16_product" in after(lowered("g.put(mul(a, b))"), shorten)) == in_method_calls
 
 
 # dead_code
@@ -164,9 +166,9 @@ def test_dead_code_goes_unless_it_may_raise_or_act(body, word, is_dead):
 HELPER = "@fast\ndef helper(x: int, y: int = 1):\n if x: return x ^ 77\n return y\n"
 
 
-def inliner(into_arguments=True):
+def inliner(in_method_calls=True):
     helper = lowered("if x: return x ^ 77\nreturn y", "x: int, y: int = 1")
-    return partial(inline_helpers, helpers=lambda _: helper, into_arguments=into_arguments)
+    return partial(inline_helpers, helpers=lambda _: helper, in_method_calls=in_method_calls)
 
 
 @pytest.mark.parametrize("call", ["helper(a, b)", "helper(y=b, x=a)", "g.put(helper(a, b))"])
@@ -181,7 +183,7 @@ def test_a_helper_is_inlined_for_as_long_as_its_name_is_not_rebound(call):
 
 @pytest.mark.parametrize("call", ["helper(a)", "other(a, b)", "g.put(helper(a, b))"])
 def test_a_call_that_is_not_inlined(call):
-    assert is_left_alone(lowered(f"return {call}", before=HELPER), inliner(into_arguments=False))
+    assert is_left_alone(lowered(f"return {call}", before=HELPER), inliner(in_method_calls=False))
 
 
 def test_dead_code_takes_the_scope_of_an_inlined_helper():
@@ -212,7 +214,7 @@ def test_a_kernel_is_inlined_unless_it_is_among_a_methods_arguments():
     assert is_left_alone(lowered("g.put(sin(a))"), inline_kernels)
 
 
-# speculate
+# versioning
 
 
 def test_arithmetic_on_objects_gets_a_version_for_small_ints():
@@ -231,7 +233,7 @@ def test_arithmetic_that_needs_no_second_version(body):
 
 def test_a_loop_gets_a_version_that_keeps_its_objects_unboxed():
     text = after(lowered("for i in range(9): a += b\nreturn a", "a, b"), tidy, version_loops, tidy)
-    rare, usual = (re.search(r"Count.*\n((?: {12}.*\n)+)", arm)[1] for arm in arms(text))
+    rare, usual = (re.search(r"CountedLoop.*\n((?: {12}.*\n)+)", arm)[1] for arm in arms(text))
     assert "Unbox" in rare and "Box" in rare
     assert "i32 = Arith checked add" in usual and not re.search("Unbox|Box|i64", usual)
 
@@ -309,20 +311,27 @@ def test_indices_that_are_checked_each_time(body):
 )
 def test_a_loop_polls_if_it_may_be_long(body, polls, loops):
     text = after(lowered(f"{body}\nreturn a", BUFFERS), tidy, tidy, add_safepoints)
-    assert (text.count("Poll\n"), text.count("Loop ") + text.count("Count ")) == (polls, loops)
+    assert (text.count("Poll\n"), text.count("Loop ")) == (polls, loops)
 
 
 def test_a_strips_inner_loop_pays_nothing_for_polling():
     text = after(lowered("for i in range(a): b ^= i\nreturn b"), tidy, tidy, add_safepoints)
-    inner = re.search(r"\n {12}.*Count .*\n((?: {16}.*\n)+)", text)[1]
+    inner = re.search(r"\n {12}.*CountedLoop .*\n((?: {16}.*\n)+)", text)[1]
     assert "xor" in inner and not re.search("Fuel|Poll", inner)
 
 
 def test_indices_are_checked_again_after_each_safepoint():
     ir = lowered("for i in range(a): b[i] = c[i]", BUFFERS)
     text = after(ir, tidy, tidy, add_safepoints, hoist_index_checks)
-    assert text.index("Loop ") < text.index("Poll") < text.index("Length b")
+    assert text.index(" Loop ") < text.index("Poll") < text.index("Length b")
     assert "Poll" not in text[text.index("Length b") :]
+
+
+def test_a_recursions_safepoint_does_not_part_a_tuple_from_its_return():
+    ir = lowered("if a: return a, b\nreturn b")
+    text = after(ir, tidy, partial(add_safepoints, may_recurse=True))
+    assert (text.count("ChangeDepth 1"), text.count("ChangeDepth -1")) == (1, 2)
+    assert len(queries.consumed_at_once(ir.body, ops.MakeTuple, ops.Return)) == 1
 
 
 # roots
@@ -342,7 +351,7 @@ def test_an_object_that_is_held_for_long_is_kept_in_the_frame(body, roots):
     assert after(lowered(body), tidy, insert_roots).count("Root") == roots
 
 
-# growth and facts
+# induction and abstract_state
 
 
 def outer_loop(ir):
@@ -365,7 +374,7 @@ def outer_loop(ir):
 )
 def test_how_far_a_loop_can_move_a_variable(loop, change):
     after(ir := lowered(f"{loop}\nreturn a", BUFFERS), tidy)
-    changes = {var.name: span for var, span in growth.over(outer_loop(ir)).items()}
+    changes = {var.name: span for var, span in induction.total_changes(outer_loop(ir)).items()}
     assert changes.get("a") == change
 
 
@@ -378,13 +387,16 @@ def test_a_sum_is_unchecked_only_while_it_cannot_overflow(rounds, overflow):
 
 def test_where_paths_meet_only_what_holds_on_both_is_known():
     same, different, one_sided = (Var(name, I32) for name in "abc")
-    before = Facts({same: Held(Int(I32, 7), Range(7, 7))})
+    before = AbstractState({same: AbstractValue(Int(I32, 7), Range(7, 7))})
     left, right, tested = before.copy(), before.copy(), Temp(I32, Range(0, 99))
     left.ranges[tested] = Range(0, 9)
-    left.variables[different] = left.variables[one_sided] = Held(tested, Range(0, 99))
-    right.variables[different] = Held(Int(I32, -5), Range(-5, -5))
-    joined = before.after([right, left])
-    assert joined.variables == {same: before.variables[same], different: Held(None, Range(-5, 9))}
+    left.variables[different] = left.variables[one_sided] = AbstractValue(tested, Range(0, 99))
+    right.variables[different] = AbstractValue(Int(I32, -5), Range(-5, -5))
+    joined = before.join([right, left])
+    assert joined.variables == {
+        same: before.variables[same],
+        different: AbstractValue(None, Range(-5, 9)),
+    }
     assert joined.range(tested) == Range(0, 99)
 
 
@@ -400,6 +412,6 @@ def test_at_a_loops_head_a_variable_has_what_any_round_gives_it(line, at_head):
     ir = lowered(f"c = 20\nwhile g(c):\n a = g()\n a: int = a\n {line}")
     after(ir, simplify)
     variable = next(op.var for op in ir.body if isinstance(op, ops.Set) and op.var.name == "c")
-    facts = Facts({variable: Held(Int(I32, 20), Range(20, 20))})
-    facts.enter(outer_loop(ir))
-    assert facts.variables[variable].range == at_head
+    state = AbstractState({variable: AbstractValue(Int(I32, 20), Range(20, 20))})
+    state.widen(outer_loop(ir))
+    assert state.variables[variable].range == at_head

@@ -15,9 +15,12 @@ class Rewriter(Builder, PartialVisitor[None]):
     overrides the `visit_` methods of the operations that concern it. There it calls `keep`, or
     builds something else in the operation's place, or does neither and so removes it.
 
-    Meanwhile `upcoming` has the operations that follow in the same block, which a pass may take.
-    `is_rare` says whether the block is in a rare arm, and `in_method_call` whether the operation
-    lies between a `GetMethod` and its `CallMethod`.
+    While an operation is visited, what is built gets its line, and these describe its position:
+
+    - `upcoming` has the operations that follow it in the same block. A pass may read that, and
+      changes it through `take_next`, `visit_instead` and `drop_rest`.
+    - `is_rare` says whether it is within a rare arm, at any depth.
+    - `in_method_call` says whether it lies between a `GetMethod` and its `CallMethod`.
     """
 
     def __init__(self) -> None:
@@ -28,23 +31,38 @@ class Rewriter(Builder, PartialVisitor[None]):
 
     @property
     def in_method_call(self) -> bool:
+        """Whether a method has been looked up, and is yet to be called."""
         return self._open_method_calls > 0
 
     def rewrite(self, block: Block, is_rare: bool = False) -> None:
-        """Rewrite a block in place. Whatever follows a jump is dropped."""
+        """Rewrite a block in place; `is_rare` if it is a rare arm. What follows a jump goes."""
         outer = self.upcoming, self.is_rare, self._open_method_calls, self.line
-        self.upcoming, self.is_rare = deque(block), self.is_rare or is_rare
+        self.upcoming = deque(block)
+        self.is_rare = self.is_rare or is_rare
         block.clear()
         with self.into(block):
             while self.upcoming and not self.has_jumped:
-                op = self.upcoming.popleft()
+                op = self.take_next()
                 self.line = op.line
-                if isinstance(op, ops.GetMethod):
-                    self._open_method_calls += 1
-                elif isinstance(op, ops.CallMethod):
-                    self._open_method_calls -= 1
                 self.visit(op)
         self.upcoming, self.is_rare, self._open_method_calls, self.line = outer
+
+    def take_next(self) -> Op:
+        """Remove the next operation from `upcoming` and return it, so that it is not visited."""
+        op = self.upcoming.popleft()
+        if isinstance(op, ops.GetMethod):
+            self._open_method_calls += 1
+        elif isinstance(op, ops.CallMethod):
+            self._open_method_calls -= 1
+        return op
+
+    def visit_instead(self, operations: Block) -> None:
+        """Visit these operations next, as if they stood where the current one does."""
+        self.upcoming.extendleft(reversed(operations))
+
+    def drop_rest(self) -> None:
+        """Remove the operations that follow in this block, because none of them can run."""
+        self.upcoming.clear()
 
     def visit(self, op: Op) -> None:
         """Dispatch on an operation's class. A pass overrides this to see every operation."""
@@ -60,5 +78,6 @@ class Rewriter(Builder, PartialVisitor[None]):
             self.rewrite(inner, queries.is_rare_arm(op, inner))
 
     def default(self, op: Op) -> None:
+        """Keep an operation, and rewrite the blocks within it."""
         self.keep(op)
         self.rewrite_within(op)

@@ -1,4 +1,7 @@
-"""Every pass by its name, with its place among the others. A back end lists those that it wants."""
+"""Every pass by its name, and the orders that it forbids. A back end lists those that it wants.
+
+Each pass's own module gives its contract. `never_before` has the part that a `Pipeline` can check.
+"""
 
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.passes import (
@@ -9,17 +12,21 @@ from fixtrig_compiler.passes import (
     roots,
     safepoints,
     simplify,
-    speculate,
+    versioning,
 )
 from fixtrig_compiler.passes.pipeline import Context, Pass
 
 SIMPLIFY = Pass("simplify", lambda function, _: simplify.simplify(function))
 DEAD_CODE = Pass("dead-code", lambda function, _: dead_code.remove_dead_code(function))
-VERSION_LOOPS = Pass("version-loops", lambda function, _: speculate.version_loops(function))
+VERSION_LOOPS = Pass("version-loops", lambda function, _: versioning.version_loops(function))
 VERSION_EXPRESSIONS = Pass(
-    "version-expressions", lambda function, _: speculate.version_expressions(function)
+    "version-expressions", lambda function, _: versioning.version_expressions(function)
 )
-INLINE_KERNELS = Pass("inline-kernels", lambda function, _: inline.inline_kernels(function))
+INLINE_KERNELS = Pass(
+    "inline-kernels",
+    lambda function, _: inline.inline_kernels(function),
+    never_before=("short-forms",),  # it looks for calls of the library
+)
 HOIST_INDEX_CHECKS = Pass(
     "hoist-index-checks",
     lambda function, _: index_checks.hoist_index_checks(function),
@@ -28,12 +35,21 @@ HOIST_INDEX_CHECKS = Pass(
 LOWER_COUNTED_LOOPS = Pass(
     "lower-counted-loops",
     lambda function, _: counted_loops.lower_counted_loops(function),
-    never_before=("safepoints", "hoist-index-checks"),  # they look for counted loops
+    # The first two look for counted loops, and the last may bring in more.
+    never_before=("safepoints", "hoist-index-checks", "inline-helpers"),
 )
 ROOTS = Pass(
     "roots",
     lambda function, _: roots.insert_roots(function),
-    never_before=("simplify", "safepoints"),  # they change what is live across what
+    # Each of these changes which objects are live across which operations.
+    never_before=(
+        "simplify",
+        "short-forms",
+        "safepoints",
+        "inline-helpers",
+        "version-loops",
+        "version-expressions",
+    ),
 )
 
 
@@ -46,10 +62,12 @@ def inline_helpers(in_method_calls: bool) -> Pass:
 
 
 def short_forms(in_method_calls: bool) -> Pass:
-    """Simplify, and give each call of the library the shortest form that its ranges allow."""
-    return Pass(
-        "short-forms", lambda function, _: simplify.simplify(function, True, in_method_calls)
-    )
+    """Simplify with strength reduction; among a method's arguments only if `in_method_calls`."""
+
+    def run(function: Function, context: Context) -> None:
+        simplify.simplify(function, reduce_strength=True, in_method_calls=in_method_calls)
+
+    return Pass("short-forms", run)
 
 
 def insert_safepoints(costs: safepoints.Costs) -> Pass:
@@ -58,4 +76,5 @@ def insert_safepoints(costs: safepoints.Costs) -> Pass:
     def run(function: Function, context: Context) -> None:
         safepoints.insert_safepoints(function, costs, context.may_recurse)
 
-    return Pass("safepoints", run)
+    # The loops of a helper that was inlined later would have no safepoints.
+    return Pass("safepoints", run, never_before=("inline-helpers",))

@@ -1,52 +1,63 @@
-"""Turns each `CountedLoop` into a plain `Loop` with an induction variable, which back ends can write."""
+"""Turns each `CountedLoop` into a plain `Loop` with a variable to count in.
 
-from fixtrig_compiler.ir import ops, queries
+Expects: nothing more. If the induction variable has `bounds`, they may spare a test in each round.
+
+Promises: no `CountedLoop` is left, so a back end need not write one. The count never overflows.
+
+Leaves alone: each loop's label and body, and the temporary that the body reads the count from.
+"""
+
+from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import WRAPS, Function
+from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import I32, Value, Var, bounds
+from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, Range
 
 
-def stop_of(code: Builder, loop: ops.CountedLoop) -> Value:
-    """Where a loop would stop, as things are now."""
-    if loop.through:
+def current_stop(code: Builder, loop: ops.CountedLoop) -> Value:
+    """Build with `code` the value at which a loop would stop, as things are at that point."""
+    if loop.through is not None:
         return code.value(ops.Length(loop.through), I32, bounds=Range(0, SMALL.high))
-    return code.get(loop.until) if loop.until else loop.args[1]
+    if loop.until is not None:
+        return code.get(loop.until)
+    _start, stop = loop.args
+    return stop
 
 
-def has_ended(code: Builder, loop: ops.CountedLoop, counter: Value, stop: Value) -> Value:
-    """Whether a counter has reached the stop, or passed it."""
-    return code.compare("ge" if loop.step > 0 else "le", counter, stop)
+def has_ended(code: Builder, loop: ops.CountedLoop, count: Value, stop: Value) -> Value:
+    """Build the test of whether `count` has reached or passed `stop`, in a loop's direction."""
+    return code.compare(Predicate.GE if loop.step > 0 else Predicate.LE, count, stop)
 
 
-def distance(code: Builder, loop: ops.CountedLoop, counter: Value, stop: Value) -> Value:
-    """How far a counter has yet to go. That may need all 32 bits, unsigned."""
-    further, nearer = (stop, counter) if loop.step > 0 else (counter, stop)
-    return code.arith("sub", further, nearer, WRAPS)
+def distance(code: Builder, loop: ops.CountedLoop, count: Value, stop: Value) -> Value:
+    """Build how far `count` is from `stop`, in a loop's direction. The result is unsigned."""
+    if loop.step > 0:
+        return code.arith(IntOperator.SUB, stop, count, WRAPS)
+    return code.arith(IntOperator.SUB, count, stop, WRAPS)
 
 
-def _lower(code: Builder, loop: ops.CountedLoop) -> None:
-    counter, (value,) = Var("counter", I32), loop.results
-    code.set(counter, loop.args[0])
-    plain = code.add(ops.Loop(loop.label))
-    with code.into(plain.body):
-        stop = stop_of(code, loop)
-        code.leave_if(has_ended(code, loop, code.get(counter), stop), plain)
-        code.add(ops.Get(counter, results=[value]))
-        code.block += loop.body
-        if not all(INT32.holds(end + loop.step) for end in bounds(value)):
-            is_last = code.compare("ule", distance(code, loop, value, stop), abs(loop.step))
-            code.leave_if(is_last, plain)
-        code.set(counter, code.arith("add", value, loop.step))
+class _CountedLoopLowerer(Rewriter):
+    def visit_counted_loop(self, op: ops.CountedLoop) -> None:
+        self.rewrite_within(op)
+        start, _stop = op.args
+        (count,) = op.results
+        counter = Var("counter", I32)
+        self.set(counter, start)
+        plain = self.add(ops.Loop(op.label))
+        with self.into(plain.body):
+            stop = current_stop(self, op)
+            self.leave_if(has_ended(self, op, self.get(counter), stop), plain)
+            self.add(ops.Get(counter, results=[count]))
+            self.block.extend(op.body)
+            last_step_may_overflow = not all(INT32.holds(end + op.step) for end in bounds(count))
+            if last_step_may_overflow:
+                remaining = distance(self, op, count, stop)
+                self.leave_if(self.compare(Predicate.ULE, remaining, abs(op.step)), plain)
+            self.set(counter, self.arith(IntOperator.ADD, count, op.step))
 
 
 def lower_counted_loops(function: Function) -> None:
     """Leave no `CountedLoop` in a function."""
-    for block in reversed(queries.every_block(function.body)):
-        old = block[:]
-        block.clear()
-        for op in old:
-            if isinstance(op, ops.CountedLoop):
-                _lower(Builder(block, op.line), op)
-            else:
-                block.append(op)
+    _CountedLoopLowerer().rewrite(function.body)

@@ -1,122 +1,141 @@
 """Checks the indices of a small inner loop once, before it, where they go up by ones.
 
-The loop gets a second version with no checks. The first stays, for when the test fails: an index
-may be negative, or the loop may leave before it gets too far.
+This is loop versioning. The loop gets a second version without those checks. The first stays, for
+when the guard fails: an index may be negative, or the loop may leave before it gets too far.
 
-A callback may resize a buffer at any safepoint, so this must run once those are in place.
+Expects: that every safepoint is in place, since a callback may resize a buffer at any of them,
+and that counted loops are not yet lowered. It finds more after `simplify`, which leaves one `Get`
+of a variable in a round, and puts the 1 of `1 + n` on the right.
+
+Promises: an access that it marks `is_within` is in range, while no safepoint is added later.
+
+Leaves alone: rare arms, and any loop that is large, has a loop within it, has a step other than 1
+or a stop that may change, or may run Python or bind a buffer.
 """
 
-from typing import Any
+from collections import Counter
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
-from fixtrig_compiler.ir.ops import NEVER, WRAPS, Block, Function, Op, SideEffect
+from fixtrig_compiler.ir.ops import NEVER, WRAPS, Function, SideEffect
+from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import BOOL, I32, I64, Int, Value, Var
+from fixtrig_compiler.operators import IntOperator, Predicate
 
-_MOST_TERMS = 2
+_MOST_TERMS = 2  # in an index; the sum of two words is under 2^32, as the guard needs
 _LARGEST_LOOP = 40  # operations; in a larger one the checks are too small a part
 
 
-class _Loop:
-    """An index here is a sum of `terms`: one counter, and values that the loop leaves alone."""
-
-    def __init__(self, loop: ops.Loop) -> None:
-        self.loop, self.inside = loop, list(queries.walk(loop.body))
-        self._made = queries.definitions(loop.body)
-        # What each counter is in the first round.
-        self._starts: dict[Value, Value | Var] = dict(zip(loop.results, loop.args, strict=False))
-        sets = [op for op in self.inside if isinstance(op, ops.Set)]
-        for op in loop.body:
-            if isinstance(op, ops.Set) and sum(other.var is op.var for other in sets) == 1:
-                match self._made.get(op.args[0]):
-                    case ops.Arith(_, "add", args=[before, Int(_, 1)]):
-                        source = self._made.get(before)
-                        if isinstance(source, ops.Get) and source.var is op.var:
-                            self._starts[before] = op.var
-
-    def terms(self, index: Value) -> list[Value] | None:
-        made = self._made.get(index)
-        if made is None or index in self._starts:
-            return [index]
-        if not isinstance(made, ops.Arith) or made.operator != "add" or made.overflow is WRAPS:
-            return None
-        left, right = map(self.terms, made.args)
-        return left and right and left + right
-
-    def counts(self, access: ops.BufferAccess) -> bool:
-        """Whether an index is checked, and goes up by 1 each round."""
-        if access.is_within:
-            return False
-        terms = self.terms(access.args[0]) or []
-        return sum(term in self._starts for term in terms) == 1 and len(terms) <= _MOST_TERMS
-
-    def rounds(self, code: Builder) -> Value:
-        """The most that it makes, unsigned. If it makes none, any number will do."""
-        start, stop = self.loop.args
-        return code.arith("sub", stop, start, WRAPS)
-
-    def is_within(self, code: Builder, access: ops.BufferAccess, rounds: Value) -> Value:
-        exact: Value = Int(I64, 0)
-        for term in self.terms(access.args[0]) or ():
-            start = self._starts.get(term, term)
-            value = code.get(start) if isinstance(start, Var) else start
-            exact = code.arith("add", exact, code.convert(value, I64))
-        # The sum is under 2^32, so if it is not negative then it is `first`, unsigned.
-        first = code.convert(exact, I32, WRAPS)
-        length = code.value(ops.Length(access.buffer), I32)
-        starts_within = code.arith(
-            "and", code.compare("ge", exact, 0), code.compare("ule", first, length)
-        )
-        ends_within = code.compare("ule", rounds, code.arith("sub", length, first, WRAPS))
-        return code.arith("and", starts_within, ends_within)
-
-
-def _is_simple(loop: ops.Loop, inside: Block) -> bool:
-    """Whether it is short, has a known number of rounds, and can change no buffer's length."""
-    is_counted = (
-        isinstance(loop, ops.CountedLoop) and loop.step == 1 and not (loop.through or loop.until)
-    )
-    changes = (
+def _is_candidate(loop: ops.CountedLoop) -> bool:
+    """Whether a loop is short, has a known number of rounds, and can change no buffer's length."""
+    if loop.step != 1 or loop.through is not None or loop.until is not None:
+        return False
+    body = list(queries.walk(loop.body))
+    return len(body) <= _LARGEST_LOOP and not any(
         op.side_effect is SideEffect.RUNS_CODE or isinstance(op, ops.Loop | ops.Bind)
-        for op in inside
+        for op in body
     )
-    return is_counted and len(inside) <= _LARGEST_LOOP and not any(changes)
 
 
-def _version(code: Builder, loop: _Loop, accesses: list[ops.BufferAccess]) -> None:
-    rounds = loop.rounds(code)
-    test: Value = Int(BOOL, 1)
+class _IndexAnalysis:
+    """Finds a loop's indices that are one induction variable plus loop-invariant values."""
+
+    def __init__(self, loop: ops.CountedLoop) -> None:
+        self._loop = loop
+        self._definitions = queries.definitions(loop.body)
+        # Each temporary that goes up by 1 a round, and what holds its value for the first round.
+        self._first_values: dict[Value, Value | Var] = {loop.results[0]: loop.args[0]}
+        assignments = Counter(op.var for op in queries.walk(loop.body) if isinstance(op, ops.Set))
+        for op in loop.body:  # only what is directly in the body is sure to run in each round
+            if isinstance(op, ops.Set) and assignments[op.var] == 1:
+                self._note_if_increment(op)
+
+    def _note_if_increment(self, assignment: ops.Set) -> None:
+        match self._definitions.get(assignment.args[0]):
+            case ops.Arith(operator=IntOperator.ADD, args=[before, Int(value=1)]):
+                source = self._definitions.get(before)
+                if isinstance(source, ops.Get) and source.var is assignment.var:
+                    self._first_values[before] = assignment.var
+
+    def _terms(self, index: Value) -> list[Value] | None:
+        """The induction variables and invariants whose sum is an index, if it is such a sum."""
+        if index in self._first_values or index not in self._definitions:
+            return [index]
+        match self._definitions[index]:
+            case ops.Arith(overflow, IntOperator.ADD, args=[a, b]) if overflow is not WRAPS:
+                left, right = self._terms(a), self._terms(b)
+                if left is not None and right is not None:
+                    return left + right
+        return None
+
+    def hoistable_accesses(self) -> dict[ops.BufferAccess, list[Value]]:
+        """Each checked access whose index goes up by 1 a round, and the terms of that index."""
+        accesses = {}
+        for op in queries.walk(self._loop.body):
+            if isinstance(op, ops.BufferAccess) and not op.is_within:
+                terms = self._terms(op.args[0])
+                if terms is None or len(terms) > _MOST_TERMS:
+                    continue
+                rising = [term for term in terms if term in self._first_values]
+                if len(rising) == 1:
+                    accesses[op] = terms
+        return accesses
+
+    def first_index(self, code: Builder, terms: list[Value]) -> Value:
+        """Build, before the loop, the i64 that is the sum of some terms in the first round."""
+        total: Value = Int(I64, 0)
+        for term in terms:
+            source = self._first_values.get(term, term)
+            value = code.get(source) if isinstance(source, Var) else source
+            total = code.arith(IntOperator.ADD, total, code.convert(value, I64))
+        return total
+
+
+class _CheckHoister(Rewriter):
+    def visit_counted_loop(self, op: ops.CountedLoop) -> None:
+        if self.is_rare or not _is_candidate(op):
+            self.default(op)
+            return
+        analysis = _IndexAnalysis(op)
+        accesses = analysis.hoistable_accesses()
+        if not accesses:
+            self.keep(op)
+            return
+        start, stop = op.args
+        # This is unsigned. If the loop makes no rounds, any number will do.
+        rounds = self.arith(IntOperator.SUB, stop, start, WRAPS)
+        all_within: Value = Int(BOOL, 1)
+        for access, terms in accesses.items():
+            is_within = self._stays_within(access, analysis.first_index(self, terms), rounds)
+            all_within = self.arith(IntOperator.AND, all_within, is_within)
+        guard = self.branch(self.negated(all_within), rare=True)
+        guard.then.extend(copied([op], {}))
+        guard.otherwise.append(op)
+        _remove_checks(op, list(accesses))
+
+    def _stays_within(self, access: ops.BufferAccess, wide_first: Value, rounds: Value) -> Value:
+        """Build the test of whether so many indices, from the i64 `wide_first`, are in range."""
+        # That is under 2^32, so if it is not negative then it is `first`, taken as unsigned.
+        first = self.convert(wide_first, I32, WRAPS)
+        length = self.value(ops.Length(access.buffer), I32)
+        is_not_negative = self.compare(Predicate.GE, wide_first, 0)
+        is_not_past_end = self.compare(Predicate.ULE, first, length)
+        starts_within = self.arith(IntOperator.AND, is_not_negative, is_not_past_end)
+        items_left = self.arith(IntOperator.SUB, length, first, WRAPS)
+        ends_within = self.compare(Predicate.ULE, rounds, items_left)
+        return self.arith(IntOperator.AND, starts_within, ends_within)
+
+
+def _remove_checks(loop: ops.CountedLoop, accesses: list[ops.BufferAccess]) -> None:
+    definitions = queries.definitions(loop.body)
     for access in accesses:
-        test = code.arith("and", test, loop.is_within(code, access, rounds))
-    choice = code.branch(code.negated(test), rare=True)
-    renamed: dict[Any, Any] = {}
-    choice.then += copied([loop.loop], renamed)
-    choice.otherwise.append(loop.loop)
-    indices = {access.args[0] for access in accesses}
-    for op in loop.inside:
-        if isinstance(op, ops.BufferAccess) and op in accesses:
-            op.is_within = True
-        elif isinstance(op, ops.Arith) and op.results[0] in indices:
-            op.overflow = NEVER
+        access.is_within = True
+        index = definitions.get(access.args[0])
+        if isinstance(index, ops.Arith):  # a sum that is within a buffer has not overflowed
+            index.overflow = NEVER
 
 
 def hoist_index_checks(function: Function) -> None:
-    """Do so for each loop in which it saves enough."""
-
-    def visit(block: Block) -> None:
-        old: list[Op] = block[:]
-        block.clear()
-        for op in old:
-            if isinstance(op, ops.Loop) and _is_simple(op, (loop := _Loop(op)).inside):
-                accesses = [
-                    a for a in loop.inside if isinstance(a, ops.BufferAccess) and loop.counts(a)
-                ]
-                if accesses:
-                    _version(Builder(block, op.line), loop, accesses)
-                    continue
-            block.append(op)
-            for inner in queries.usual_blocks(op):
-                visit(inner)
-
-    visit(function.body)
+    """Give each suitable loop of a function a version whose indices are checked before it."""
+    _CheckHoister().rewrite(function.body)

@@ -1,137 +1,166 @@
-"""Inlining: small `@fast` functions behind a guard, and kernels where a call is dear."""
+"""Two passes that inline: small `@fast` functions behind a guard, and low-level functions.
 
-from collections.abc import Callable
-from copy import copy
-from typing import Any
+`inline_helpers`
+- Expects: that a `Call` which may be inlined names its `expected` callee.
+- Promises: the inlined body runs only while a guard finds that callee, and the call remains in a
+  rare arm. The body has variables of its own, and keeps its own lines.
+- Leaves alone: calls in rare arms, calls that leave out an argument, and the inlined body.
+
+`inline_kernels`
+- Expects: that no low-level function is recursive.
+- Promises: the only `CallDirect`s left are of the library's public functions, in a rare arm or
+  among a method's arguments. What is inlined reports the line of the call.
+- Leaves alone: those calls, which a back end can make through the library itself.
+
+Both leave a `Scope` and some variables at each call, for `simplify` and `dead_code` to remove.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
-from fixtrig_compiler.ir.copier import copied
-from fixtrig_compiler.ir.ops import Block, Function, Op
-from fixtrig_compiler.ir.values import BOOL, I32, Built, Temp, Value, Var
+from fixtrig_compiler.ir.copier import Renaming, copied
+from fixtrig_compiler.ir.ops import CALLERS_LINE, Function, Op
+from fixtrig_compiler.ir.rewriter import Rewriter
+from fixtrig_compiler.ir.values import BOOL, I32, Built, Label, Temp, Value, Var
 
-Finish = Callable[[Builder, list[Value]], None]  # takes what the inlined function returns
-
-
-def _splice(code: Builder, callee: Function, arguments: list[Value], finish: Finish) -> None:
-    renamed: dict[Any, Any] = dict(zip(callee.parameters, arguments, strict=True))
-    scope = code.add(ops.Scope(body=copied(callee.body, renamed, own_variables=True)))
-    for op in queries.walk(scope.body):
-        op.line = op.line or code.line
-    for block in queries.every_block(scope.body):
-        if block and isinstance(block[-1], ops.Return):
-            returned = block.pop().args
-            with code.into(block):
-                finish(code, returned)
-                code.add(ops.Break(scope.label))
+HelperLookup = Callable[[int], Function | None]  # the function on a line, if it may be inlined
 
 
-def _gather(code: Builder, variables: list[Var], results: list[Temp]) -> None:
-    for variable, result in zip(variables, results, strict=True):
-        code.add(ops.Get(variable, results=[result]))
+class _Results:
+    """Carries what an inlined function returns, through variables, to the temporaries `results`.
 
-
-def _arguments(call: ops.Call, callee: Function) -> list[Value] | None:
-    """In the order of the parameters, if the call gives every one."""
-    given = call.args[1:]
-    count = len(given) - len(call.keywords)
-    by_name = dict(zip(call.keywords, given[count:], strict=True))
-    if len(given) != len(callee.parameters):
-        return None
-    return [*given[:count], *(by_name[name] for name in callee.parameter_names[count:])]
-
-
-def _guarded(
-    code: Builder, call: ops.Call, callee: Function, user: Op | None, boxes: dict[Value, Value]
-) -> None:
-    """`user` unpacks or unboxes the result. It goes to each return, where it may then fold.
-
-    The rare call boxes its own arguments, so that the usual path may need no `boxes` at all.
+    `consumer` is an operation to apply to the returned value first. The results are then its own.
     """
-    results = (user or call).results
-    variables = [Var("result", result.type) for result in results]
 
-    def finish(code: Builder, values: list[Value]) -> None:
-        if user:
-            again = copy(user)
-            again.args, again.results = values, [Temp(result.type) for result in results]
-            code.block.append(again)
-            values = [*again.results]
-        for variable, value in zip(variables, values, strict=True):
+    def __init__(self, results: list[Temp], may_wrap: bool, consumer: Op | None = None) -> None:
+        self._results = results
+        self._variables = [Var("result", result.type, may_wrap) for result in results]
+        self._consumer = consumer
+
+    def store(self, code: Builder, returned: Sequence[Value]) -> None:
+        """Build the code for one return."""
+        if self._consumer is not None:
+            temps = [Temp(result.type) for result in self._results]
+            code.block.append(replace(self._consumer, args=list(returned), results=temps))
+            returned = temps
+        for variable, value in zip(self._variables, returned, strict=True):
             code.set(variable, value)
 
-    is_ours = code.value(ops.Is(), BOOL, call.args[0], Built(callee.line))
-    choice = code.branch(code.negated(is_ours), rare=True)
-    with code.into(choice.then):
-        given = [code.boxed(boxes.get(arg, arg)) for arg in call.args]
-        finish(code, [code.value(ops.Call(call.keywords), call.results[0].type, *given)])
-    with code.into(choice.otherwise):
-        _splice(code, callee, _arguments(call, callee) or [], finish)
-    _gather(code, variables, results)
+    def load(self, code: Builder) -> None:
+        """Define the results, where the paths from all the returns have met."""
+        for variable, result in zip(self._variables, self._results, strict=True):
+            code.add(ops.Get(variable, results=[result]))
 
 
-def _rewrite(block: Block, expand: Callable[..., int], is_held: bool, is_rare: bool) -> None:
-    """`expand` appends what stands for some operations, and says how many they were."""
-    waiting, methods = block[::-1], 0
-    block.clear()
-    while waiting:
-        op = waiting[-1]
-        methods += isinstance(op, ops.GetMethod) - isinstance(op, ops.CallMethod)
-        in_arguments = is_held or methods > 0
-        if count := expand(Builder(block, op.line), waiting[:-3:-1], in_arguments, is_rare):
-            del waiting[-count:]
-            continue
-        block.append(waiting.pop())
-        for inner in op.blocks:
-            is_rare_arm = isinstance(op, ops.If) and op.rare and inner is op.then
-            _rewrite(inner, expand, in_arguments, is_rare or is_rare_arm)
+class _ReturnReplacer(Rewriter):
+    """Makes a copy of a callee's body fit its caller: each return breaks to the label `end`."""
+
+    def __init__(self, results: _Results, end: Label, call_line: int) -> None:
+        super().__init__()
+        self._results = results
+        self._end = end
+        self._call_line = call_line
+
+    def default(self, op: Op) -> None:
+        if op.line == CALLERS_LINE:
+            op.line = self._call_line
+        super().default(op)
+
+    def visit_return(self, op: ops.Return) -> None:
+        self.line = self._call_line
+        self._results.store(self, op.args)
+        self.add(ops.Break(self._end))
 
 
-def inline_helpers(
-    function: Function, helpers: Callable[[int], Function | None], into_arguments: bool
-) -> None:
-    """Inline each call whose expected callee `helpers` gives, for as long as it is that one.
+def _inline_body(
+    code: Builder, callee: Function, arguments: list[Value], results: _Results
+) -> ops.Scope:
+    """Append a scope that has a copy of a callee's body, and return that scope."""
+    renamed: Renaming = dict(zip(callee.parameters, arguments, strict=True))
+    scope = code.add(ops.Scope(body=copied(callee.body, renamed, own_variables=True)))
+    _ReturnReplacer(results, scope.label, code.line).rewrite(scope.body)
+    return scope
 
-    Without `into_arguments`, none is inlined between a method's lookup and its call.
+
+def _ordered_arguments(call: ops.Call, callee: Function) -> list[Value] | None:
+    """A call's arguments in the order of the parameters, or None unless it passes every one."""
+    _function, *arguments = call.args
+    if len(arguments) != len(callee.parameters):
+        return None
+    positional = len(arguments) - len(call.keywords)
+    by_name = dict(zip(call.keywords, arguments[positional:], strict=True))
+    named = [by_name[name] for name in callee.parameter_names[positional:]]
+    return arguments[:positional] + named
+
+
+class _HelperInliner(Rewriter):
+    def __init__(self, function: Function, helpers: HelperLookup, in_method_calls: bool) -> None:
+        super().__init__()
+        self._helpers = helpers
+        self._inline_in_method_calls = in_method_calls
+        self._definitions = queries.definitions(function.body)
+        # A consumer is copied to each return, where it may fold with the `Box` or `MakeTuple`.
+        self._consumers = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
+        for call, unbox in queries.consumed_at_once(function.body, ops.Call, ops.Unbox).items():
+            if unbox.results[0].type is I32:
+                self._consumers[call] = unbox
+
+    def _callee(self, call: ops.Call) -> Function | None:
+        if call.expected is None or self.is_rare:
+            return None
+        if self.in_method_call and not self._inline_in_method_calls:
+            return None
+        return self._helpers(call.expected)
+
+    def visit_call(self, op: ops.Call) -> None:
+        callee = self._callee(op)
+        arguments = None if callee is None else _ordered_arguments(op, callee)
+        if callee is None or arguments is None:
+            self.keep(op)
+            return
+        if op in self._consumers:
+            consumer = self.take_next()
+            results = _Results(consumer.results, may_wrap=False, consumer=consumer)
+        else:
+            results = _Results(op.results, may_wrap=False)
+        is_expected = self.value(ops.Is(), BOOL, op.args[0], Built(callee.line))
+        guard = self.branch(self.negated(is_expected), rare=True)
+        with self.into(guard.then):
+            objects = [self._boxed_again(arg) for arg in op.args]
+            results.store(self, [self.value(ops.Call(op.keywords), op.results[0].type, *objects)])
+        with self.into(guard.otherwise):
+            _inline_body(self, callee, arguments, results)
+        results.load(self)
+
+    def _boxed_again(self, argument: Value) -> Value:
+        """The rare call boxes its own arguments, so that the usual path may need no `Box`."""
+        definition = self._definitions.get(argument)
+        if isinstance(definition, ops.Box):
+            return self.boxed(definition.args[0])
+        return argument
+
+
+def inline_helpers(function: Function, helpers: HelperLookup, in_method_calls: bool) -> None:
+    """Inline each call whose expected callee `helpers` gives, behind a guard.
+
+    A call between a method's lookup and its call is inlined only if `in_method_calls` is true.
     """
-    uses = queries.use_counts(function.body)
-    made = (op for op in queries.walk(function.body) if isinstance(op, ops.Box))
-    boxes: dict[Value, Value] = {op.results[0]: op.args[0] for op in made}
+    _HelperInliner(function, helpers, in_method_calls).rewrite(function.body)
 
-    def expand(code: Builder, coming: list[Op], in_arguments: bool, is_rare: bool) -> int:
-        call, following = coming[0], coming[-1]
-        if not isinstance(call, ops.Call) or call.expected is None or is_rare:
-            return 0
-        callee = helpers(call.expected) if into_arguments or not in_arguments else None
-        if callee is None or _arguments(call, callee) is None:
-            return 0
-        is_word = isinstance(following, ops.Unbox) and following.results[0].type is I32
-        is_only_user = following.args == call.results and uses[call.results[0]] == 1
-        folds = is_only_user and (is_word or isinstance(following, ops.Unpack))
-        _guarded(code, call, callee, following if folds else None, boxes)
-        return 1 + folds
 
-    _rewrite(function.body, expand, False, False)
+class _KernelInliner(Rewriter):
+    def visit_call_direct(self, op: ops.CallDirect) -> None:
+        if op.callee.library_path and (self.in_method_call or self.is_rare):
+            self.keep(op)
+            return
+        results = _Results(op.results, may_wrap=True)
+        scope = _inline_body(self, op.callee, op.args, results)
+        self.rewrite_within(scope)
+        results.load(self)
 
 
 def inline_kernels(function: Function) -> None:
-    """Inline every kernel, but for the library's own where they are rare or in a method's call."""
-
-    def expand(code: Builder, coming: list[Op], in_arguments: bool, is_rare: bool) -> int:
-        call = coming[0]
-        if not isinstance(call, ops.CallDirect):
-            return 0
-        if call.callee.library_path and (in_arguments or is_rare):
-            return 0
-        variables = [Var("result", result.type, may_wrap=True) for result in call.results]
-
-        def finish(code: Builder, values: list[Value]) -> None:
-            for variable, value in zip(variables, values, strict=True):
-                code.set(variable, value)
-
-        _splice(code, call.callee, call.args, finish)
-        _rewrite(code.block[-1].blocks[0], expand, in_arguments, is_rare)
-        _gather(code, variables, call.results)
-        return 1
-
-    _rewrite(function.body, expand, False, False)
+    """Inline the low-level functions that a function calls, for a back end with dear calls."""
+    _KernelInliner().rewrite(function.body)

@@ -3,6 +3,15 @@
 A collection on one core of an RP2040 reads the other core's stack, but not its registers. An
 object that was only in a register would be freed. One that is used at once is left alone: it is
 then no more at risk than it is within the firmware's own functions.
+
+Expects: that no later pass adds code, or makes a value live for longer.
+
+Promises: a `Root` follows each assignment of an object to a variable, and the definition of each
+temporary that is live across a hazard. A hazard is a loop, or an operation outside the rare arms
+that takes long or may overwrite the last other reference to an object.
+
+Leaves alone: parameters and constants, which the caller and the module's state hold. It puts
+nothing between a temporary's definition and an only use just after it.
 """
 
 from bisect import bisect_right
@@ -10,19 +19,18 @@ from dataclasses import dataclass
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, Function, Op
+from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import OBJECT, Temp, Value, Var
+from fixtrig_compiler.operators import COMPARISONS
 
-# These take long, or may overwrite the last other reference to an object.
-_HAZARDS = (
-    *(ops.Call, ops.CallDirect, ops.Sum, ops.MakeList, ops.MakeTuple),
-    *(ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem, ops.Append),
-)
+_SLOW = (ops.Call, ops.CallDirect, ops.Sum, ops.MakeList, ops.MakeTuple, ops.Append)
+_OVERWRITING = (ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem)
 
 
 def _is_hazard(op: Op) -> bool:
     if isinstance(op, ops.BinaryOp):  # a comparison is nearly always of small ints, and quick
-        return op.operator not in ("<", "<=", ">", ">=", "==", "!=")
-    return isinstance(op, _HAZARDS)
+        return op.operator not in COMPARISONS
+    return isinstance(op, _SLOW + _OVERWRITING)
 
 
 @dataclass
@@ -34,78 +42,92 @@ class _LiveRange:
 
 
 class _Liveness:
-    """Numbers the operations in order, and finds each object's live range and each hazard."""
+    """Numbers a body's operations in order, and finds each object's live range and each hazard."""
 
-    def __init__(self) -> None:
+    def __init__(self, body: Block) -> None:
         self.ranges: dict[Value, _LiveRange] = {}
-        self.hazards: list[int] = []
+        self._hazards: list[int] = []
         self._position = 0
+        self._scan(body, is_rare=False)
 
-    def block(self, block: Block, is_rare: bool) -> None:
+    def _scan(self, block: Block, is_rare: bool) -> None:
         for op in block:
             self._position += 1
+            position = self._position
             if isinstance(op, ops.Loop) or (_is_hazard(op) and not is_rare):
-                self.hazards.append(self._position)
+                self._hazards.append(position)
             # What is only unboxed is an int, and nearly always a small one, with no memory.
-            for arg in op.args:
-                if arg in self.ranges and not isinstance(op, ops.Unbox | ops.IsInt):
-                    self.ranges[arg].end = self._position
+            if not isinstance(op, ops.Unbox | ops.IsInt):
+                for arg in op.args:
+                    if arg in self.ranges:
+                        self.ranges[arg].end = position
             for result in op.results:
                 if result.type is OBJECT:
-                    self.ranges[result] = _LiveRange(self._position, self._position)
-            self._within(op, is_rare)
+                    self.ranges[result] = _LiveRange(position, position)
+            for inner in op.blocks:
+                self._scan(inner, is_rare or queries.is_rare_arm(op, inner))
+            if isinstance(op, ops.Loop):
+                self._extend_through_loop(position)
 
-    def _within(self, op: Op, is_rare: bool) -> None:
-        start = self._position
-        for inner in op.blocks:
-            is_usual = any(inner is usual for usual in queries.usual_blocks(op))
-            self.block(inner, is_rare or not is_usual)
-        if isinstance(op, ops.Loop):  # the next round needs what this one did
-            for live in self.ranges.values():
-                if live.start < start < live.end:
-                    live.end = self._position
+    def _extend_through_loop(self, loop_start: int) -> None:
+        """What one round needs from before a loop, the next needs too."""
+        for live in self.ranges.values():
+            if live.start < loop_start < live.end:
+                live.end = self._position
 
     def crosses_a_hazard(self, live: _LiveRange) -> bool:
-        following = bisect_right(self.hazards, live.start)
-        return following < len(self.hazards) and self.hazards[following] < live.end
+        """Whether a hazard lies strictly within a live range."""
+        following = bisect_right(self._hazards, live.start)
+        return following < len(self._hazards) and self._hazards[following] < live.end
 
 
-def _slots(function: Function) -> dict[Value | Var, int]:
-    """A slot for each variable of objects, and shared ones for the temporaries, by linear scan."""
-    liveness = _Liveness()
-    liveness.block(function.body, is_rare=False)
-    stores = (op for op in queries.walk(function.body) if isinstance(op, ops.Set))
-    variables = dict.fromkeys(op.var for op in stores if _needs_root(op, function))
-    slots: dict[Value | Var, int] = {variable: slot for slot, variable in enumerate(variables)}
-    busy_until: list[int] = []
-    for temp, live in liveness.ranges.items():
-        if liveness.crosses_a_hazard(live):
-            free = (slot for slot, end in enumerate(busy_until) if end <= live.start)
-            slot = next(free, len(busy_until))
-            if slot == len(busy_until):
-                busy_until.append(0)
-            busy_until[slot] = live.end
-            slots[temp] = len(variables) + slot
+def _needs_root(assignment: ops.Set, function: Function) -> bool:
+    (value,) = assignment.args
+    return value.type is OBJECT and isinstance(value, Temp) and value not in function.parameters
+
+
+def _variable_slots(function: Function) -> dict[Var, int]:
+    """A slot of its own, from 0 up, for each variable that needs one."""
+    slots: dict[Var, int] = {}
+    for op in queries.walk(function.body):
+        if isinstance(op, ops.Set) and _needs_root(op, function) and op.var not in slots:
+            slots[op.var] = len(slots)
     return slots
 
 
-def _needs_root(store: ops.Set, function: Function) -> bool:
-    """The caller holds the arguments, and the module's state holds the constants."""
-    (value,) = store.args
-    is_held_elsewhere = not isinstance(value, Temp) or value in function.parameters
-    return value.type is OBJECT and not is_held_elsewhere
+def _temporary_slots(function: Function, first_slot: int) -> dict[Value, int]:
+    """A slot for each temporary that needs one. They share slots, by linear scan."""
+    liveness = _Liveness(function.body)
+    slots: dict[Value, int] = {}
+    busy_until: dict[int, int] = {}
+    for temp, live in liveness.ranges.items():
+        if liveness.crosses_a_hazard(live):
+            free = [slot for slot, end in busy_until.items() if end <= live.start]
+            slot = free[0] if free else first_slot + len(busy_until)
+            busy_until[slot] = live.end
+            slots[temp] = slot
+    return slots
+
+
+class _RootInserter(Rewriter):
+    def __init__(self, function: Function) -> None:
+        super().__init__()
+        self._function = function
+        self._variable_slots = _variable_slots(function)
+        self._temporary_slots = _temporary_slots(function, len(self._variable_slots))
+
+    def visit_set(self, op: ops.Set) -> None:
+        self.keep(op)
+        if _needs_root(op, self._function):
+            self.add(ops.Root(self._variable_slots[op.var]), *op.args)
+
+    def default(self, op: Op) -> None:
+        super().default(op)
+        for result in op.results:
+            if result in self._temporary_slots:
+                self.add(ops.Root(self._temporary_slots[result]), result)
 
 
 def insert_roots(function: Function) -> None:
     """Add a `Root` for each object in a variable, and each temporary that outlives a hazard."""
-    slots = _slots(function)
-    for block in queries.every_block(function.body):
-        old = block[:]
-        block.clear()
-        for op in old:
-            block.append(op)
-            if isinstance(op, ops.Set) and _needs_root(op, function):
-                block.append(ops.Root(slots[op.var], args=op.args[:], line=op.line))
-            for result in op.results:
-                if result in slots:
-                    block.append(ops.Root(slots[result], args=[result], line=op.line))
+    _RootInserter(function).rewrite(function.body)

@@ -3,6 +3,19 @@
 Bytecode has one at each jump, and machine code has none of its own. So built code draws on a tank
 of fuel, by the rough cycles that it spends, and polls when that is empty. The tank lasts from call
 to call, so short loops add up. A poll reads the clock, and only now and then does more.
+
+Expects:
+- Every loop of the user's is there, so helpers are inlined, and counted loops are not yet lowered.
+- A loop's limit is its `most_rounds`, or the `bounds` of its induction variable, which `simplify`
+  finds. Without them a loop is taken to be long, which costs only speed.
+- A checked `Unbox` on the usual path is quick. In a rare arm it is taken to be slow, since that is
+  where `versioning` sends long ints.
+
+Promises: each loop that may be long draws fuel for its rounds, and polls when there is none. So
+does each nested call of a function that may recurse.
+
+Leaves alone: a loop that is sure to be short, and low-level functions, whose loops all are. A
+tuple that is made only to be returned stays next to its `Return`, where it may need no heap.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -11,22 +24,36 @@ from typing import NamedTuple
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
+from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import I32, I64, Int, Value, Var, bounds
-from fixtrig_compiler.passes.counted_loops import distance, has_ended, stop_of
+from fixtrig_compiler.operators import IntOperator, Predicate
+from fixtrig_compiler.passes.counted_loops import current_stop, distance, has_ended
 from fixtrig_compiler.ranges import INT32, Range
 
 TANK = 1 << 16  # cycles: half a millisecond on a Pico
 POLL_INTERVAL_US = 2500  # so a timer of 1 kHz fills neither a queue of 8 callbacks nor one of 4
 CALL_CYCLES = TANK // 32  # what a callee may spend with no safepoint, give or take a few times
+_LARGEST_DRAW = TANK + 1  # this empties even a full tank
 _FREE_CYCLES = 4 * CALL_CYCLES  # a loop that is sure to take no more needs no safepoint
-_KERNEL_CYCLES, _LONG_DIVISION_CYCLES, _WIDE_CYCLES, _WORD_CYCLES = 60, 300, 4, 1
-_JUMP_CYCLES, _ALLOCATION_CYCLES = 4, 1000
-_HEAVIEST_STRIP_ROUND = 600  # a loop with heavier rounds hardly feels a safepoint in each
-_TINY_CYCLES, _ROUNDS_PER_DRAW = 128, 16  # of a loop with no counter, which would feel each draw
+
+# Rough cycles, in LLVM's code on a Pico.
+_WORD_CYCLES = 1
+_WIDE_CYCLES = 4
+_JUMP_CYCLES = 4
+_DIVISION_CYCLES = 60
+_KERNEL_CYCLES = 60
+_WIDE_DIVISION_CYCLES = 300
+_ALLOCATION_CYCLES = 1000
+
+_HEAVIEST_STRIP_ROUND = 600  # cycles; beside a heavier round, a safepoint in each costs little
+_LARGEST_STRIP_STEP = TANK // 2 - 1  # so that the length of a strip fits a word
+_HEAVIEST_BATCHED_ROUND = 128  # cycles; beside a heavier round, a draw in each costs little
+_ROUNDS_PER_BATCH = 16
+_DIVISIONS = (IntOperator.DIV, IntOperator.BOUNDED_DIV, IntOperator.MOD)
 
 
 class Costs(NamedTuple):
-    """A back end's estimates.
+    """A back end's estimates of time.
 
     Its integer code takes `slowdown` times the cycles of LLVM's. `of_code` gives the cycles of an
     operation that may run any Python. Where that takes longer, the back end empties the tank.
@@ -36,10 +63,17 @@ class Costs(NamedTuple):
     of_code: Callable[[Op], int]
 
 
-def _fixed_cycles(op: Op) -> int:
+def _cycles(op: Op, costs: Costs) -> int:
+    """The rough cycles of one operation, less those of any blocks within it."""
+    if op.side_effect is SideEffect.RUNS_CODE:
+        return costs.of_code(op)
+    return costs.slowdown * _cycles_with_llvm(op)
+
+
+def _cycles_with_llvm(op: Op) -> int:
     is_wide = any(arg.type is I64 for arg in op.args)
-    if isinstance(op, ops.Arith) and op.operator in ("div", "bounded_div", "mod"):
-        return _LONG_DIVISION_CYCLES if is_wide else _KERNEL_CYCLES
+    if isinstance(op, ops.Arith) and op.operator in _DIVISIONS:
+        return _WIDE_DIVISION_CYCLES if is_wide else _DIVISION_CYCLES
     if isinstance(op, ops.MakeTuple | ops.MakeList | ops.Append):
         return _ALLOCATION_CYCLES
     if isinstance(op, ops.CallDirect):
@@ -51,158 +85,211 @@ def _runs_code(operations: Iterable[Op]) -> bool:
     return any(op.side_effect is SideEffect.RUNS_CODE for op in operations)
 
 
-def _is_slow_unbox(op: Op) -> bool:
-    return isinstance(op, ops.Unbox) and op.overflow is not ops.NEVER
+def _may_unbox_long_ints(operations: Iterable[Op]) -> bool:
+    return any(isinstance(op, ops.Unbox) and op.overflow is not ops.NEVER for op in operations)
 
 
-def _slow_arms(block: Block) -> Iterator[Block]:
-    """The rare arms that may take any time, and then go on with the loop."""
-    for op in queries.walk_usual(block):
+def _slow_arms(body: Block) -> Iterator[Block]:
+    """The rare arms of a loop's body that may take any time, and then go on with the loop."""
+    for op in queries.walk_usual(body):
         if isinstance(op, ops.If) and op.rare and op.then and not op.then[-1].is_jump:
             inside = list(queries.walk(op.then))
-            if _runs_code(inside) or any(map(_is_slow_unbox, inside)):
+            if _runs_code(inside) or _may_unbox_long_ints(inside):
                 yield op.then
 
 
 def _safepoint(code: Builder, cycles: Value) -> Block:
-    """Draw some fuel, and poll if there is none. Gives the block that polls."""
-    left = code.value(ops.DrawFuel(), I32, cycles)
-    polling = code.branch(code.compare("lt", left, 0), rare=True).then
+    """Build a draw of some fuel, and a poll if there is none. Returns the block that polls."""
+    fuel = code.value(ops.DrawFuel(), I32, cycles)
+    polling = code.branch(code.compare(Predicate.LT, fuel, 0), rare=True).then
     with code.into(polling):
         code.add(ops.Poll())
     return polling
 
 
-class _Inserter:
+class _LoopSafepoints(Rewriter):
+    """Gives each loop its safepoints, and adds up the cycles that none of those pays for."""
+
     def __init__(self, costs: Costs) -> None:
+        super().__init__()
         self._costs = costs
+        self._unpaid_cycles = 0  # in the current block, so far
 
-    def block(self, block: Block, is_rare: bool) -> int:
-        """Give each loop its safepoints. Returns the cycles that none of those draws."""
-        old, total = block[:], 0
-        block.clear()
-        for op in old:
-            if isinstance(op, ops.Loop):
-                total += self._loop(Builder(block, op.line), op, is_rare)
-                continue
-            block.append(op)
-            if isinstance(op, ops.If) and op.rare:
-                self.block(op.then, is_rare=True)
-            total += max((self.block(arm, is_rare) for arm in queries.usual_blocks(op)), default=0)
-            if op.side_effect is SideEffect.RUNS_CODE:
-                total += self._costs.of_code(op)
-            else:
-                total += self._costs.slowdown * _fixed_cycles(op)
-        return total
+    def rewrite_and_measure(self, block: Block, is_rare: bool = False) -> int:
+        """Rewrite a block. Returns the cycles of its usual path that no safepoint pays for."""
+        outer = self._unpaid_cycles
+        self._unpaid_cycles = 0
+        self.rewrite(block, is_rare)
+        cycles = self._unpaid_cycles
+        self._unpaid_cycles = outer
+        return cycles
 
-    def _loop(self, code: Builder, loop: ops.Loop, is_rare: bool) -> int:
-        """Choose the cheapest kind of safepoint that serves a loop.
+    def default(self, op: Op) -> None:
+        self.keep(op)
+        slowest_block = 0
+        for inner in op.blocks:
+            is_rare = queries.is_rare_arm(op, inner)
+            cycles = self.rewrite_and_measure(inner, is_rare)
+            if not is_rare:
+                slowest_block = max(slowest_block, cycles)
+        self._unpaid_cycles += _cycles(op, self._costs) + slowest_block
 
-        A loop is steady if its usual path takes a known time, and pure if every path does.
-        """
-        cycles = self.block(loop.body, is_rare) + _JUMP_CYCLES
-        usual, slow_arms = list(queries.walk_usual(loop.body)), list(_slow_arms(loop.body))
-        has_inner_safepoint = any(isinstance(op, ops.DrawFuel) for op in usual)
-        # The rare version of a loop is the one for long ints, which are slow to unbox.
-        unboxes_slowly = is_rare and any(map(_is_slow_unbox, usual))
-        is_steady = not (_runs_code(usual) or has_inner_safepoint or unboxes_slowly)
-        is_light = is_steady and cycles <= _HEAVIEST_STRIP_ROUND
-        is_pure = is_steady and not slow_arms
-        total = (queries.most_rounds(loop) or INT32.high) * cycles
-        if is_pure and total <= _FREE_CYCLES:
-            code.block.append(loop)
-            return total
-        if is_pure and total <= TANK:
-            _safepoint(code, Int(I32, total))
-            code.block.append(loop)
-        elif is_light and isinstance(loop, ops.CountedLoop) and abs(loop.step) < TANK // 2:
-            _strip_mine(code, loop, cycles, slow_arms)
-        elif is_pure and cycles <= _TINY_CYCLES:
-            _draw_now_and_then(code, loop, cycles)
-            return _ROUNDS_PER_DRAW * cycles
+    def visit_counted_loop(self, op: ops.CountedLoop) -> None:
+        self.visit_loop(op)
+
+    def visit_loop(self, op: ops.Loop) -> None:
+        """Choose the cheapest kind of safepoint that serves a loop."""
+        round_cycles = self.rewrite_and_measure(op.body) + _JUMP_CYCLES
+        slow_arms = list(_slow_arms(op.body))
+        usual_time_is_known = self._usual_time_is_known(op.body)
+        time_is_known = usual_time_is_known and not slow_arms
+        rounds = queries.most_rounds(op)
+        total_cycles = (rounds if rounds else INT32.high) * round_cycles
+        if time_is_known and total_cycles <= _FREE_CYCLES:
+            self.keep(op)
+            self._unpaid_cycles += total_cycles
+        elif time_is_known and total_cycles <= TANK:
+            _safepoint(self, Int(I32, total_cycles))
+            self.keep(op)
+        elif (
+            usual_time_is_known
+            and round_cycles <= _HEAVIEST_STRIP_ROUND
+            and isinstance(op, ops.CountedLoop)
+            and abs(op.step) <= _LARGEST_STRIP_STEP
+        ):
+            _strip_mine(self, op, round_cycles, slow_arms)
+        elif time_is_known and round_cycles <= _HEAVIEST_BATCHED_ROUND:
+            self._draw_in_batches(op, round_cycles)
         else:
-            with code.into(loop.body):
-                _safepoint(code, Int(I32, min(cycles, TANK + 1)))
-            code.block.append(loop)
-        return 0
+            self.keep(op)
+            with self.into(op.body):
+                _safepoint(self, Int(I32, min(round_cycles, _LARGEST_DRAW)))
+
+    def _usual_time_is_known(self, body: Block) -> bool:
+        usual = list(queries.walk_usual(body))
+        has_long_inner_loop = any(isinstance(op, ops.DrawFuel) for op in usual)
+        unboxes_slowly = self.is_rare and _may_unbox_long_ints(usual)
+        return not (_runs_code(usual) or has_long_inner_loop or unboxes_slowly)
+
+    def _draw_in_batches(self, loop: ops.Loop, round_cycles: int) -> None:
+        """Draw once for several rounds, and count those in a register: the fuel is in memory."""
+        batch_cycles = _ROUNDS_PER_BATCH * round_cycles
+        rounds_left = Var("rounds_left", I32)
+        self.set(rounds_left, Int(I32, _ROUNDS_PER_BATCH))
+        self.keep(loop)
+        with self.into(loop.body):
+            remaining = self.arith(IntOperator.SUB, self.get(rounds_left), 1)
+            self.set(rounds_left, remaining)
+            with self.into(self.branch(self.compare(Predicate.EQ, remaining, 0), rare=True).then):
+                self.set(rounds_left, Int(I32, _ROUNDS_PER_BATCH))
+                _safepoint(self, Int(I32, batch_cycles))
+        self._unpaid_cycles += batch_cycles  # the loop may end in the middle of a batch
 
 
-def _strip_mine(code: Builder, loop: ops.CountedLoop, cycles: int, slow_arms: list[Block]) -> None:
+def _strip_mine(
+    code: Builder, loop: ops.CountedLoop, round_cycles: int, slow_arms: list[Block]
+) -> None:
     """Split a loop into an outer one that has the safepoint, and an inner one that has none.
 
-    Each of `slow_arms` makes its round the last of the strip.
+    The inner loop runs one strip: as many rounds as a tank pays for. Each of `slow_arms` makes its
+    round the last of the strip.
     """
-    strip_end, span = Var("strip_end", I32), Var("span", I32)
-    size, counter = abs(loop.step), loop.results[0]
-    longest = TANK // cycles * size  # under 2^30, as a round takes 4 cycles or more
+    start, _stop = loop.args
+    strip_end = Var("strip_end", I32)
     for arm in slow_arms:
         with code.into(arm):
-            left = distance(code, loop, counter, code.get(strip_end))
-            with code.into(code.branch(code.compare("ugt", left, size)).then):
-                code.set(strip_end, code.arith("add", counter, loop.step))
-    code.set(strip_end, loop.args[0])
+            _end_strip_after_this_round(code, loop, strip_end)
+    code.set(strip_end, start)
     outer = ops.Loop(loop.label)
-    is_empty = has_ended(code, loop, loop.args[0], stop_of(code, loop))
+    is_empty = has_ended(code, loop, start, current_stop(code, loop))
     code.branch(is_empty).otherwise.append(outer)
     with code.into(outer.body):
-        stop = stop_of(code, loop)
-        first = code.get(strip_end, bounds(counter))
-        left = distance(code, loop, first, stop)
-        code.set(span, left)
-        with code.into(code.branch(code.compare("ugt", left, longest), rare=True).then):
-            code.set(span, Int(I32, longest))
-        strip = code.get(span, Range(1, longest))
-        code.set(strip_end, code.arith("add" if loop.step > 0 else "sub", first, strip))
-        # The strip pays first, since it may leave by a `break` or a `return`.
-        polling = _safepoint(code, code.arith("mul", strip, max(1, cycles // size)))
-        if loop.through:  # a callback may shorten it
-            with code.into(polling):
-                code.set(strip_end, code.arith("min", code.get(strip_end), stop_of(code, loop)))
-        inner = ops.CountedLoop(body=loop.body, step=loop.step, results=loop.results)
-        if slow_arms:
-            inner.until = strip_end
-        code.add(inner, first, code.get(strip_end))
+        strip_start = _start_strip(code, loop, strip_end, round_cycles)
+        inner = ops.CountedLoop(
+            body=loop.body,
+            step=loop.step,
+            until=strip_end if slow_arms else None,
+            results=loop.results,
+        )
+        code.add(inner, strip_start, code.get(strip_end))
         # Most loops have one strip. Saying so keeps the registers for the inner loop.
-        is_done = has_ended(code, loop, code.get(strip_end), stop_of(code, loop))
+        is_done = has_ended(code, loop, code.get(strip_end), current_stop(code, loop))
         code.branch(code.negated(is_done), rare=True).otherwise.append(ops.Break(outer.label))
 
 
-def _draw_now_and_then(code: Builder, loop: ops.Loop, cycles: int) -> None:
-    """Count the rounds in a register, since the fuel is in memory."""
-    rounds_left = Var("rounds_left", I32)
-    code.set(rounds_left, Int(I32, _ROUNDS_PER_DRAW))
-    code.block.append(loop)
-    with code.into(loop.body):
-        left = code.arith("sub", code.get(rounds_left), 1)
-        code.set(rounds_left, left)
-        with code.into(code.branch(code.compare("eq", left, 0), rare=True).then):
-            code.set(rounds_left, Int(I32, _ROUNDS_PER_DRAW))
-            _safepoint(code, Int(I32, _ROUNDS_PER_DRAW * cycles))
+def _start_strip(code: Builder, loop: ops.CountedLoop, strip_end: Var, round_cycles: int) -> Value:
+    """Move `strip_end` on by a strip, and pay for that strip. Returns the count at its start."""
+    stride = abs(loop.step)
+    longest = TANK // round_cycles * stride  # under 2^30, as a round takes 4 cycles or more
+    stop = current_stop(code, loop)
+    strip_start = code.get(strip_end, bounds(loop.results[0]))
+    remaining = distance(code, loop, strip_start, stop)
+    span = Var("span", I32)
+    code.set(span, remaining)
+    with code.into(code.branch(code.compare(Predicate.UGT, remaining, longest), rare=True).then):
+        code.set(span, Int(I32, longest))
+    length = code.get(span, Range(1, longest))
+    onwards = IntOperator.ADD if loop.step > 0 else IntOperator.SUB
+    code.set(strip_end, code.arith(onwards, strip_start, length))
+    # The strip pays first, since it may leave by a `break` or a `return`.
+    polling = _safepoint(code, code.arith(IntOperator.MUL, length, max(1, round_cycles // stride)))
+    if loop.through is not None:  # a callback may shorten the buffer
+        with code.into(polling):
+            end = code.arith(IntOperator.MIN, code.get(strip_end), current_stop(code, loop))
+            code.set(strip_end, end)
+    return strip_start
 
 
-def _safepoint_if_nested(code: Builder, change: int, cycles: int) -> None:
-    """Count an entry or a return, and have a safepoint if another call is under way too."""
-    depth = code.value(ops.ChangeDepth(change), I32)
-    with code.into(code.branch(code.compare("gt", depth, max(change, 0)), rare=True).then):
-        _safepoint(code, Int(I32, cycles))
+def _end_strip_after_this_round(code: Builder, loop: ops.CountedLoop, strip_end: Var) -> None:
+    (count,) = loop.results
+    remaining = distance(code, loop, count, code.get(strip_end))
+    has_more_rounds = code.compare(Predicate.UGT, remaining, abs(loop.step))
+    with code.into(code.branch(has_more_rounds).then):
+        code.set(strip_end, code.arith(IntOperator.ADD, count, loop.step))
+
+
+class _RecursionSafepoints(Rewriter):
+    """Counts a function's depth, and draws `cycles` as each nested call of it starts and ends."""
+
+    def __init__(self, function: Function, cycles: int) -> None:
+        super().__init__()
+        self._function = function
+        self._cycles = cycles
+        self._returned_tuples = queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return)
+
+    def insert(self) -> None:
+        """Add the safepoints at the function's entry and at each of its returns."""
+        self.rewrite(self._function.body)
+        entry = Builder([], self._function.line)
+        self._safepoint_if_nested(entry, change=1, outermost_depth=1)
+        self._function.body = entry.block + self._function.body
+
+    def visit_return(self, op: ops.Return) -> None:
+        self._safepoint_if_nested(self, change=-1, outermost_depth=0)
+        self.keep(op)
+
+    def visit_make_tuple(self, op: ops.MakeTuple) -> None:
+        if op in self._returned_tuples:
+            self._safepoint_if_nested(self, change=-1, outermost_depth=0)
+            self.keep(op)
+            self.keep(self.take_next())
+        else:
+            self.keep(op)
+
+    def _safepoint_if_nested(self, code: Builder, change: int, outermost_depth: int) -> None:
+        """`outermost_depth` is the depth after this `change`, if no other call is under way."""
+        depth = code.value(ops.ChangeDepth(change), I32)
+        is_nested = code.compare(Predicate.GT, depth, outermost_depth)
+        with code.into(code.branch(is_nested, rare=True).then):
+            _safepoint(code, Int(I32, self._cycles))
 
 
 def insert_safepoints(function: Function, costs: Costs, may_recurse: bool) -> None:
-    """Make every loop that may be long draw fuel, and poll when there is none.
+    """Make every loop that may be long draw fuel, by a back end's `costs`, and poll if it is out.
 
     A function that `may_recurse` counts its depth, and has a safepoint as each nested call starts
     and ends. That finds recursion by any route, and a call that is not nested never polls.
     """
-    cycles = min(_Inserter(costs).block(function.body, is_rare=False), TANK + 1)
-    if not may_recurse:
-        return
-    for block in queries.every_block(function.body):
-        if block and isinstance(block[-1], ops.Return):
-            ending = [block.pop()]
-            if block and isinstance(block[-1], ops.MakeTuple):
-                ending.insert(0, block.pop())  # next to the return, it may need no heap
-            _safepoint_if_nested(Builder(block, ending[0].line), -1, cycles)
-            block += ending
-    entry = Builder([], function.line)
-    _safepoint_if_nested(entry, 1, cycles)
-    function.body[:0] = entry.block
+    unpaid_cycles = _LoopSafepoints(costs).rewrite_and_measure(function.body)
+    if may_recurse:
+        _RecursionSafepoints(function, min(unpaid_cycles, _LARGEST_DRAW)).insert()

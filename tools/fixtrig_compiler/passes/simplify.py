@@ -1,211 +1,184 @@
 """Goes once through a function: forwards variables, folds, and drops the branches not taken.
 
-`narrow` has the rules for integers, and this the rules for control and for objects.
+This module follows the control flow, and shares common subexpressions. `range_analysis` tracks
+what is known, and the `fold_` modules have the rules for single operations.
+
+Expects: that the `bounds` of each temporary are true. It trusts them, most of all at the head of
+a loop, whose body it has yet to see. So a second run may find tighter ranges than the first.
+
+Promises:
+- The results of arithmetic, and the induction variable of each `CountedLoop`, have `bounds`.
+- A check for overflow that the ranges show cannot fail is gone, and so is unreachable code.
+- A constant operand of a commutative operator is on the right.
+- It makes no code after a loop use a temporary from within it, so a loop can be copied alone.
+
+Leaves alone: the order of side effects, and the operations whose results it has made needless.
+`dead_code` removes those.
 """
 
-from collections.abc import Callable
-
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import NEVER, Block, Function, Op
-from fixtrig_compiler.ir.values import (
-    BOOL,
-    FALSE,
-    I32,
-    I64,
-    NONE,
-    OBJECT,
-    TRUE,
-    Int,
-    Label,
-    Literal,
-    Temp,
-    Value,
-    literal,
-)
-from fixtrig_compiler.passes import forms
-from fixtrig_compiler.passes.facts import Facts, Held, unknown
-from fixtrig_compiler.passes.narrow import Narrower
-from fixtrig_compiler.ranges import INT64, SMALL, Range
-
-_PREDICATES = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
+from fixtrig_compiler.ir.ops import WRAPS, Block, Function, Op
+from fixtrig_compiler.ir.rewriter import Rewriter
+from fixtrig_compiler.ir.values import Label, Temp, Type, Value
+from fixtrig_compiler.passes.abstract_state import AbstractState, Expression
+from fixtrig_compiler.passes.fold_calls import LibraryCallFolder
+from fixtrig_compiler.passes.fold_integers import IntegerFolder
+from fixtrig_compiler.passes.fold_objects import ObjectFolder
+from fixtrig_compiler.passes.fold_variables import VariableFolder
+from fixtrig_compiler.passes.range_analysis import RangeAnalysis
+from fixtrig_compiler.ranges import Range
 
 
-class _Simplifier(Narrower):
-    def __init__(self, choose_forms: bool, in_arguments: bool) -> None:
+def _expression(op: Op) -> Expression | None:
+    """What an operation computes, if it has one result that depends only on its arguments."""
+    detail: tuple[object, ...]
+    match op:
+        case ops.Arith():
+            detail = (op.operator, op.overflow is WRAPS)
+        case ops.Convert():
+            detail = (op.overflow is WRAPS,)
+        case ops.Compare():
+            detail = (op.predicate,)
+        case ops.CallDirect() if len(op.results) == 1:
+            detail = (op.callee,)
+        case _:
+            return None
+    return (type(op), op.results[0].type, *detail, *op.args)
+
+
+class _Simplifier(Rewriter):
+    """Folds each operation that it visits, and each that a folding rule builds with it."""
+
+    def __init__(self, reduce_strength: bool, in_method_calls: bool) -> None:
         super().__init__()
-        self._choose_forms, self._in_arguments = choose_forms, in_arguments
-        self._renamed: dict[Value, Value] = {}
-        self._exits: dict[Label, list[Facts]] = {}
+        self._reduce_strength = reduce_strength
+        self._reduce_in_method_calls = in_method_calls
+        self._analysis = RangeAnalysis()
+        self._folders = [
+            VariableFolder(self, self._analysis),
+            IntegerFolder(self, self._analysis),
+            ObjectFolder(self, self._analysis),
+            LibraryCallFolder(self, self._analysis, self._may_reduce_strength),
+        ]
+        self._replacements: dict[Value, Value] = {}
+        self._states_at_breaks: dict[Label, list[AbstractState]] = {}
+        self._is_reachable = True
         self._loops_seen = 0
-        self._methods = 0  # that have been fetched, and not yet called
 
-    def visit(self, block: Block) -> bool:
-        """Append a block's operations, and say if its end can be reached."""
-        for op in block:
-            op.args, self.line = [self._renamed.get(arg, arg) for arg in op.args], op.line
-            self._methods += isinstance(op, ops.GetMethod) - isinstance(op, ops.CallMethod)
-            control: Callable[[Op], bool] | None = getattr(self, f"_do_{type(op).__name__}", None)
-            if control and not control(op):
-                return False
-            if not control:
-                self._renamed.update(zip(op.results, self.emit(op), strict=True))
-            if self.block and self.block[-1].is_jump:
-                return False
-        return True
+    def _may_reduce_strength(self) -> bool:
+        if self.in_method_call and not self._reduce_in_method_calls:
+            return False
+        return self._reduce_strength
 
-    def _arm(self, block: Block, facts: Facts) -> list[Facts]:
-        """Simplify a block in place. The facts at its end, if that can be reached."""
-        old, self.facts = block[:], facts
-        block.clear()
-        with self.into(block):
-            return [self.facts] if self.visit(old) else []
+    # Operations with no blocks
 
-    def _meet(self, before: Facts, paths: list[Facts], as_they_are: bool = True) -> bool:
-        if paths:
-            self.facts = paths[0] if as_they_are and not paths[1:] else before.after(paths)
-        return bool(paths)
+    def visit(self, op: Op) -> None:
+        op.args = [self._replacements.get(arg, arg) for arg in op.args]
+        super().visit(op)
 
-    def _do_If(self, op: ops.If) -> bool:
-        condition, before = op.args[0], self.facts
-        low, high = before.range(condition)
-        if low == high:
-            return self.visit(op.then if low else op.otherwise)
-        self.block.append(op)
-        paths = []
+    def default(self, op: Op) -> None:
+        self._replacements.update(zip(op.results, self._fold(op), strict=True))
+
+    def value(self, op: Op, result: Type, *args: Value, bounds: Range | None = None) -> Value:
+        op.args = list(args)
+        op.results = [Temp(result, bounds)]
+        return self._fold(op)[0]
+
+    def _fold(self, op: Op) -> list[Value]:
+        """Append an operation, or whatever is simpler. Returns what stands for its results."""
+        for folder in self._folders:
+            folded = op.accept(folder)
+            if folded is not None:
+                return folded
+        expression = _expression(op)
+        if expression is not None:
+            available = self._analysis.state.available
+            if expression in available:
+                return [available[expression]]
+            available[expression] = op.results[0]
+        self._analysis.define(op)
+        self.add(op, *op.args)
+        return list(op.results)
+
+    # Control flow
+
+    def _follow(self, block: Block) -> list[AbstractState]:
+        """Simplify a block. Returns a list of the state at its end, or an empty one if none is."""
+        self.rewrite(block)
+        has_jumped = bool(block) and block[-1].is_jump
+        falls_through = self._is_reachable and not has_jumped
+        self._is_reachable = True
+        return [self._analysis.state] if falls_through else []
+
+    def _merge(self, before: AbstractState, ends: list[AbstractState], has_loop: bool) -> None:
+        """Go on after an operation, from the `ends` of the paths that come out of it."""
+        if not ends:
+            self._is_reachable = False
+            self.drop_rest()
+        elif len(ends) == 1 and not has_loop:
+            self._analysis.continue_from(ends[0])
+        else:  # a join forgets the temporaries within, as is promised for a loop
+            self._analysis.continue_from(before.join(ends))
+
+    def visit_if(self, op: ops.If) -> None:
+        (condition,) = op.args
+        before = self._analysis.state
+        outcomes = before.range(condition)
+        if outcomes.is_constant:
+            self.visit_instead(op.then if outcomes.low else op.otherwise)
+            return
+        self.keep(op)
+        ends = []
         for arm, is_true in ((op.then, True), (op.otherwise, False)):
-            self.facts = before.copy()
-            self.assume(condition, is_true)
-            paths += self._arm(arm, self.facts)
-        return self._meet(before, paths)
+            self._analysis.continue_from(before.copy())
+            self._analysis.assume(condition, is_true)
+            ends += self._follow(arm)
+        self._merge(before, ends, has_loop=False)  # a loop in an arm has had its own join
 
-    def _do_Break(self, op: ops.Break) -> bool:
-        self._exits[op.label].append(self.facts)
-        self.block.append(op)
-        return False
+    def visit_break(self, op: ops.Break) -> None:
+        self._states_at_breaks[op.label].append(self._analysis.state)
+        self.keep(op)
 
-    def _do_Scope(self, op: ops.Scope) -> bool:
-        before, loops_seen = self.facts, self._loops_seen
-        self.block.append(op)
-        self._exits[op.label] = []
-        paths = self._arm(op.body, before.copy()) + self._exits.pop(op.label)
-        # No temporary of a loop's is used after it, so that a loop can be copied on its own.
-        return self._meet(before, paths, as_they_are=loops_seen == self._loops_seen)
+    def _follow_body(self, op: ops.Scope) -> tuple[list[AbstractState], list[AbstractState]]:
+        """Keep a scope or a loop. Returns the states at its body's end, and at its breaks."""
+        self.keep(op)
+        self._states_at_breaks[op.label] = []
+        self._analysis.continue_from(self._analysis.state.copy())
+        at_end = self._follow(op.body)
+        return at_end, self._states_at_breaks.pop(op.label)
 
-    def _do_Loop(self, op: ops.Loop) -> bool:
+    def visit_scope(self, op: ops.Scope) -> None:
+        before = self._analysis.state
+        loops_before = self._loops_seen
+        at_end, at_breaks = self._follow_body(op)
+        # A break may come straight out of a loop within.
+        self._merge(before, at_end + at_breaks, has_loop=self._loops_seen > loops_before)
+
+    def visit_loop(self, op: ops.Loop) -> None:
         self._loops_seen += 1
-        before = self.facts
-        before.enter(op)
-        self.block.append(op)
-        self._exits[op.label] = [before] * isinstance(op, ops.CountedLoop)
-        self._arm(op.body, before.copy())
-        return self._meet(before, self._exits.pop(op.label), as_they_are=False)
+        at_head = self._analysis.state
+        at_head.widen(op)
+        _, ends = self._follow_body(op)
+        if isinstance(op, ops.CountedLoop):  # it also ends at its head, when the count is done
+            ends = [at_head, *ends]
+        self._merge(at_head, ends, has_loop=True)
 
-    def _do_CountedLoop(self, op: ops.CountedLoop) -> bool:
-        start, stop = map(self.facts.range, op.args)
-        ends = (start.low, stop.high - 1) if op.step > 0 else (stop.low + 1, start.high)
-        if ends[0] > ends[1]:
-            return True
-        op.results[0].bounds = Range(*ends).meet(op.results[0].bounds or Range(*ends))
-        return self._do_Loop(op)
-
-    # Each rule gives an operation's results, or None to keep the operation.
-
-    def _fold_Get(self, op: ops.Get) -> list[Value] | None:
-        result = op.results[0]
-        held = self.facts.variables.get(op.var) or Held(
-            None, unknown(op.var.type, op.var.may_wrap)
-        )
-        if held.value:
-            return [held.value]
-        result.bounds = held.range.meet(result.bounds or held.range)
-        if result.bounds.low == result.bounds.high and result.type is not OBJECT:
-            return [Int(result.type, result.bounds.low)]
-        self.facts.variables[op.var] = Held(result, result.bounds)
-        return None
-
-    def _fold_Set(self, op: ops.Set) -> list[Value] | None:
-        held, value = self.facts.variables.get(op.var), op.args[0]
-        if held and held.value == value:
-            return []
-        self.facts.variables[op.var] = Held(value, self.facts.range(value))
-        return None
-
-    def _unboxed(self, value: Value) -> Value | None:
-        """The integer or bool that an object is known to be."""
-        if value in (FALSE, TRUE):
-            return Int(BOOL, int(value == TRUE))
-        if isinstance(value, Literal) and value.value is not None and INT64.holds(value.value):
-            return Int(I64, value.value)
-        made = self.definitions.get(value)
-        return made.args[0] if isinstance(made, ops.Box) else None
-
-    def _fold_Box(self, op: ops.Box) -> list[Value] | None:
-        value = op.args[0] = self.narrowed(op.args[0]) or op.args[0]
-        if isinstance(value, Int):
-            return [literal(bool(value.value) if value.type is BOOL else value.value)]
-        made = self.definitions.get(value)
-        return made.args if isinstance(made, ops.Unbox) and made.overflow is NEVER else None
-
-    def _fold_Unbox(self, op: ops.Unbox) -> list[Value] | None:
-        source, result = op.args[0], op.results[0]
-        if known := self._unboxed(source) or self.facts.computed.get(("word", source)):
-            return [self.convert(known, result.type, op.overflow)]
-        result.bounds = unknown(result.type, op.overflow is ops.WRAPS)
-        if result.type is I32 and op.overflow is not ops.WRAPS:
-            result.bounds = SMALL if op.overflow is NEVER else result.bounds
-            self.facts.computed["word", source] = result
-        return None
-
-    def _fold_Truth(self, op: ops.Truth) -> list[Value] | None:
-        if op.args == [NONE]:
-            return [Int(BOOL, 0)]
-        known = self._unboxed(op.args[0])
-        if known is None:
-            return None
-        return [known if known.type is BOOL else self.compare("ne", known, 0)]
-
-    def _fold_Is(self, op: ops.Is) -> list[Value] | None:
-        is_known = NONE in op.args and all(a == NONE or self._unboxed(a) for a in op.args)
-        return [Int(BOOL, int(op.args == [NONE, NONE]))] if is_known else None
-
-    def _fold_BinaryOp(self, op: ops.BinaryOp) -> list[Value] | None:
-        a, b = map(self._unboxed, op.args)
-        if not (a and b and op.operator in _PREDICATES):
-            return None
-        test = self.compare(_PREDICATES[op.operator], self.convert(a, I64), self.convert(b, I64))
-        return [self.convert(test, op.results[0].type)]
-
-    def _fold_GetItem(self, op: ops.Subscript) -> None:
-        is_slice = len(op.args) > 3
-        key = None if is_slice else self._unboxed(op.args[1])
-        if key and key.type is not BOOL and (word := self.narrowed(key)):
-            op.args[1] = word
-
-    _fold_SetItem = _fold_GetItem
-
-    def _fold_Unpack(self, op: ops.Unpack) -> list[Value] | None:
-        made = self.definitions.get(op.args[0])
-        is_known = isinstance(made, ops.MakeTuple) and len(made.args) == len(op.results)
-        return made.args if made and is_known else None
-
-    def _fold_CallDirect(self, op: ops.CallDirect) -> list[Value] | None:
-        if not op.callee.library_path:
-            return None
-        ranges = list(map(self.facts.range, op.args))
-        result: Temp = op.results[0]
-        result.bounds = forms.result_range(op.callee.library_path, ranges)
-        if (constant := forms.constant_result(op)) is not None:
-            return [Int(I32, constant)]
-        if self._choose_forms and (self._in_arguments or not self._methods):
-            forms.shorten(op, ranges)
-        return None
+    def visit_counted_loop(self, op: ops.CountedLoop) -> None:
+        start, stop = map(self._analysis.range, op.args)
+        span = Range(start.low, stop.high - 1) if op.step > 0 else Range(stop.low + 1, start.high)
+        if span.low > span.high:  # it makes no rounds
+            return
+        (counter,) = op.results
+        counter.bounds = span if counter.bounds is None else span.meet(counter.bounds)
+        self.visit_loop(op)
 
 
-def simplify(function: Function, choose_forms: bool = False, in_arguments: bool = True) -> None:
-    """With `choose_forms`, a call of the library takes the shortest form that its ranges allow.
+def simplify(
+    function: Function, reduce_strength: bool = False, in_method_calls: bool = True
+) -> None:
+    """Simplify a function in place.
 
-    Without `in_arguments`, one that is between a method's lookup and its call stays whole.
+    With `reduce_strength`, each call of the library takes the shortest form that its ranges allow.
+    One between a method's lookup and its call does so only if `in_method_calls` is true too.
     """
-    simplifier = _Simplifier(choose_forms, in_arguments)
-    simplifier.visit(function.body)
-    function.body = simplifier.block
+    _Simplifier(reduce_strength, in_method_calls).rewrite(function.body)
