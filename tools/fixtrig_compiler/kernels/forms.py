@@ -58,8 +58,8 @@ def fine_product(a: int, b: int, q: int) -> int:
     if q <= 28:  # half of MAX is then at least 2.0, and is quicker to test for
         beyond = ((top >> (q - 3)) + 1) >> 1
     else:
-        room = (1 << (q - 2)) - (1 << 15)
-        beyond = int(uint(top + room) > uint(2 * room))
+        bound = (1 << (q - 2)) - (1 << 15)
+        beyond = int(uint(top + bound) > uint(2 * bound))
     if beyond:
         return mulq(a, b, q)
     a_low = a - (a_high << 16)

@@ -1,196 +1,270 @@
-"""One function as a viper tree: its values and its control flow."""
+"""Writing one function of the IR as viper."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from typing import NoReturn
 
-from fixtrig_compiler.errors import Failure
+from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ir import ops, queries
-from fixtrig_compiler.ir.ops import Block, Op, SideEffect
-from fixtrig_compiler.ir.values import Built, Int, Label, Literal, Table, Value
-from fixtrig_compiler.ranges import SMALL
-from fixtrig_compiler.viper import support
-from fixtrig_compiler.viper.tree import (
-    Branch,
-    Code,
-    Local,
-    Part,
-    Simple,
-    Statement,
-    While,
-    code,
-    number,
-    verbatim,
-)
+from fixtrig_compiler.ir.ops import Block, SideEffect
+from fixtrig_compiler.ir.values import Label
+from fixtrig_compiler.ir.visitor import Visitor
+from fixtrig_compiler.viper import forwarding, frames, slots
+from fixtrig_compiler.viper.buffers import Buffers
+from fixtrig_compiler.viper.emitter import Emitter
+from fixtrig_compiler.viper.integers import Integers
+from fixtrig_compiler.viper.loops import Loops
+from fixtrig_compiler.viper.objects import Objects
+from fixtrig_compiler.viper.preamble import Preamble, built_name
+from fixtrig_compiler.viper.printer import Printer
+from fixtrig_compiler.viper.safepoints import Safepoints
+from fixtrig_compiler.viper.tree import Statement
 
-AS_WORD, AS_OBJECT = "({} if 1 else 0)", '({} if 1 else "")'  # `support` explains these
+_MOST_SLOTS = 200  # ARMv6-M reaches 255 words of the stack, and viper has its own there
+_MAY_BE_64_BIT = (None, "x64", "rv64imc")
 
 
-@dataclass
-class Unit:
-    """What a file's functions share: its failures, and a global for each constant."""
+def function_text(
+    function: ops.Function, preamble: Preamble, architecture: str | None, prefix: str
+) -> str:
+    """The viper that defines a function, under the name that `built_name` gives it.
 
-    failures: list[Failure] = field(default_factory=lambda: list(support.FAILURES))
-    constants: dict[str, str] = field(default_factory=dict)  # by their sources
-    imports: set[str] = field(default_factory=set)  # the paths of the library's functions
-    tables: dict[str, bytes] = field(default_factory=dict)
-    counters: int = support.FIXED_COUNTERS  # each function that may recurse adds one
+    `preamble` takes what the function needs of its module, whose generated names have `prefix`.
+    An `architecture` of None asks for text that suits any.
+    """
+    emit = Emitter(preamble, is_32_bit=architecture not in _MAY_BE_64_BIT)
+    writer = Writer(emit)
+    body = writer.write(function)
+    forwarding.forward(body)
+
+    parameters = [emit.object_local(parameter) for parameter in function.parameters]
+    allocation = slots.allocate(parameters, body)
+    slot_count = max(allocation.numbers.values()) + 1
+    if slot_count > _MOST_SLOTS:
+        what = f"a function that needs over {_MOST_SLOTS} values at once"
+        raise Refusal(None, what, "split it up, or keep some of them in a list")
+
+    printer = Printer(allocation, writer.global_names, prefix)
+    name = built_name(function.line, prefix)
+    size = frames.frame_bytes(slot_count, body)
+    if not frames.needs_probe(size, architecture):
+        return printer.function(name, parameters, body)
+    large_name = f"{name}_large"
+    entry = frames.probing_entry(name, large_name, len(parameters), size, prefix)
+    return printer.function(large_name, parameters, body) + entry
 
 
-def built_name(line: int, prefix: str = "$") -> str:
-    """The global that holds the viper for the `def` on a line."""
-    return f"{prefix}line{line}"
+def _not_in_pipeline(op: ops.Op) -> NoReturn:
+    raise AssertionError(f"viper's passes should leave no {type(op).__name__}")
 
 
-@dataclass
-class _Open:
-    """A `while` that is being written. A `break` from deeper within leaves it by a flag."""
+class Writer(Visitor[None]):
+    """Builds the tree of one function, through `emit`.
 
-    labels: list[Label]
-    flag: Local | None = None
-    passed: dict[Local, None] = field(default_factory=dict)  # the flags of those further out
+    It writes control flow itself, and passes each other operation to the part that knows it.
+    """
 
+    def __init__(self, emit: Emitter) -> None:
+        self._emit = emit
+        self._loops = Loops(emit)
+        self._integers = Integers(emit)
+        self._objects = Objects(emit, self._integers)
+        self._buffers = Buffers(emit)
+        self._safepoints = Safepoints(emit)
 
-class Writer:
-    """Has a method for each operation on control. Its subclasses have the rest."""
+    @property
+    def global_names(self) -> set[str]:
+        """The user's globals that the function names, which no local may hide."""
+        return self._objects.global_names
 
-    def __init__(self, unit: Unit, is_32_bit: bool) -> None:
-        self.unit, self.is_32_bit = unit, is_32_bit
-        self.body: list[Statement] = []
-        self.entry: list[Statement] = []
-        self.line, self.is_rare = 0, False
-        self._locals: dict[Hashable, Local] = {}
-        self._open: list[_Open] = []
+    def write(self, function: ops.Function) -> list[Statement]:
+        """Write a function's body, and return its statements."""
+        self._block(function.body)
+        return [*self._objects.global_declarations(), *self._emit.statements()]
 
-    def local(self, key: Hashable, is_object: bool = False) -> Local:
-        """The same local, for the same key."""
-        return self._locals.setdefault((key, is_object), Local(is_object))
-
-    def let(
-        self, target: Local, template: str, *parts: Part | int, is_pure: bool = False
-    ) -> Local:
-        """Assign to a local."""
-        self.body.append(Simple([target], code(template, *parts), is_pure))
-        return target
-
-    def do(self, template: str, *parts: Part | int, is_expression: bool = False) -> None:
-        """Append a statement that assigns to no local."""
-        self.body.append(Simple([], code(template, *parts), is_expression=is_expression))
-
-    @contextmanager
-    def into(self, block: list[Statement]) -> Iterator[None]:
-        """Append to another block meanwhile."""
-        outer, self.body = self.body, block
-        yield
-        self.body = outer
-
-    def branch(self, template: str, *parts: Part | int) -> Branch:
-        """An `if` whose arms are yet to be filled."""
-        self.body.append(branch := Branch(code(template, *parts)))
-        return branch
-
-    def word(self, value: Value) -> Part:
-        """An integer's word."""
-        if isinstance(value, Int):
-            return number(value.value)
-        if not isinstance(value, Table):
-            return self.local(value)
-        if (value, False) not in self._locals:  # a pointer costs a call, so it is fetched once
-            self.unit.tables[value.name] = value.data
-            with self.into(self.entry):
-                self.let(self.local(value), f"int(ptr8(${value.name}))")
-        return self.local(value)
-
-    def object(self, value: Value) -> Part:
-        """An object. Viper gives other types to None, True and numbers, so those need more."""
-        if isinstance(value, Built):
-            return Code(built_name(value.line))
-        if not isinstance(value, Literal):
-            return self.local(value, True)
-        if value.value is not None and SMALL.holds(value.value):
-            return self.let(Local(True), AS_OBJECT, 2 * value.value + 1)
-        if value.source.removeprefix("b").startswith(("'", '"')):
-            return verbatim(value.source)
-        constants = self.unit.constants
-        return Code(constants.setdefault(value.source, f"$constant{len(constants)}"))
-
-    def fail(self, failure: Failure) -> None:
-        """Raise one of our own errors."""
-        self.unit.failures += [failure] * (failure not in self.unit.failures)
-        index = self.unit.failures.index(failure)
-        self.do("$raise({}, {})", index, self.line, is_expression=True)
-
-    def block(self, block: Block) -> None:
-        """Write each operation."""
+    def _block(self, block: Block) -> None:
         for op in block:
-            self.line = op.line
-            getattr(self, f"_{type(op).__name__}")(op)
-            if op.side_effect is SideEffect.RUNS_CODE and not isinstance(op, ops.GetMethod):
-                self.after_code()
+            self._emit.start_line(op.line)
+            op.accept(self)
+            if op.side_effect is SideEffect.RUNS_CODE:
+                self._buffers.invalidate()
 
-    def after_code(self) -> None:
-        """What must follow an operation that may have run any Python."""
+    # Control
 
-    def at_a_meeting(self) -> None:
-        """Forget what only one path knew."""
-
-    def _Fail(self, op: ops.Fail) -> None:
-        self.fail(op.failure)
-
-    def _Return(self, op: Op) -> None:
-        is_none = op.args == [Literal("None")]
-        self.do(
-            "return" if is_none else "return {}", *([] if is_none else map(self.object, op.args))
-        )
-
-    def _Raise(self, op: Op) -> None:
-        # Viper would ignore None, which raises TypeError as typed, as 0 does.
-        exception = self.object(op.args[0])
-        self.do("raise {}({})", self.object(Literal("lambda e: 0 if e is None else e")), exception)
-
-    def _If(self, op: ops.If) -> None:
-        branch, was_rare = self.branch("{}", self.word(op.args[0])), self.is_rare
+    def visit_if(self, op: ops.If) -> None:
+        branch = self._emit.branch("{}", self._emit.word(op.args[0]))
         for arm, block in ((branch.then, op.then), (branch.otherwise, op.otherwise)):
-            self.is_rare = was_rare or (op.rare and block is op.then)
-            with self.into(arm):
-                self.block(block)
-            self.at_a_meeting()
+            with self._emit.into(arm, queries.is_rare_arm(op, block)):
+                self._block(block)
+            self._buffers.join_paths()
 
-    def _Scope(self, op: ops.Scope) -> None:
-        earlier = (inner for inner in queries.walk(op.body[:-1]) if isinstance(inner, ops.Break))
-        if isinstance(op.body[-1], ops.Loop) and all(
-            jump.label is not op.label for jump in earlier
-        ):
-            self.block(op.body[:-1])  # to leave the loop is to leave the scope
-            self._while(op.body[-1], [op.label])
+    def visit_scope(self, op: ops.Scope) -> None:
+        *earlier, last = op.body
+        is_left_earlier = any(
+            isinstance(inner, ops.Break) and inner.label is op.label
+            for inner in queries.walk(earlier)
+        )
+        if isinstance(last, ops.Loop) and not is_left_earlier:
+            # To leave the loop is to leave the scope, so one `while` does for both.
+            self._block(earlier)
+            self._while(last.body, [last.label, op.label], repeats=True)
         else:
-            self._while(op, [])
+            self._while(op.body, [op.label], repeats=False)
 
-    def _Loop(self, op: ops.Loop) -> None:
-        self._while(op, [])
+    def visit_loop(self, op: ops.Loop) -> None:
+        self._while(op.body, [op.label], repeats=True)
 
-    def _while(self, op: ops.Scope, aliases: list[Label]) -> None:
-        loop = While(repeats=isinstance(op, ops.Loop))
-        self._open.append(ours := _Open([op.label, *aliases]))
-        self.at_a_meeting()
-        with self.into(loop.body):
-            self.block(op.body)
-            if not loop.repeats:
-                self.do("break")
-        self._open.pop()
-        self.at_a_meeting()
-        if ours.flag:
-            self.let(ours.flag, "0")
-        self.body.append(loop)
-        for flag in ours.passed:
-            with self.into(self.branch("{}", flag).then):
-                self.do("break")
+    def _while(self, body: Block, labels: list[Label], repeats: bool) -> None:
+        self._buffers.join_paths()
+        with self._loops.within(labels, repeats):
+            self._block(body)
+        self._buffers.join_paths()
 
-    def _Break(self, op: ops.Break) -> None:
-        depth = next(at for at, outer in enumerate(self._open) if op.label in outer.labels)
-        target, crossed = self._open[depth], self._open[depth + 1 :]
-        if crossed:
-            target.flag = self.let(target.flag or Local(), "1")
-            for inner in crossed:
-                inner.passed[target.flag] = None
-        self.do("break")
+    def visit_break(self, op: ops.Break) -> None:
+        self._loops.leave(op.label)
+
+    def visit_return(self, op: ops.Return) -> None:
+        self._objects.return_(op)
+
+    def visit_raise(self, op: ops.Raise) -> None:
+        self._objects.raise_(op)
+
+    def visit_fail(self, op: ops.Fail) -> None:
+        self._emit.fail(op.failure)
+
+    # Safepoints
+
+    def visit_draw_fuel(self, op: ops.DrawFuel) -> None:
+        self._safepoints.draw_fuel(op)
+
+    def visit_poll(self, op: ops.Poll) -> None:
+        self._safepoints.poll()
+
+    def visit_change_depth(self, op: ops.ChangeDepth) -> None:
+        self._safepoints.change_depth(op)
+
+    # Variables and integers
+
+    def visit_get(self, op: ops.Get) -> None:
+        self._integers.get(op)
+
+    def visit_set(self, op: ops.Set) -> None:
+        self._integers.set(op)
+
+    def visit_arith(self, op: ops.Arith) -> None:
+        self._integers.arith(op)
+
+    def visit_compare(self, op: ops.Compare) -> None:
+        self._integers.compare(op)
+
+    def visit_convert(self, op: ops.Convert) -> None:
+        self._integers.convert(op)
+
+    def visit_box(self, op: ops.Box) -> None:
+        self._integers.box(op)
+
+    def visit_unbox(self, op: ops.Unbox) -> None:
+        self._integers.unbox(op)
+
+    def visit_call_direct(self, op: ops.CallDirect) -> None:
+        self._integers.call_direct(op)
+
+    def visit_read_table(self, op: ops.ReadTable) -> None:
+        self._integers.read_table(op)
+
+    # Annotated buffers
+
+    def visit_bind(self, op: ops.Bind) -> None:
+        self._buffers.bind(op)
+
+    def visit_length(self, op: ops.Length) -> None:
+        self._buffers.length(op)
+
+    def visit_load(self, op: ops.Load) -> None:
+        self._buffers.load(op)
+
+    def visit_store(self, op: ops.Store) -> None:
+        self._buffers.store(op)
+
+    # Objects
+
+    def visit_get_attr(self, op: ops.GetAttr) -> None:
+        self._objects.expression(op, f"{{}}.{op.name}")
+
+    def visit_set_attr(self, op: ops.SetAttr) -> None:
+        self._objects.statement(op, f"{{}}.{op.name} = {{}}")
+
+    def visit_del_attr(self, op: ops.DelAttr) -> None:
+        self._objects.statement(op, f"del {{}}.{op.name}")
+
+    def visit_truth(self, op: ops.Truth) -> None:
+        self._objects.expression(op, "{}")
+
+    def visit_len(self, op: ops.Len) -> None:
+        self._objects.expression(op, "int($len({}))")
+
+    def visit_append(self, op: ops.Append) -> None:
+        self._objects.statement(op, "{}.append({})")
+
+    def visit_is(self, op: ops.Is) -> None:
+        self._objects.is_(op)
+
+    def visit_get_global(self, op: ops.GetGlobal) -> None:
+        self._objects.get_global(op)
+
+    def visit_set_global(self, op: ops.SetGlobal) -> None:
+        self._objects.set_global(op)
+
+    def visit_get_method(self, op: ops.GetMethod) -> None:
+        self._objects.get_method(op)
+
+    def visit_get_super_method(self, op: ops.GetSuperMethod) -> None:
+        self._objects.get_super_method(op)
+
+    def visit_call(self, op: ops.Call) -> None:
+        self._objects.call(op)
+
+    def visit_call_method(self, op: ops.CallMethod) -> None:
+        self._objects.call_method(op)
+
+    def visit_sum(self, op: ops.Sum) -> None:
+        self._objects.sum(op)
+
+    def visit_binary_op(self, op: ops.BinaryOp) -> None:
+        self._objects.binary_op(op)
+
+    def visit_get_item(self, op: ops.GetItem) -> None:
+        self._objects.get_item(op)
+
+    def visit_set_item(self, op: ops.SetItem) -> None:
+        self._objects.set_item(op)
+
+    def visit_del_item(self, op: ops.DelItem) -> None:
+        self._objects.del_item(op)
+
+    def visit_make_tuple(self, op: ops.MakeTuple) -> None:
+        self._objects.make_tuple(op)
+
+    def visit_make_list(self, op: ops.MakeList) -> None:
+        self._objects.make_list(op)
+
+    def visit_unpack(self, op: ops.Unpack) -> None:
+        self._objects.unpack(op)
+
+    def visit_iterate(self, op: ops.Iterate) -> None:
+        self._objects.iterate(op)
+
+    def visit_next(self, op: ops.Next) -> None:
+        self._objects.next(op)
+
+    # Operations that `pipeline.py` lowers, or that only LLVM's passes and runtime have
+
+    def visit_counted_loop(self, op: ops.CountedLoop) -> None:
+        _not_in_pipeline(op)
+
+    def visit_root(self, op: ops.Root) -> None:
+        _not_in_pipeline(op)
+
+    def visit_is_int(self, op: ops.IsInt) -> None:
+        _not_in_pipeline(op)
+
+    def visit_primitive(self, op: ops.Primitive) -> None:
+        _not_in_pipeline(op)

@@ -24,21 +24,43 @@ from fixtrig_compiler.ir.values import (
     bounds,
     literal,
 )
+from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, Range, signed
-from fixtrig_compiler.viper.function import AS_OBJECT, AS_WORD, Unit, Writer
+from fixtrig_compiler.viper.emitter import AS_OBJECT, AS_WORD, Emitter
 from fixtrig_compiler.viper.support import MARK
 from fixtrig_compiler.viper.tree import Code, Local, Part, code, number
 
-_SYMBOLS = {"add": "+", "sub": "-", "mul": "*", "div": "//", "mod": "%", "shl": "<<", "sar": ">>"}
-_SYMBOLS |= {"bounded_div": "//", "and": "&", "or": "|", "xor": "^", "min": "<", "max": ">"}
-_SYMBOLS |= {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "ult": "<", "ule": "<="}
+_SYMBOLS = {
+    IntOperator.ADD: "+",
+    IntOperator.SUB: "-",
+    IntOperator.MUL: "*",
+    IntOperator.DIV: "//",
+    IntOperator.BOUNDED_DIV: "//",
+    IntOperator.MOD: "%",
+    IntOperator.SHL: "<<",
+    IntOperator.SAR: ">>",
+    IntOperator.AND: "&",
+    IntOperator.OR: "|",
+    IntOperator.XOR: "^",
+    IntOperator.MIN: "<",
+    IntOperator.MAX: ">",
+}
+_BUILTINS = {IntOperator.MIN: "$min", IntOperator.MAX: "$max"}
+_COMPARISONS = {
+    Predicate.EQ: "==",
+    Predicate.NE: "!=",
+    Predicate.LT: "<",
+    Predicate.LE: "<=",
+    Predicate.ULT: "<",
+    Predicate.ULE: "<=",
+}
 _SAFE_BITS = 30  # a sum or a quotient of operands with so many fits a word
 _BOX = "$box(int({}) >> 16, int({}) & 0xFFFF)"
 _IS_LARGE = "(({} >> 30) + 1 >> 1)"
 
 
 class _Wide(NamedTuple):
-    """With no object, the word is the value, whatever that is."""
+    """An operand and its range. With no object, the word is the value, even if it is MARK."""
 
     word: Part
     object: Part | None
@@ -56,20 +78,24 @@ def _any(tests: list[Code]) -> Code:
     return Code(" | ".join(["{}"] * len(tests)), tuple(tests))
 
 
-class Integers(Writer):
-    """Each result has locals of its own, which `slots` then shares out."""
+class Integers:
+    """Writes the operations on variables and integers in the function that `emit` is building.
 
-    def __init__(self, unit: Unit, is_32_bit: bool) -> None:
-        super().__init__(unit, is_32_bit)
+    Each result has locals of its own, which `slots` then shares out.
+    """
+
+    def __init__(self, emit: Emitter) -> None:
+        self._emit = emit
         self._extended: dict[Value, Value] = {}  # the i64s that are only words
 
     def _wide(self, value: Value) -> _Wide:
+        emit = self._emit
         span = bounds(value)
         if isinstance(value, Int) and not INT32.holds(value.value):
-            return _Wide(number(MARK), self.object(literal(value.value)), span)
+            return _Wide(number(MARK), emit.object(literal(value.value)), span)
         if isinstance(value, Int) or value.type is not I64 or value in self._extended:
-            return _Wide(self.word(self._extended.get(value, value)), None, span)
-        return _Wide(self.local(value), self.local(value, True), span)
+            return _Wide(emit.word(self._extended.get(value, value)), None, span)
+        return _Wide(emit.word_local(value), emit.object_local(value), span)
 
     def _whole(self, operand: _Wide) -> Code:
         """An operand as an object."""
@@ -78,60 +104,73 @@ class Integers(Writer):
         return code("$whole({}, {})", operand.word, operand.object)
 
     def _copy(self, target: Value | Var, source: _Wide) -> None:
-        self.let(self.local(target), "{}", source.word)
+        emit = self._emit
+        emit.let(emit.word_local(target), "{}", source.word)
         if source.object is None:
-            self.let(self.local(target, True), AS_OBJECT, 2 * MARK + 1)
+            emit.let(emit.object_local(target), AS_OBJECT, 2 * MARK + 1)
         else:
-            self.let(self.local(target, True), "{}", source.object)
+            emit.let(emit.object_local(target), "{}", source.object)
 
-    def _Get(self, op: ops.Get) -> None:
-        (result,), is_object = op.results, op.var.type is OBJECT
+    def get(self, op: ops.Get) -> None:
+        """Read a variable of any type."""
+        emit = self._emit
+        (result,) = op.results
         if op.var.type is I64:
-            self._copy(result, _Wide(self.local(op.var), self.local(op.var, True), bounds(result)))
-        else:
-            self.let(
-                self.local(result, is_object), "{}", self.local(op.var, is_object), is_pure=True
+            self._copy(
+                result, _Wide(emit.word_local(op.var), emit.object_local(op.var), bounds(result))
             )
+        elif op.var.type is OBJECT:
+            emit.let(emit.object_local(result), "{}", emit.object_local(op.var), is_pure=True)
+        else:
+            emit.let(emit.word_local(result), "{}", emit.word_local(op.var), is_pure=True)
 
-    def _Set(self, op: ops.Set) -> None:
+    def set(self, op: ops.Set) -> None:
+        """Assign to a variable of any type."""
+        emit = self._emit
         if op.var.type is I64:
             self._copy(op.var, self._wide(op.args[0]))
         elif op.var.type is OBJECT:
-            self.let(self.local(op.var, True), "{}", self.object(op.args[0]))
+            emit.let(emit.object_local(op.var), "{}", emit.object(op.args[0]))
         else:
-            self.let(self.local(op.var), "{}", self.word(op.args[0]))
+            emit.let(emit.word_local(op.var), "{}", emit.word(op.args[0]))
 
-    def _on_words(self, result: Local, operator: str, a: Part, b: Part) -> None:
+    def _on_words(self, result: Local, operator: IntOperator, a: Part, b: Part) -> None:
+        emit = self._emit
         if isinstance(a, Code) and isinstance(b, Code):  # or the parser would fold them
             a = code("int({})", a)
-        if operator == "shr":
-            self.let(result, "int(uint({}) >> {})", a, b, is_pure=True)
-        elif operator in ("min", "max"):
-            self.let(result, f"({{}} if {{}} {_SYMBOLS[operator]} {{}} else {{}})", a, a, b, b)
+        if operator == IntOperator.SHR:
+            emit.let(result, "int(uint({}) >> {})", a, b, is_pure=True)
+        elif operator in _BUILTINS:
+            emit.let(result, f"({{}} if {{}} {_SYMBOLS[operator]} {{}} else {{}})", a, a, b, b)
         else:
-            self.let(result, f"({{}} {_SYMBOLS[operator]} {{}})", a, b, is_pure=True)
+            emit.let(result, f"({{}} {_SYMBOLS[operator]} {{}})", a, b, is_pure=True)
 
-    def _risks(self, operator: str, a: _Wide, b: _Wide) -> list[Code]:
+    def _risks(self, operator: IntOperator, a: _Wide, b: _Wide) -> list[Code]:
         """Words that are all 0 only if the operation can be done in words."""
-        if operator == "mul" and b.range.low == b.range.high and b.range.size >> _SAFE_BITS == 0:
+        if (
+            operator == IntOperator.MUL
+            and b.range.low == b.range.high
+            and b.range.size >> _SAFE_BITS == 0
+        ):
             return _beyond(a, min(_SAFE_BITS, 32 - b.range.size.bit_length()))
         risks = _beyond(a, _SAFE_BITS) + _beyond(b, _SAFE_BITS)
-        if operator == "mul":  # at most one has a high half, and that times the other has 15 bits
+        if (
+            operator == IntOperator.MUL
+        ):  # at most one has a high half, and that times the other has 15 bits
             x, y = (
-                self.let(Local(), "{} * ({} >> 31 | 1)", side.word, side.word) for side in (a, b)
+                self._emit.let(Local(), "{} * ({} >> 31 | 1)", side.word, side.word)
+                for side in (a, b)
             )
             crossed = "(({} >> 15) * {} + ({} >> 15) * {} >> 15)"
             return [*risks, code("({} >> 15) * ({} >> 15)", x, y), code(crossed, x, y, y, x)]
-        if operator == "shl":
+        if operator == IntOperator.SHL:
             bits = min(16, a.range.size.bit_length() + 1)
             return [*_beyond(a, bits), code("int(uint({}) > uint({}))", b.word, 32 - bits)]
-        return (
-            [*risks, code("({} >> 5)", b.word)]
-            if operator == "sar" and b.range.high > 31
-            else risks
-        )
+        if operator == IntOperator.SAR and b.range.high > 31:
+            risks.append(code("({} >> 5)", b.word))
+        return risks
 
-    def _overflows(self, operator: str, a: _Wide, b: _Wide) -> Code | None:
+    def _overflows(self, operator: IntOperator, a: _Wide, b: _Wide) -> Code | None:
         """A word that is not 0 just when an operation on words passes 32 bits, if there is one.
 
         Half of a sum or a difference always fits, and it has 31 bits just when the whole has 32.
@@ -140,131 +179,162 @@ class Integers(Writer):
             side.word if isinstance(side.word, Local) else code("int({})", side.word)
             for side in (a, b)
         )
-        if operator == "add":
+        if operator == IntOperator.ADD:
             return code(_IS_LARGE, code("(({} >> 1) + ({} >> 1) + ({} & {} & 1))", x, y, x, y))
-        if operator == "sub":
+        if operator == IntOperator.SUB:
             return code(
                 _IS_LARGE, code("(({} >> 1) - ({} >> 1) - (({} ^ 1) & {} & 1))", x, y, x, y)
             )
-        if operator == "mul" and b.range.low == b.range.high > 0:
+        if operator == IntOperator.MUL and b.range.low == b.range.high > 0:
             least, most = -(-INT32.low // b.range.low), INT32.high // b.range.low
             return code("int(uint({} - {}) > uint({}))", x, least, most - least)
         return None
 
-    def _Arith(self, op: ops.Arith) -> None:
-        (result,), (a, b) = op.results, map(self._wide, op.args)
+    def arith(self, op: ops.Arith) -> None:
+        """Apply an operator to words, or to objects where words might not hold the result."""
+        emit = self._emit
+        (result,) = op.results
+        a, b = map(self._wide, op.args)
         # MicroPython's division moves the dividend away from 0, by up to the divisor.
-        may_move = op.operator == "div" and not INT32.holds(a.range.size + b.range.size)
+        may_move = op.operator == IntOperator.DIV and not INT32.holds(a.range.size + b.range.size)
         is_plain = op.overflow is WRAPS or (op.overflow is not CHECKED and not may_move)
         if result.type is not I64 and is_plain:
-            self._on_words(self.local(result), op.operator, a.word, b.word)
+            self._on_words(emit.word_local(result), op.operator, a.word, b.word)
             return
         if result.type is I32 and (overflows := self._overflows(op.operator, a, b)):
-            with self.into(self.branch("{}", overflows).then):
-                self.fail(errors.PAST_32_BITS)
-            self._on_words(self.local(result), op.operator, a.word, b.word)
+            with emit.into(emit.branch("{}", overflows).then):
+                emit.fail(errors.PAST_32_BITS)
+            self._on_words(emit.word_local(result), op.operator, a.word, b.word)
             return
-        branch = self.branch("{}", _any(self._risks(op.operator, a, b) or [number(0)]))
-        with self.into(branch.otherwise):
-            self._on_words(self.local(result), op.operator, a.word, b.word)
+        branch = emit.branch("{}", _any(self._risks(op.operator, a, b) or [number(0)]))
+        with emit.into(branch.otherwise):
+            self._on_words(emit.word_local(result), op.operator, a.word, b.word)
             if result.type is I64:
-                self.let(self.local(result, True), AS_OBJECT, 2 * MARK + 1)
-        with self.into(branch.then):
+                emit.let(emit.object_local(result), AS_OBJECT, 2 * MARK + 1)
+        with emit.into(branch.then):
             template = f"({{}} {_SYMBOLS[op.operator]} {{}})"
-            if op.operator in ("min", "max"):
-                template = f"${op.operator}({{}}, {{}})"
+            if op.operator in _BUILTINS:
+                template = f"{_BUILTINS[op.operator]}({{}}, {{}})"
             self._from_object(result, code(template, self._whole(a), self._whole(b)), op.overflow)
 
     def _from_object(self, result: Value, value: Code, overflow: ops.Overflow) -> None:
         """Take a result from an int of any size."""
+        emit = self._emit
         if result.type is I64:
-            whole = self.let(
-                self.local(result, True), "$wrap({})" if overflow is WRAPS else "{}", value
+            whole = emit.let(
+                emit.object_local(result), "$wrap({})" if overflow is WRAPS else "{}", value
             )
-            self.let(self.local(result), "int($word({}, {}))", whole, self.line)
+            emit.let(emit.word_local(result), "int($word({}, {}))", whole, emit.line)
         elif overflow is WRAPS:
-            self.let(self.local(result), "int({})", value)
+            emit.let(emit.word_local(result), "int({})", value)
         else:
-            self.let(self.local(result), "int($fit({}, {}))", value, self.line)
+            emit.let(emit.word_local(result), "int($fit({}, {}))", value, emit.line)
 
-    def _Compare(self, op: ops.Compare) -> None:
-        (a, b), result, symbol = (
-            map(self._wide, op.args),
-            self.local(op.results[0]),
-            _SYMBOLS[op.predicate],
-        )
-        side = "uint({})" if op.predicate.startswith("u") else "{}"
+    def compare(self, op: ops.Compare) -> None:
+        """Compare two words, or two objects if either operand is too large for its word."""
+        emit = self._emit
+        a, b = map(self._wide, op.args)
+        result = emit.word_local(op.results[0])
+        symbol = _COMPARISONS[op.predicate]
+        side = "uint({})" if op.predicate in (Predicate.ULT, Predicate.ULE) else "{}"
+        on_words = f"int({side} {symbol} {side})"
         marked = [code("int({} == {})", x.word, MARK) for x in (a, b) if x.object is not None]
-        branch = self.branch("{}", _any(marked)) if marked else None
-        with self.into(branch.otherwise if branch else self.body):
-            self.let(result, f"int({side} {symbol} {side})", a.word, b.word, is_pure=not branch)
-        if branch:
-            with self.into(branch.then):
-                self.let(result, f"int({{}} {symbol} {{}})", self._whole(a), self._whole(b))
+        if not marked:
+            emit.let(result, on_words, a.word, b.word, is_pure=True)
+            return
+        branch = emit.branch("{}", _any(marked))
+        with emit.into(branch.otherwise):
+            emit.let(result, on_words, a.word, b.word)
+        with emit.into(branch.then):
+            emit.let(result, f"int({{}} {symbol} {{}})", self._whole(a), self._whole(b))
 
-    def _Convert(self, op: ops.Convert) -> None:
-        (result,), source = op.results, self._wide(op.args[0])
+    def convert(self, op: ops.Convert) -> None:
+        """Change an integer's type. Widening needs no code."""
+        emit = self._emit
+        (result,) = op.results
+        source = self._wide(op.args[0])
         if result.type is I64:
             self._extended[result] = op.args[0]
             return
         is_exact = source.object is None or op.overflow is ops.NEVER
-        self.let(self.local(result), "{}", source.word, is_pure=is_exact)
+        emit.let(emit.word_local(result), "{}", source.word, is_pure=is_exact)
         if source.object is not None and not is_exact:
-            with self.into(self.branch("{} == {}", source.word, MARK).then):
+            with emit.into(emit.branch("{} == {}", source.word, MARK).then):
                 self._from_object(result, code("{}", source.object), op.overflow)
 
     def boxed(self, value: Value, result: Local) -> Local:
         """Put an integer's or a bool's object in a local."""
+        emit = self._emit
         source = self._wide(value)
-        word = source.word
         if value.type is BOOL:
-            return self.let(
-                result, "({} if {} else {})", self.object(TRUE), word, self.object(FALSE)
-            )
-        with self.into(self.body):
-            if source.object is not None:
-                marked = self.branch("{} == {}", word, MARK)
-                with self.into(marked.then):
-                    self.let(result, "{}", source.object)
-                self.body = marked.otherwise
-            if self.is_rare and not source.range.within(SMALL):
-                return self.let(result, _BOX, word, word)
-            if not source.range.within(SMALL):
-                large = self.branch(_IS_LARGE, word)
-                with self.into(large.then):
-                    self.let(result, _BOX, word, word)
-                self.body = large.otherwise
-            return self.let(result, AS_OBJECT, code("(int({}) << 1 | 1)", word))
+            true, false = emit.object(TRUE), emit.object(FALSE)
+            emit.let(result, "({} if {} else {})", true, source.word, false)
+        elif source.object is None:
+            self._box_word(source, result)
+        else:
+            marked = emit.branch("{} == {}", source.word, MARK)
+            with emit.into(marked.then):
+                emit.let(result, "{}", source.object)
+            with emit.into(marked.otherwise):
+                self._box_word(source, result)
+        return result
 
-    def _Box(self, op: ops.Box) -> None:
-        self.boxed(op.args[0], self.local(op.results[0], True))
+    def _box_word(self, source: _Wide, result: Local) -> None:
+        emit = self._emit
+        word = source.word
+        tagged = code("(int({}) << 1 | 1)", word)
+        if source.range.within(SMALL):
+            emit.let(result, AS_OBJECT, tagged)
+        elif emit.is_rare:
+            emit.let(result, _BOX, word, word)
+        else:
+            large = emit.branch(_IS_LARGE, word)
+            with emit.into(large.then):
+                emit.let(result, _BOX, word, word)
+            with emit.into(large.otherwise):
+                emit.let(result, AS_OBJECT, tagged)
 
-    def _Unbox(self, op: ops.Unbox) -> None:
-        (result,), source = op.results, self.object(op.args[0])
-        bits = self.let(Local(), AS_WORD, source)
-        word = self.let(self.local(result), "{} >> 1", bits)
+    def box(self, op: ops.Box) -> None:
+        """Turn an integer or a bool into an object."""
+        self.boxed(op.args[0], self._emit.object_local(op.results[0]))
+
+    def unbox(self, op: ops.Unbox) -> None:
+        """Turn an object into an integer, with no call if it is a small int."""
+        emit = self._emit
+        (result,) = op.results
+        source = emit.object(op.args[0])
+        bits = emit.let(Local(), AS_WORD, source)
+        word = emit.let(emit.word_local(result), "{} >> 1", bits)
         if result.type is I64:
-            self.let(self.local(result, True), "{}", source)
-        tests = [code("({} & 1 ^ 1)", bits), *[code(_IS_LARGE, word)] * (not self.is_32_bit)]
-        with self.into(self.branch("{}", _any(tests)).then):
+            emit.let(emit.object_local(result), "{}", source)
+        tests = [code("({} & 1 ^ 1)", bits)]
+        if not emit.is_32_bit:
+            tests.append(code(_IS_LARGE, word))
+        with emit.into(emit.branch("{}", _any(tests)).then):
             is_checked_word = result.type is I32 and op.overflow is not WRAPS
-            value = code("{}" if is_checked_word else "$integer({}, {})", source, self.line)
+            value = code("{}" if is_checked_word else "$integer({}, {})", source, emit.line)
             self._from_object(result, value, op.overflow)
 
-    def _ReadTable(self, op: ops.ReadTable) -> None:
-        self.let(self.local(op.results[0]), "ptr8({})[0]", self.word(op.args[0]), is_pure=True)
+    def read_table(self, op: ops.ReadTable) -> None:
+        """Read a byte of a constant table."""
+        emit = self._emit
+        emit.let(
+            emit.word_local(op.results[0]), "ptr8({})[0]", emit.word(op.args[0]), is_pure=True
+        )
 
     def _argument(self, value: Value, bits: int | None) -> Part:
         """Viper boxes a word that it passes, which allocates nothing if that is small."""
+        emit = self._emit
         if bits:
-            return code("int({}) & {}", self.word(value), (1 << bits) - 1)
-        is_plain = self.is_rare or bounds(value).within(SMALL)
-        return self.word(value) if is_plain else self.boxed(value, Local(True))
+            return code("int({}) & {}", emit.word(value), (1 << bits) - 1)
+        is_plain = emit.is_rare or bounds(value).within(SMALL)
+        return emit.word(value) if is_plain else self.boxed(value, Local(is_object=True))
 
-    def _CallDirect(self, op: ops.CallDirect) -> None:
-        """One that was not inlined is the library's own."""
+    def call_direct(self, op: ops.CallDirect) -> None:
+        """Call the library's own function, for a kernel that was not inlined."""
+        emit = self._emit
         path = op.callee.library_path
-        self.unit.imports.add(path)
+        callee = emit.preamble.library_function(path)
         arguments = list(map(self._argument, op.args, library.argument_bits(path)))
-        call = f"int(${path.replace('.', '_')}({', '.join(['{}'] * len(arguments))}))"
-        self.let(self.local(op.results[0]), call, *arguments)
+        call = f"int({callee}({', '.join(['{}'] * len(arguments))}))"
+        emit.let(emit.word_local(op.results[0]), call, *arguments)

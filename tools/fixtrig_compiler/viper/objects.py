@@ -1,277 +1,247 @@
-"""The operations on objects and on annotated buffers."""
+"""The operations on objects. Most are written as the Python that they stand for."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from fixtrig_compiler import errors
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import Op
-from fixtrig_compiler.ir.values import BOOL, OBJECT, Buffer, Literal, Value, bounds
-from fixtrig_compiler.viper import support
-from fixtrig_compiler.viper.function import AS_WORD, Unit
+from fixtrig_compiler.ir.values import BOOL, NONE, OBJECT, Literal, Value
+from fixtrig_compiler.operators import PythonOperator
+from fixtrig_compiler.viper.emitter import AS_WORD, Emitter
 from fixtrig_compiler.viper.integers import Integers
-from fixtrig_compiler.viper.printer import is_expressible
-from fixtrig_compiler.viper.tree import After, Code, Local, Part, Simple, code
+from fixtrig_compiler.viper.tree import After, Code, Local, Part, Simple, code, is_expressible
 
 _CASTS = ("int", "bool", "object")  # viper's own meaning for these names hides Python's
+_ITERATOR = -2  # a cursor's index, if it has an iterator; a reversed sequence ends at -1
+# Viper would ignore `raise None`. As typed that is a TypeError, as `raise 0` is.
+_RAISABLE = Literal("lambda e: 0 if e is None else e")
+
+
+class _PendingMethod(NamedTuple):
+    """A `GetMethod` whose call is yet to come, and its position in the block."""
+
+    owner: Part
+    name: str
+    position: int
 
 
 def _listed(parts: Sequence[Part]) -> Code:
     return Code("{}, " * len(parts), tuple(parts))
 
 
-class Objects(Integers):
-    """A buffer's pointer is fetched when an index first fails its test against the length.
+class Objects:
+    """Writes the operations on objects in the function that `emit` is building.
 
-    So whatever might resize the buffer only has to make that length 0.
+    `integers` boxes any operand that is not yet an object. Each public method writes the operation
+    that it is named for.
     """
 
-    def __init__(self, unit: Unit, is_32_bit: bool) -> None:
-        super().__init__(unit, is_32_bit)
-        self.globals: dict[str, bool] = {}  # each that it names, and whether it assigns to it
-        self._fetched: dict[Buffer, bool] = {}  # each that is bound, and if it may have a length
-        self._has_counters, self._depth_counter = False, 0
-        self._methods: list[tuple[Part, str, int]] = []
+    def __init__(self, emit: Emitter, integers: Integers) -> None:
+        self._emit = emit
+        self._integers = integers
+        self._is_assigned: dict[str, bool] = {}  # for each global that the function names
+        self._pending_methods: list[_PendingMethod] = []
 
-    def _result(self, op: Op, template: str, *parts: Part | int) -> None:
-        (result,) = op.results
-        if result.type is BOOL:
-            template = f"int(bool({template}))"
-        self.let(self.local(result, result.type is OBJECT), template, *parts)
+    @property
+    def global_names(self) -> set[str]:
+        """The user's globals that the function reads or assigns to."""
+        return set(self._is_assigned)
+
+    def global_declarations(self) -> list[Simple]:
+        """A `global` statement for each name that the function assigns to."""
+        assigned = [name for name, is_assigned in self._is_assigned.items() if is_assigned]
+        return [Simple([], Code(f"global {name}")) for name in assigned]
+
+    def _object(self, value: Value) -> Part:
+        if value.type is OBJECT:
+            return self._emit.object(value)
+        return self._integers.boxed(value, Local(is_object=True))
 
     def _objects(self, values: Sequence[Value]) -> list[Part]:
-        return [self.object(v) if v.type is OBJECT else self.boxed(v, Local(True)) for v in values]
+        return [self._object(value) for value in values]
 
-    # Names and calls
-
-    def _GetGlobal(self, op: ops.GetGlobal) -> None:
-        self.globals.setdefault(op.name, False)
-        if op.name in _CASTS:
-            self._result(op, "{}()", self.object(Literal(f"lambda: {op.name}")))
+    def _set_result(self, op: ops.Op, template: str, *parts: Part) -> None:
+        """Assign an expression to an operation's result, or its truth if that is a bool."""
+        emit = self._emit
+        (result,) = op.results
+        if result.type is OBJECT:
+            emit.let(emit.object_local(result), template, *parts)
+        elif result.type is BOOL:
+            emit.let(emit.word_local(result), f"int(bool({template}))", *parts)
         else:
-            self._result(op, op.name)
+            emit.let(emit.word_local(result), template, *parts)
 
-    def _SetGlobal(self, op: ops.SetGlobal) -> None:
-        self.globals[op.name] = True
-        self.do(f"{op.name} = {{}}", *self._objects(op.args))
+    def expression(self, op: ops.Op, template: str) -> None:
+        """Write an operation whose result is a template, with a {} for each of its arguments."""
+        self._set_result(op, template, *self._objects(op.args))
 
-    def _GetAttr(self, op: ops.GetAttr) -> None:
-        self._result(op, f"{{}}.{op.name}", *self._objects(op.args))
+    def statement(self, op: ops.Op, template: str) -> None:
+        """Write an operation that has no result, as a template with a {} for each argument."""
+        self._emit.do(template, *self._objects(op.args))
 
-    def _SetAttr(self, op: ops.SetAttr) -> None:
-        self.do(f"{{}}.{op.name} = {{}}", *self._objects(op.args))
+    # Leaving the function
 
-    def _DelAttr(self, op: ops.DelAttr) -> None:
-        self.do(f"del {{}}.{op.name}", *self._objects(op.args))
+    def return_(self, op: ops.Return) -> None:
+        """Return an object. None needs no constant, since a bare `return` gives it."""
+        if op.args == [NONE]:
+            self._emit.do("return")
+        else:
+            self.statement(op, "return {}")
 
-    def _GetMethod(self, op: ops.GetMethod) -> None:
-        self._methods.append((self.object(op.args[0]), op.name, len(self.body)))
-        self.after_code()
+    def raise_(self, op: ops.Raise) -> None:
+        """Raise an object."""
+        exception = self._object(op.args[0])
+        self._emit.do("raise {}({})", self._object(_RAISABLE), exception)
 
-    def _GetSuperMethod(self, op: ops.GetMethod) -> None:
-        owner = self.let(Local(True), "{}({}, {})", *self._objects([Literal("super"), *op.args]))
-        self._methods.append((owner, op.name, len(self.body)))
-        self.after_code()
+    # Globals
 
-    def _call(self, op: ops.Call, callee: Part, arguments: list[Part]) -> None:
-        names = ["{}"] * (len(arguments) - len(op.keywords)) + [f"{k}={{}}" for k in op.keywords]
-        self._result(op, f"{{}}({', '.join(names)})", callee, *arguments)
+    def get_global(self, op: ops.GetGlobal) -> None:
+        """Read a global. Bytecode reads it for us if viper would take its name for a cast."""
+        self._is_assigned.setdefault(op.name, False)
+        if op.name in _CASTS:
+            self._set_result(op, "{}()", self._object(Literal(f"lambda: {op.name}")))
+        else:
+            self._set_result(op, op.name)
 
-    def _Call(self, op: ops.Call) -> None:
+    def set_global(self, op: ops.SetGlobal) -> None:
+        """Assign to a global."""
+        self._is_assigned[op.name] = True
+        self.statement(op, f"{op.name} = {{}}")
+
+    # Calls
+
+    def get_method(self, op: ops.GetMethod) -> None:
+        """Note a method's owner. The lookup itself is written with the call."""
+        self._defer_lookup(self._object(op.args[0]), op.name)
+
+    def get_super_method(self, op: ops.GetSuperMethod) -> None:
+        """Note a method's owner, which is a `super` object."""
+        parts = self._objects([Literal("super"), *op.args])
+        self._defer_lookup(self._emit.let(Local(is_object=True), "{}({}, {})", *parts), op.name)
+
+    def _defer_lookup(self, owner: Part, name: str) -> None:
+        self._pending_methods.append(_PendingMethod(owner, name, self._emit.position()))
+
+    def call(self, op: ops.Call) -> None:
+        """Call any object."""
         callee, *arguments = self._objects(op.args)
         self._call(op, callee, arguments)
 
-    def _CallMethod(self, op: ops.CallMethod) -> None:
-        """Fetching a method apart from its call allocates, so what lies between goes within it."""
-        arguments = self._objects(op.args[2:])
-        owner, name, start = self._methods.pop()
-        callee: Part = code(f"{{}}.{name}", owner)
-        between, self.body[start:] = self.body[start:], []
-        if between and arguments and is_expressible(between):
+    def call_method(self, op: ops.CallMethod) -> None:
+        """Look up the last method that was noted, and call it.
+
+        The lookup must come before the statements that compute the arguments. But a lookup apart
+        from its call allocates a bound method, so if they can, they go within the first argument.
+        """
+        emit = self._emit
+        _function, _self, *values = op.args
+        arguments = self._objects(values)
+        method = self._pending_methods.pop()
+        callee: Part = code(f"{{}}.{method.name}", method.owner)
+        # With no arguments, all that can lie between is the invalidation of buffers.
+        between = emit.take_since(method.position) if arguments else []
+        if between and is_expressible(between):
             arguments[0] = After(between, arguments[0])
-        elif arguments:
-            callee = self.let(Local(True), "{}", callee) if between else callee
-            self.body += between
-        else:  # all that can be there is what `after_code` wrote
-            self.body += between
+        elif between:
+            callee = emit.let(Local(is_object=True), "{}", callee)
+            emit.add(*between)
         self._call(op, callee, arguments)
 
-    # Safepoints
+    def _call(self, op: ops.Call, callee: Part, arguments: list[Part]) -> None:
+        positional = ["{}"] * (len(arguments) - len(op.keywords))
+        keywords = [f"{keyword}={{}}" for keyword in op.keywords]
+        self._set_result(op, f"{{}}({', '.join(positional + keywords)})", callee, *arguments)
 
-    def _counter(self, number: int) -> Code:
-        """One of the words of the module's `counters`."""
-        address = self.local("counters")
-        if not self._has_counters:
-            self._has_counters = True
-            with self.into(self.entry):
-                self.let(address, "int(ptr8($counters))")
-                self.let(self.local(ops.Poll), "0")
-        return code("ptr32({} + {})[0]", address, 4 * number)
+    def sum(self, op: ops.Sum) -> None:
+        """Call the builtin `sum`."""
+        self._set_result(op, "{}({})", *self._objects([Literal("sum"), *op.args]))
 
-    def _DrawFuel(self, op: Op) -> None:
-        fuel = self._counter(support.FUEL)
-        left = self.let(self.local(op.results[0]), "{} - {}", fuel, self.word(op.args[0]))
-        self.do("{} = {}", fuel, left)
+    # Operators
 
-    def _Poll(self, op: Op) -> None:
-        self.let(self.local(ops.Poll), "int($poll({}))", self.local(ops.Poll))
-
-    def _ChangeDepth(self, op: ops.ChangeDepth) -> None:
-        if op.change > 0:
-            self._depth_counter = self.unit.counters
-            self.unit.counters += 1
-        counter = self._counter(self._depth_counter)
-        depth = self.let(self.local(op.results[0]), "{} + {}", counter, op.change)
-        self.do("{} = {}", counter, depth)
-
-    # Operators and items
-
-    def _BinaryOp(self, op: ops.BinaryOp) -> None:
-        a, b = self._objects(op.args)
+    def binary_op(self, op: ops.BinaryOp) -> None:
+        """Apply one of Python's operators."""
+        emit = self._emit
+        symbol = PythonOperator(op.operator).value
         if op.in_place:
-            result = self.let(self.local(op.results[0], True), "{}", a)
-            self.do(f"{{}} {op.operator}= {{}}", result, b)
+            left, right = self._objects(op.args)
+            result = emit.let(emit.object_local(op.results[0]), "{}", left)
+            emit.do(f"{{}} {symbol}= {{}}", result, right)
         else:
-            self._result(op, f"{{}} {op.operator} {{}}", a, b)
+            self.expression(op, f"{{}} {symbol} {{}}")
 
-    def _Truth(self, op: Op) -> None:
-        self._result(op, "{}", *self._objects(op.args))
+    def is_(self, op: ops.Is) -> None:
+        """Compare the bits of two objects, which needs no call of the firmware."""
+        emit = self._emit
+        left, right = (emit.let(Local(), AS_WORD, each) for each in self._objects(op.args))
+        emit.let(emit.word_local(op.results[0]), "int({} == {})", left, right, is_pure=True)
 
-    def _Is(self, op: Op) -> None:
-        a, b = (self.let(Local(), AS_WORD, value) for value in self._objects(op.args))
-        self.let(self.local(op.results[0]), "int({} == {})", a, b, is_pure=True)
+    # Containers
 
-    def _Sum(self, op: Op) -> None:
-        self._result(op, "{}({})", *self._objects([Literal("sum"), *op.args]))
+    def _item(self, owner_and_key: Sequence[Value]) -> Code:
+        owner, *key = self._objects(owner_and_key)
+        if len(key) == 1:
+            return code("{}[{}]", owner, *key)
+        return code("{}[{}:{}:{}]", owner, *key)
 
-    def _Len(self, op: Op) -> None:
-        self._result(op, "int($len({}))", *self._objects(op.args))
+    def get_item(self, op: ops.GetItem) -> None:
+        """Read an item or a slice."""
+        self._set_result(op, "{}", self._item(op.args))
 
-    def _item(self, values: Sequence[Value]) -> Code:
-        parts = self._objects(values)
-        return code("{}[{}:{}:{}]" if parts[2:] else "{}[{}]", *parts)
+    def set_item(self, op: ops.SetItem) -> None:
+        """Assign to an item or a slice."""
+        *owner_and_key, value = op.args
+        self._emit.do("{} = {}", self._item(owner_and_key), self._object(value))
 
-    def _GetItem(self, op: Op) -> None:
-        self._result(op, "{}", self._item(op.args))
+    def del_item(self, op: ops.DelItem) -> None:
+        """Delete an item or a slice."""
+        self._emit.do("del {}", self._item(op.args))
 
-    def _SetItem(self, op: Op) -> None:
-        self.do("{} = {}", self._item(op.args[:-1]), self.object(op.args[-1]))
+    def make_tuple(self, op: ops.MakeTuple) -> None:
+        """Build a tuple."""
+        self._set_result(op, "({})", _listed(self._objects(op.args)))
 
-    def _DelItem(self, op: Op) -> None:
-        self.do("del {}", self._item(op.args))
+    def make_list(self, op: ops.MakeList) -> None:
+        """Build a list."""
+        self._set_result(op, "[{}]", _listed(self._objects(op.args)))
 
-    def _MakeTuple(self, op: Op) -> None:
-        self._result(op, "({})", _listed(self._objects(op.args)))
+    def unpack(self, op: ops.Unpack) -> None:
+        """Unpack an iterable into the results, of which there may be none."""
+        if op.results:
+            targets = [self._emit.object_local(result) for result in op.results]
+            self._emit.add(Simple(targets, self._object(op.args[0]), is_expression=False))
+        else:
+            self.statement(op, "[] = {}")
 
-    def _MakeList(self, op: Op) -> None:
-        self._result(op, "[{}]", _listed(self._objects(op.args)))
+    # Iteration. A cursor has an object and an index.
 
-    def _Append(self, op: Op) -> None:
-        self.do("{}.append({})", *self._objects(op.args))
+    def iterate(self, op: ops.Iterate) -> None:
+        """Start a cursor. A plain sequence is indexed, since an iterator would be allocated."""
+        emit = self._emit
+        items, index = emit.object_local(op.cursor), emit.word_local(op.cursor)
+        emit.let(items, "{}", self._object(op.args[0]))
+        is_sequence = emit.branch("$type({}) in $sequences", items)
+        with emit.into(is_sequence.then):
+            if op.cursor.is_reverse:
+                emit.let(index, "int($len({})) - 1", items)
+            else:
+                emit.let(index, "0")
+        with emit.into(is_sequence.otherwise):
+            emit.let(items, "$iter($reversed({}))" if op.cursor.is_reverse else "$iter({})", items)
+            emit.let(index, "{}", _ITERATOR)
 
-    def _Unpack(self, op: Op) -> None:
-        targets, source = (
-            [self.local(result, True) for result in op.results],
-            self.object(op.args[0]),
-        )
-        self.body.append(
-            Simple(targets, source if targets else code("[] = {}", source), is_expression=False)
-        )
-
-    def _Iterate(self, op: ops.Iterate) -> None:
-        """A plain sequence is indexed, which allocates nothing. Any other has an index of -2."""
-        items = self.let(self.local(op.cursor, True), "{}", *self._objects(op.args))
-        plain = self.branch("$type({}) in $sequences", items)
-        with self.into(plain.then):
-            self.let(
-                self.local(op.cursor),
-                "int($len({})) - 1" if op.cursor.is_reverse else "0",
-                items,
-            )
-        with self.into(plain.otherwise):
-            self.let(
-                items,
-                "$iter($reversed({}))" if op.cursor.is_reverse else "$iter({})",
-                items,
-            )
-            self.let(self.local(op.cursor), "{}", -2)
-
-    def _Next(self, op: ops.Next) -> None:
-        items, index = self.local(op.cursor, True), self.local(op.cursor)
-        found, item = self.local(op.results[0]), self.local(op.results[1], True)
-        is_reverse, other = op.cursor.is_reverse, self.branch("{} == -2", index)
-        with self.into(other.then):
-            self.let(item, "$step({})", items)
-            self.let(found, "int(bool({} is not $step))", item)
-        with self.into(other.otherwise):
-            self.let(
-                found,
-                "int({} >= 0)" if is_reverse else "int({} < int($len({})))",
-                index,
-                items,
-            )
-            with self.into(self.branch("{}", found).then):
-                self.let(item, "{}[{}]", items, index)
-                self.let(index, "{} - 1" if is_reverse else "{} + 1", index)
-
-    # Annotated buffers
-
-    def _locals_of(self, buffer: Buffer) -> tuple[Local, Local, Local]:
-        """Its owner, its address and its length."""
-        return self.local(buffer, True), self.local((buffer, "address")), self.local(buffer)
-
-    def after_code(self) -> None:
-        for buffer in filter(self._fetched.get, list(self._fetched)):
-            self.let(self.local(buffer), "0")
-            self._fetched[buffer] = False
-
-    def at_a_meeting(self) -> None:
-        self._fetched = dict.fromkeys(self._fetched, True)
-
-    def _Bind(self, op: ops.Bind) -> None:
-        (owner, address, length), wanted = self._locals_of(op.buffer), ord(op.buffer.kind.codes[0])
-        self.let(owner, "{}", *self._objects(op.args))
-        if not op.like:
-            given = owner, wanted, int(op.writable), self.line
-            self.do("$check({}, {}, {}, {})", *given, is_expression=True)
-        for local in (address, length):
-            self.let(local, "0")
-        self._fetched[op.buffer] = False
-
-    def _fetch(self, buffer: Buffer) -> None:
-        owner, address, length = self._locals_of(buffer)
-        self.let(length, "int($len({}))", owner)
-        self.let(address, "int(ptr8({}))", owner)
-        self._fetched[buffer] = True
-
-    def _Length(self, op: ops.Length) -> None:
-        with self.into(self.branch("{}", self.local(op.buffer)).otherwise):
-            self._fetch(op.buffer)
-        self.let(self.local(op.results[0]), "{}", self.local(op.buffer))
-
-    def _pointer(self, buffer: Buffer, given: Value) -> Code:
-        """An item, always as item 0 of its own address: several compilers get others wrong."""
-        _, address, length = self._locals_of(buffer)
-        may_be_negative, index = bounds(given).low < 0, self.word(given)
-        if may_be_negative:
-            index = self.let(Local(), "{}", index)
-        outside = "uint({}) >= uint({})", index, length
-        with self.into(self.branch(*outside).then):
-            self._fetch(buffer)
-            if isinstance(index, Local) and may_be_negative:
-                self.let(index, "{} + ({} & {} >> 31)", index, length, index)
-            with self.into(self.branch(*outside).then):
-                self.fail(errors.BAD_INDEX)
-        bits = buffer.kind.bits
-        offset = index if bits == 8 else code("(int({}) << {})", index, bits // 16)
-        return code(f"ptr{bits}({{}} + {{}})[0]", address, offset)
-
-    def _Load(self, op: ops.Load) -> None:
-        item, kind = self._pointer(op.buffer, op.args[0]), op.buffer.kind
-        if kind.bits == 32 and not self.is_32_bit:
-            item = code("({} ^ int(1) << 31) - (int(1) << 31)", item)
-        elif kind.is_signed and kind.bits < 32:
-            item = code("({} ^ {}) - {}", item, -kind.items.low, -kind.items.low)
-        self.let(self.local(op.results[0]), "{}", item)
-
-    def _Store(self, op: ops.Store) -> None:
-        self.do("{} = {}", self._pointer(op.buffer, op.args[0]), self.word(op.args[1]))
+    def next(self, op: ops.Next) -> None:
+        """Advance a cursor. At an iterator's end, `$step` returns itself."""
+        emit = self._emit
+        items, index = emit.object_local(op.cursor), emit.word_local(op.cursor)
+        found, item = emit.word_local(op.results[0]), emit.object_local(op.results[1])
+        is_iterator = emit.branch(f"{{}} == {_ITERATOR}", index)
+        with emit.into(is_iterator.then):
+            emit.let(item, "$step({})", items)
+            emit.let(found, "int(bool({} is not $step))", item)
+        with emit.into(is_iterator.otherwise):
+            if op.cursor.is_reverse:
+                emit.let(found, "int({} >= 0)", index)
+            else:
+                emit.let(found, "int({} < int($len({})))", index, items)
+            with emit.into(emit.branch("{}", found).then):
+                emit.let(item, "{}[{}]", items, index)
+                emit.let(index, "{} - 1" if op.cursor.is_reverse else "{} + 1", index)

@@ -1,153 +1,154 @@
-"""The text of a viper function."""
+"""Writing a function's tree as the text of a viper function."""
 
 from collections.abc import Container, Iterator
+from typing import NamedTuple
 
-from fixtrig_compiler.errors import Refusal
-from fixtrig_compiler.viper import slots
-from fixtrig_compiler.viper.tree import (
-    After,
-    Branch,
-    Code,
-    Local,
-    Part,
-    Simple,
-    Statement,
-    While,
-    blocks,
-)
+from fixtrig_compiler.viper.slots import Slots
+from fixtrig_compiler.viper.tree import After, Branch, Code, Local, Part, Simple, Statement, While
 
-_MOST_SLOTS = 200  # ARMv6-M reaches 255 words of the stack, and viper has its own there
 # Older compilers get a conditional branch wrong past 2 KB on Xtensa, and past 4 KB on ARMv7-M. So
-# an `if` spans no more text than this, which makes at most half of the first.
+# an `if` spans no more text than this, which makes at most half of the first. An `else` is passed
+# by an unconditional jump, so it may be of any length.
 _LONGEST_ARM = 500
-_FIXED_FRAME_WORDS = 20  # the registers that it saves, and its handler for exceptions
 _INDENT = "    "
+_EMPTY_BLOCK = [f"{_INDENT}pass"]
 _COMPARISONS = [f"int({{}} {symbol} {{}})" for symbol in ("==", "!=", "<", "<=")]
 
 
-def is_expressible(statements: list[Statement]) -> bool:
-    """Whether these can run within an expression."""
-    return all(
-        statement.is_expression and not statement.targets[1:]
-        if isinstance(statement, Simple)
-        else isinstance(statement, Branch) and all(map(is_expressible, blocks(statement)))
-        for statement in statements
-    )
+class _Condition(NamedTuple):
+    """A condition that holds if a word is not 0, or if it `is_negated`, if the word is 0."""
+
+    word: Part
+    is_negated: bool
+
+    def opposite(self) -> "_Condition":
+        return _Condition(self.word, not self.is_negated)
 
 
-def _as_test(value: Part) -> tuple[Part, bool]:
-    """A word with the same truth, or if True the opposite. Viper would make each 0 or 1 first."""
+def _simplified(value: Part) -> _Condition:
+    """A branch's value as a condition, less the steps in which viper would compute a 0 or a 1."""
     match value:
-        case Code("{}", (word,)):
-            return _as_test(word)
-        case Code("int({} != {})" | "int({} == {})" as template, (word, Code("0"))):
-            word, is_negated = _as_test(word)
-            return word, is_negated != ("==" in template)
+        case Code("{}", (word,)) | Code("int({} != {})", (word, Code("0"))):
+            return _simplified(word)
+        case Code("int({} == {})", (word, Code("0"))):
+            return _simplified(word).opposite()
         case Code("({} ^ {})", (Code(template) as bit, Code("1"))) if template in _COMPARISONS:
-            word, is_negated = _as_test(bit)
-            return word, not is_negated
-    return value, False
+            return _simplified(bit).opposite()
+    return _Condition(value, is_negated=False)
 
 
-class _Printer:
-    def __init__(self, numbers: dict[Local, int], taken: Container[str], prefix: str) -> None:
-        self._numbers, self._taken, self._prefix = numbers, taken, prefix
-        self._depth = 0
+def _is_long(arm: list[str]) -> bool:
+    return sum(len(line.strip()) for line in arm) > _LONGEST_ARM
 
-    def name(self, stem: str) -> str:
-        return self.name(f"{stem}_") if stem in self._taken else stem
 
-    def text(self, part: Part) -> str:
-        if isinstance(part, Local):
-            return self.name(f"{'o' if part.is_object else 'w'}{self._numbers[part]}")
-        if isinstance(part, After):
-            value = self.text(part.value)
-            return f"({value} if {self._always(part.statements)} else {value})"
-        return part.template.replace("$", self._prefix).format(*map(self.text, part.parts))
+def _if_else(test: str, then: list[str], otherwise: list[str]) -> Iterator[str]:
+    yield f"if {test}:"
+    yield from then
+    if otherwise != _EMPTY_BLOCK:
+        yield "else:"
+        yield from otherwise
 
-    def _always(self, statements: list[Statement]) -> str:
+
+class Printer:
+    """Writes one function.
+
+    Its locals are named for their `slots`, and never like one of the `global_names` that it uses.
+    `prefix` replaces each `$`.
+    """
+
+    def __init__(self, slots: Slots, global_names: Container[str], prefix: str) -> None:
+        self._slots = slots
+        self._global_names = global_names
+        self._prefix = prefix
+
+    def function(self, name: str, parameters: list[Local], body: list[Statement]) -> str:
+        """The text of the whole function, with its decorator."""
+        lines = []
+        for local in self._slots.untyped:
+            blank = "''" if local.is_object else "0"
+            lines.append(f"{self._expression(local)} = {blank}")
+        lines.extend(self._lines(body, depth=0))
+        head = f"def {name}({', '.join(map(self._expression, parameters))}):"
+        return "\n".join(["@micropython.viper", head, *(_INDENT + line for line in lines), ""])
+
+    # Expressions
+
+    def _unused_name(self, name: str) -> str:
+        while name in self._global_names:
+            name += "_"
+        return name
+
+    def _expression(self, part: Part) -> str:
+        match part:
+            case Local():
+                letter = "o" if part.is_object else "w"
+                return self._unused_name(f"{letter}{self._slots.numbers[part]}")
+            case After():
+                value = self._expression(part.value)
+                return f"({value} if {self._as_true_condition(part.statements)} else {value})"
+            case Code():
+                template = part.template.replace("$", self._prefix)
+                return template.format(*map(self._expression, part.parts))
+
+    def _test(self, condition: _Condition) -> str:
+        text = self._expression(condition.word)
+        return f"not {text}" if condition.is_negated else text
+
+    def _as_true_condition(self, statements: list[Statement]) -> str:
         """A condition that runs some statements, and is true. No object is asked for its truth."""
         steps = []
         for statement in statements:
             if isinstance(statement, Branch):
-                then, otherwise = map(self._always, blocks(statement))
-                steps.append(f"({self.text(statement.value)} and {then} or {otherwise})")
+                then = self._as_true_condition(statement.then)
+                otherwise = self._as_true_condition(statement.otherwise)
+                steps.append(f"({self._expression(statement.value)} and {then} or {otherwise})")
             elif isinstance(statement, Simple):
-                targets = "".join(f"{self.text(target)} := " for target in statement.targets)
-                steps.append(f"((({targets}{self.text(statement.value)}) if 1 else 0) or 1)")
-        return f"({' and '.join(steps) or 1})"
-
-    def _within(self, block: list[Statement]) -> list[str]:
-        return [_INDENT + line for line in list(self.lines(block)) or ["pass"]]
-
-    def _branch(self, branch: Branch) -> Iterator[str]:
-        value, is_negated = _as_test(branch.value)
-        test = self.text(value)
-        test, inverse = (f"not {test}", test) if is_negated else (test, f"not {test}")
-        self._depth += 1
-        arms = [(test, self._within(branch.then)), (inverse, self._within(branch.otherwise))]
-        self._depth -= 1
-        lengths = [sum(len(line.strip()) for line in lines) for _, lines in arms]
-        if min(lengths) > _LONGEST_ARM:
-            flag = self.name(f"c{self._depth}")
-            yield f"{flag} = {self.text(value)}"
-            opposites = (flag, f"not {flag}") if is_negated else (f"not {flag}", flag)
-            for opposite, (_, lines) in zip(opposites, arms, strict=True):
-                yield from (f"if {opposite}:", f"{_INDENT}pass", "else:", *lines)
-            return
-        is_swapped = lengths[0] > _LONGEST_ARM or (not branch.then and lengths[1] <= _LONGEST_ARM)
-        (test, first), (_, second) = arms[::-1] if is_swapped else arms
-        yield from (f"if {test}:", *first)
-        yield from ["else:", *second] if second != [f"{_INDENT}pass"] else []
-
-    def lines(self, block: list[Statement]) -> Iterator[str]:
-        for statement in block:
-            if isinstance(statement, Branch):
-                yield from self._branch(statement)
-            elif isinstance(statement, While):
-                yield from ("while True:", *self._within(statement.body))
-            else:
-                value, targets = (
-                    self.text(statement.value),
-                    list(map(self.text, statement.targets)),
+                targets = "".join(f"{self._expression(each)} := " for each in statement.targets)
+                steps.append(
+                    f"((({targets}{self._expression(statement.value)}) if 1 else 0) or 1)"
                 )
-                if not statement.is_expression and statement.targets:  # it unpacks
-                    yield f"[{', '.join(targets)}] = {value}"
-                elif targets != [value]:
-                    yield " = ".join([*targets, value])
+        if not steps:
+            return "(1)"
+        return f"({' and '.join(steps)})"
 
+    # Statements. `depth` is the number of branches that are around them.
 
-def _operand_words(part: Part | list[Statement]) -> int:
-    """The most words of its operand stack that viper may need for an expression, or in a block."""
-    if isinstance(part, list):
-        inner = [block for statement in part for block in blocks(statement)]
-        values = [statement.value for statement in part if not isinstance(statement, While)]
-        targets = [len(statement.targets) for statement in part if isinstance(statement, Simple)]
-        return max([*map(_operand_words, [*inner, *values]), *targets], default=0)
-    if isinstance(part, After):
-        return max(map(_operand_words, part))
-    if isinstance(part, Code):
-        beneath = part.template.count("=") + 1  # a callee, and the name of each keyword
-        depths = (at + _operand_words(inner) for at, inner in enumerate(part.parts))
-        return beneath + max(depths, default=0)
-    return 1
+    def _lines(self, block: list[Statement], depth: int) -> Iterator[str]:
+        for statement in block:
+            match statement:
+                case Simple():
+                    yield from self._simple(statement)
+                case Branch():
+                    yield from self._branch(statement, depth)
+                case While():
+                    yield "while True:"
+                    yield from self._indented(statement.body, depth)
 
+    def _indented(self, block: list[Statement], depth: int) -> list[str]:
+        return [_INDENT + line for line in self._lines(block, depth)] or _EMPTY_BLOCK
 
-def function_text(
-    name: str, parameters: list[Local], body: list[Statement], names: list[str], prefix: str
-) -> tuple[str, int]:
-    """A whole function, none of whose locals has one of these global `names`; and about how many
-    bytes its frame has on a 32-bit chip.
-    """
-    slots.forward(body)
-    numbers, untyped = slots.allocate(parameters, body)
-    count = max(numbers.values()) + 1
-    if count > _MOST_SLOTS:
-        what = f"a function that needs over {_MOST_SLOTS} values at once"
-        raise Refusal(None, what, "split it up, or keep some of them in a list")
-    printer = _Printer(numbers, set(names), prefix)
-    blanks = [f"{printer.text(local)} = {repr('') if local.is_object else 0}" for local in untyped]
-    lines = [_INDENT + line for line in (*blanks, *printer.lines(body))]
-    head = f"def {name}({', '.join(map(printer.text, parameters))}):"
-    frame_bytes = 4 * (_FIXED_FRAME_WORDS + count + _operand_words(body))
-    return "\n".join(["@micropython.viper", head, *lines, ""]), frame_bytes
+    def _simple(self, statement: Simple) -> Iterator[str]:
+        value = self._expression(statement.value)
+        targets = [self._expression(target) for target in statement.targets]
+        is_unpacking = bool(targets) and not statement.is_expression
+        if is_unpacking:
+            yield f"[{', '.join(targets)}] = {value}"
+        elif targets != [value]:  # a copy between locals that share a slot needs no code
+            yield " = ".join([*targets, value])
+
+    def _branch(self, branch: Branch, depth: int) -> Iterator[str]:
+        """An `if`, arranged so that a long arm is always an `else`."""
+        condition = _simplified(branch.value)
+        then = self._indented(branch.then, depth + 1)
+        otherwise = self._indented(branch.otherwise, depth + 1)
+        if _is_long(then) and _is_long(otherwise):
+            # Each arm is the `else` of an `if` of its own, so the condition is kept in a flag.
+            flag = self._unused_name(f"c{depth}")
+            yield f"{flag} = {self._expression(condition.word)}"
+            saved = _Condition(Code(flag), condition.is_negated)
+            yield from _if_else(self._test(saved.opposite()), _EMPTY_BLOCK, then)
+            yield from _if_else(self._test(saved), _EMPTY_BLOCK, otherwise)
+        elif _is_long(then) or (not branch.then and not _is_long(otherwise)):
+            yield from _if_else(self._test(condition.opposite()), otherwise, then)
+        else:
+            yield from _if_else(self._test(condition), then, otherwise)

@@ -15,9 +15,8 @@ MARK = -1 << 30
 _WORD_BYTES = "(4 << int(int(1) << 31 > 0))"
 FAILURES = [errors.NOT_AN_INT, errors.PAST_32_BITS, errors.PAST_64_BITS, errors.WRONG_BUFFER]
 _NOT_AN_INT, _PAST_32_BITS, _PAST_64_BITS, _WRONG_BUFFER = range(len(FAILURES))
-FUEL, _LAST_SERVED, _RATION = range(
-    FIXED_COUNTERS := 3
-)  # the first words of a module's `counters`
+FIXED_COUNTERS = 3  # the first words of a module's `counters`, which are these:
+FUEL, _LAST_SERVED, _RATION = range(FIXED_COUNTERS)
 PROBE_LEVEL_BYTES = 64  # the least stack that one level of `reserve` takes, on any chip
 # Importing the library stops a chip that cannot run native code, before any is run.
 PROBE = f"""__import__("fixtrig")
@@ -84,7 +83,7 @@ def $integer(value, line):
         $raise({_NOT_AN_INT}, line)
     return $int(value)""",
     # A long int that is only passed along must not be made again, as a hard interrupt has no heap.
-    # A list has the last few that were unboxed, and then the next place. It is within a tuple, so
+    # A list has the last few that were unboxed, and then the next index. It is within a tuple, so
     # that a program which empties the lists among its globals leaves it alone.
     "recent": "$recent = ([0] * 9,)",
     "word": f"""@micropython.viper
@@ -134,7 +133,8 @@ def $check(buffer, wanted: int, is_writable: int, line):
 
 def definitions_for(code: str, prefix: str) -> str:
     """The definitions of those of our names that some code uses."""
-    used, lines = set(re.findall(rf"{prefix}(\w+)", code)), []
+    used = set(re.findall(rf"{prefix}(\w+)", code))
+    lines = []
     for name, definition in reversed(_DEFINITIONS.items()):
         if name in used:
             lines.append(definition.replace("$", prefix) + "\n")

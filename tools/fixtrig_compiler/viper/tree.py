@@ -1,21 +1,27 @@
-"""Viper as a tree, before its locals have names."""
+"""The tree of a viper function, in which locals do not yet have names.
+
+`function.py` builds the tree, `slots.py` makes its locals few, and `printer.py` writes its text.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+_SMALL_INT_LIMIT = 1 << 30  # from this magnitude up, viper takes a literal for an object
+_LARGEST_BARE_LITERAL = 0xFF
+
 
 @dataclass(eq=False)
 class Local:
-    """A viper local, which holds words or else objects."""
+    """A viper local, which holds either objects or machine words."""
 
     is_object: bool = False
 
 
 class Code(NamedTuple):
-    """An expression or a simple statement, with a {} for each of its parts.
+    """An expression or a simple statement, whose `template` has a {} for each of its `parts`.
 
-    A `$` in the template stands for the module's prefix.
+    A `$` in the template stands for the prefix that the module's generated names have.
     """
 
     template: str
@@ -23,7 +29,7 @@ class Code(NamedTuple):
 
 
 class After(NamedTuple):
-    """A value, within an expression, that some statements must come before."""
+    """An expression that runs some `statements`, and then gives a `value`."""
 
     statements: list["Statement"]
     value: "Part"
@@ -34,17 +40,21 @@ Part = Local | Code | After
 
 @dataclass(eq=False)
 class Simple:
-    """Assigns a value to any targets. If it `is_pure`, it is arithmetic on words, and can move."""
+    """A statement of one line, which assigns its `value` to its `targets`, if it has any.
+
+    One that `is_pure` has no side effect, so it can move. `is_expression` is false for what Python
+    allows only as a statement: a jump, a store or an unpacking.
+    """
 
     targets: list[Local]
     value: Part
     is_pure: bool = False
-    is_expression: bool = True  # unlike a jump or a store
+    is_expression: bool = True
 
 
 @dataclass(eq=False)
 class Branch:
-    """`if`, on a word."""
+    """An `if`, whose condition is the word `value`."""
 
     value: Part
     then: list["Statement"] = field(default_factory=list)
@@ -53,7 +63,7 @@ class Branch:
 
 @dataclass(eq=False)
 class While:
-    """`while True`. Unless it `repeats`, it is only there for `break` to leave."""
+    """A `while True`. Unless it `repeats`, it is only there for `break` to leave."""
 
     repeats: bool
     body: list["Statement"] = field(default_factory=list)
@@ -63,49 +73,90 @@ Statement = Simple | Branch | While
 
 
 def code(template: str, *parts: Part | int) -> Code:
-    """An expression, in which a part may be a number."""
+    """An expression from a template and its parts, of which any may be a number."""
     return Code(template, tuple(number(part) if isinstance(part, int) else part for part in parts))
 
 
 def verbatim(text: str) -> Code:
-    """Text that has no parts, whatever braces it has. A `$` in it is within a string."""
+    """A string literal as an expression. Its braces and any `$` stand for themselves."""
     return Code(text.replace("{", "{{").replace("}", "}}").replace("$", "\\x24"))
 
 
 def number(value: int) -> Code:
-    """A word. From 2^30 up a literal is an object, so a cast stops the parser making one."""
-    if abs(value) < 1 << 30:
-        return Code(f"int({value})" if value < 0 or value >> 8 else str(value))
+    """An expression for a constant word.
+
+    The casts stop MicroPython's parser from folding constants into one that is an object.
+    """
+    if 0 <= value <= _LARGEST_BARE_LITERAL:
+        return Code(str(value))
+    if abs(value) < _SMALL_INT_LIMIT:
+        return Code(f"int({value})")
     return Code(f"(int({value >> 16}) << 16 | {value & 0xFFFF})")
 
 
 def blocks(statement: Statement) -> list[list[Statement]]:
-    """Those directly within a statement."""
-    if isinstance(statement, Branch):
-        return [statement.then, statement.otherwise]
-    return [statement.body] if isinstance(statement, While) else []
+    """The blocks that are directly within a statement."""
+    match statement:
+        case Branch():
+            return [statement.then, statement.otherwise]
+        case While():
+            return [statement.body]
+    return []
+
+
+def is_expressible(statements: list[Statement]) -> bool:
+    """Whether some statements can run within an expression, as those of an `After` must."""
+    for statement in statements:
+        match statement:
+            case Simple() if not statement.is_expression or len(statement.targets) > 1:
+                return False
+            case Branch() if not all(map(is_expressible, blocks(statement))):
+                return False
+            case While():
+                return False
+    return True
 
 
 class Use(NamedTuple):
-    """A place where a local is read or written."""
+    """One read or one write of a local."""
 
     local: Local
     is_write: bool
 
 
-def events(node: Statement | Part | list[Statement]) -> Iterator[Use | While]:
-    """Each use of a local, in the order of running; and each loop, as it starts and ends."""
-    if isinstance(node, Local):
-        yield Use(node, False)
-    elif isinstance(node, Code | After | list):
-        for part in node.parts if isinstance(node, Code) else node:
-            yield from events(part)
-    elif isinstance(node, While):
-        yield from [node] * node.repeats
-        yield from events(node.body)
-        yield from [node] * node.repeats
-    else:
-        yield from events(node.value)
-        yield from (Use(target, True) for target in getattr(node, "targets", ()))
-        for block in blocks(node):
-            yield from events(block)
+class LoopStart:
+    """Marks the start of a loop that repeats."""
+
+
+class LoopEnd:
+    """Marks the end of the innermost loop that has started."""
+
+
+def events(node: Statement | Part | list[Statement]) -> Iterator[Use | LoopStart | LoopEnd]:
+    """Each use of a local and each edge of a loop within a node, in the order of running."""
+    match node:
+        case Local():
+            yield Use(node, is_write=False)
+        case Code():
+            for part in node.parts:
+                yield from events(part)
+        case After():
+            yield from events(node.statements)
+            yield from events(node.value)
+        case Simple():
+            yield from events(node.value)
+            for target in node.targets:
+                yield Use(target, is_write=True)
+        case Branch():
+            yield from events(node.value)
+            yield from events(node.then)
+            yield from events(node.otherwise)
+        case While(repeats=True):
+            yield LoopStart()
+            yield from events(node.body)
+            yield LoopEnd()
+        case While():
+            yield from events(node.body)
+        case list():
+            for statement in node:
+                yield from events(statement)
