@@ -12,12 +12,15 @@ from tests_host.fast_support import function
 
 
 def lowered(body, parameters="a: int, b: int", before=""):
-    """The IR of a function, which no pass has seen."""
+    """The IR of a function with this body and these parameters, which no pass has seen.
+
+    `before` is source for the top of its file.
+    """
     return lower(analysed(function(body, parameters, before), "users.py").functions[-1])
 
 
 def tidy(ir):
-    """The passes that come between the others."""
+    """Simplify a function and remove its dead code, as a pipeline does between other passes."""
     simplify(ir)
     remove_dead_code(ir)
 
@@ -25,7 +28,7 @@ def tidy(ir):
 def after(ir, *passes):
     """The printed IR, once these passes have run. Each must leave it well formed.
 
-    Every temporary is a bare %, so that no test hangs on how they are numbered.
+    Every temporary is a bare %, so that no test depends on how they are numbered.
     """
     for run in passes:
         run(ir)

@@ -1,4 +1,5 @@
-"""Names and types: what a user's file means, and what in it is refused.
+"""Names and kinds: what a user's file means, and what in it is refused.
 
-The checks on CPython and the build both go by this, so they cannot disagree.
+`module.Module` is the way in. The checks on CPython and the build both go by its results, so they
+cannot disagree.
 """

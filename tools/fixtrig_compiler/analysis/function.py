@@ -1,11 +1,12 @@
-"""What one function declares, and the facts that `flow` finds in it."""
+"""The analysis of one function: what it declares, and what `flow` infers about it."""
 
 import ast
 
-from fixtrig_compiler.analysis import hints, kinds
-from fixtrig_compiler.analysis.constants import Constants
+from fixtrig_compiler.analysis import hints, kinds, low_bits
+from fixtrig_compiler.analysis.constants import Constants, Meaning
+from fixtrig_compiler.analysis.kinds import Kind, State
 from fixtrig_compiler.analysis.loops import Source
-from fixtrig_compiler.analysis.low_bits import Demand, Demands, of_operands
+from fixtrig_compiler.analysis.low_bits import Demand, Demands
 from fixtrig_compiler.analysis.names import Names
 from fixtrig_compiler.analysis.scopes import (
     bound_names,
@@ -19,101 +20,123 @@ from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ranges import INT32
 
 Operator = ast.BinOp | ast.UnaryOp | ast.AugAssign
-_INTEGERS = {"builtins.int": kinds.INT, "fixtrig.fast.Int64": kinds.LONG}
+_INTEGER_ANNOTATIONS = {"builtins.int": Kind.INT, "fixtrig.fast.Int64": Kind.LONG}
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 class Function:
-    """A `@fast` function.
+    """Everything that is known about one `@fast` function.
 
-    A state packs the kind of every local into one int, so that two paths meet by `|`, and 0 is a
-    place that no path reaches.
+    `node` is its definition, `names` has the globals of its file, and `enclosing` has the locals
+    of any functions around it.
     """
 
     def __init__(self, node: ast.FunctionDef, names: Names, enclosing: set[str]) -> None:
-        self.node, self.names = node, names
-        self.places = {name: kinds.BITS * (at + 1) for at, name in enumerate(bound_names(node))}
-        shadowed = {*self.places, *enclosing}
+        self.node = node
+        self.names = names
+        self.local_names = set(bound_names(node))
+        shadowed = self.local_names | enclosing
         self.constants = Constants(lambda part: names.meaning(part, shadowed))
-        self.refusals: dict[ast.AST, Refusal] = {}
-        self.buffers: dict[str, BufferType] = {}
         self.hints = hints.Hints(list(own_nodes(node)), names.hints)
-        self.wide: set[str] = set()  # the locals that are Int64
+        self.refusals: dict[ast.AST, Refusal] = {}
+        self.buffers: dict[str, BufferType] = {}  # the locals that are annotated as buffers
+        self._wide_locals: set[str] = set()  # the locals that hold 64 bits
         self._read_declarations()
 
-        self.kinds: dict[ast.AST, int] = {}  # of each expression
-        self.states: dict[tuple[ast.AST, str], int] = {}  # where paths meet, as at an `if`'s "end"
-        self.on_objects: set[ast.AST] = set()  # the operators that are not arithmetic
-        self.expanded: dict[ast.AST, str] = {}  # the path of each call that is not made
-        self.sources: dict[ast.AST, Source] = {}  # of each `for`
-        self.loops: dict[ast.AST, ast.stmt] = {}  # of each comprehension
-        self.stored_to: set[str] = set()  # the buffers that must be writable
-        self.unlooped: set[str] = set()  # the locals that may be read though their loop never ran
+        # `flow.infer` fills in the rest.
+        self.kinds: dict[ast.AST, Kind] = {}  # of each expression and augmented assignment
+        self.head_states: dict[ast.AST, State] = {}  # at the start of each loop's iterations
+        self.end_states: dict[ast.AST, State] = {}  # just after each `if` and each loop
+        self.object_operators: set[ast.AST] = set()  # the operators that are not arithmetic
+        self.expanded_calls: dict[ast.AST, str] = {}  # the callee's path, if it is expanded inline
+        self.loop_sources: dict[ast.AST, Source] = {}  # what each `for` goes through
+        self.comprehension_loops: dict[ast.AST, ast.stmt] = {}  # each comprehension, as loops
+        self.written_buffers: set[str] = set()  # the buffers that must be writable
+        self.maybe_unset: set[str] = set()  # loop variables that are read where they may be unset
 
     def _read_declarations(self) -> None:
-        given = zip(parameters(self.node), defaults(self.node), strict=True)
-        self.wide.update(p.arg for p, value in given if value and self._is_wide(value))
+        """Find the buffers and the 64-bit locals, from annotations and from large constants."""
+        for parameter, default in zip(parameters(self.node), defaults(self.node), strict=True):
+            if default and self._has_wide_constant(default):
+                self._wide_locals.add(parameter.arg)
         for node in ast.walk(self.node):
-            if isinstance(node, ast.arg | ast.AnnAssign):
-                name = node.arg if isinstance(node, ast.arg) else getattr(node.target, "id", "")
-                self._declare(node, name, self.names.annotation(node.annotation))
-            is_assignment = isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign)
-            if is_assignment and (value := getattr(node, "value", None)):
-                for target in node.targets if isinstance(node, ast.Assign) else [node.target]:  # type: ignore[attr-defined]
-                    self._widen(target, value)
+            match node:
+                case ast.arg(name, annotation) | ast.AnnAssign(ast.Name(name), annotation):
+                    self._declare(node, name, self.names.annotation(annotation))
+            match node:
+                case ast.Assign(targets, value):
+                    for target in targets:
+                        self._note_wide_assignment(target, value)
+                case ast.AugAssign(target, _, value) | ast.AnnAssign(
+                    target, _, ast.expr() as value
+                ):
+                    self._note_wide_assignment(target, value)
 
     def _declare(self, node: ast.AST, name: str, path: str) -> None:
-        if name not in self.places:
+        """Record that `node` annotates a name with the type that has this dotted path."""
+        if name not in self.local_names:
             return
         if hint := hints.annotated(path):
             self.hints.declare(name, hint)
-        elif _INTEGERS.get(path) == kinds.LONG:
-            self.wide.add(name)
-        elif (kind := BUFFER_TYPES.get(path)) and self.buffers.setdefault(name, kind) != kind:
-            what = f"two kinds of buffer in {name}"
-            self.refusals[node] = Refusal(node, what, "give each its own name")
+        elif _INTEGER_ANNOTATIONS.get(path) == Kind.LONG:
+            self._wide_locals.add(name)
+        elif path in BUFFER_TYPES:
+            first_type = self.buffers.setdefault(name, BUFFER_TYPES[path])
+            if first_type != BUFFER_TYPES[path]:
+                what = f"two kinds of buffer in {name}"
+                self.refusals[node] = Refusal(node, what, "give each its own name")
 
-    def _widen(self, target: ast.expr, value: ast.expr) -> None:
+    def _note_wide_assignment(self, target: ast.expr, value: ast.expr) -> None:
+        """A local holds 64 bits if any value that it is assigned has a constant past 32."""
         if pairs := paired(target, value):
             for item, part in pairs:
-                self._widen(item, part)
-        elif self._is_wide(value):
-            self.wide.update(stored_names(target))
+                self._note_wide_assignment(item, part)
+        elif self._has_wide_constant(value):
+            self._wide_locals.update(stored_names(target))
 
-    def _is_wide(self, node: ast.AST) -> bool:
-        """Whether an expression has a constant past 32 bits."""
-        if (value := self.constants.integer(node)) is not None:
+    def _has_wide_constant(self, node: ast.AST) -> bool:
+        value = self.constants.integer(node)
+        if value is not None:
             return not INT32.holds(value)
         if isinstance(node, ast.Name):
-            return node.id in self.names.wide and node.id not in self.places
-        return any(map(self._is_wide, ast.iter_child_nodes(node)))
+            return node.id in self.names.wide_globals and node.id not in self.local_names
+        return any(map(self._has_wide_constant, ast.iter_child_nodes(node)))
+
+    def meaning(self, node: ast.expr) -> Meaning:
+        """What a name or a dotted name stands for within this function."""
+        return self.names.meaning(node, self.local_names)
 
     def path(self, node: ast.expr) -> str:
-        """The dotted path that an expression stands for, or ""."""
-        meaning = self.names.meaning(node, self.places)
+        """The dotted path that an expression stands for, such as "builtins.len", or else ""."""
+        meaning = self.meaning(node)
         return meaning if isinstance(meaning, str) else ""
 
-    def kind_in(self, state: int, name: str) -> int:
-        """The kind of a local in a state."""
-        return (state >> self.places[name]) & ((1 << kinds.BITS) - 1)
+    def declared_kind(self, name: str | None, annotation: ast.expr | None) -> Kind | None:
+        """The kind of integer that an annotation converts a value to, or None if it does not.
 
-    def declared(self, name: str, annotation: ast.expr | None) -> int:
-        """The kind of integer that an annotation makes of a value, or 0."""
-        kind = _INTEGERS.get(self.names.annotation(annotation), 0)
-        return kinds.LONG if kind and name in self.wide else kind
+        `name` is the annotated name, or None for an attribute or an item.
+        """
+        kind = _INTEGER_ANNOTATIONS.get(self.names.annotation(annotation))
+        if kind is not None and name in self._wide_locals:
+            return Kind.LONG
+        return kind
 
-    def held(self, name: str, kind: int) -> int:
-        """The kind that a local has once it is assigned a value of this kind."""
+    def stored_kind(self, name: str, kind: Kind) -> Kind:
+        """The kind that the local `name` has once it is assigned a value of this kind."""
         if name in self.buffers:
-            return kinds.OBJECT
-        if not kind & kinds.COMPUTED:
+            return Kind.OBJECT
+        if Kind.COMPUTED not in kind:
             return kind
-        is_narrow = name not in self.wide and not kind & ~(kinds.COMPUTED | kinds.INT)
-        return kind & ~kinds.COMPUTED | (kinds.INT if is_narrow else kinds.LONG)
+        others = kind & ~Kind.COMPUTED
+        if name not in self._wide_locals and others in (Kind.NOTHING, Kind.INT):
+            return Kind.INT
+        return others | Kind.LONG
 
     def buffer_named(self, node: ast.expr) -> str | None:
         """The name of the buffer that this expression is, if it is one."""
-        return node.id if isinstance(node, ast.Name) and node.id in self.buffers else None
+        if isinstance(node, ast.Name) and node.id in self.buffers:
+            return node.id
+        return None
 
     def buffer_indexed(self, node: ast.expr) -> str | None:
         """The name of the buffer of which this expression is one item, if it is."""
@@ -122,44 +145,58 @@ class Function:
         return None
 
     def is_arithmetic(self, node: ast.AST) -> bool:
-        """Whether this is an operator on integers, with work left for when it runs."""
-        is_operator = isinstance(node, Operator)
-        if not is_operator or isinstance(getattr(node, "op", None), ast.Not):
+        """Whether a node is an operator on integers that is not folded to a constant."""
+        if not isinstance(node, Operator) or isinstance(node.op, ast.Not):
             return False
-        return node not in self.on_objects and node not in self.constants
+        return node not in self.object_operators and node not in self.constants
 
     def demands(self, node: Operator, demand: Demand) -> Demands:
-        """What an operator needs of its operands, to meet a demand on its result."""
+        """The bits that an operator needs of its operands, to meet a demand on its result."""
         if isinstance(node, ast.UnaryOp):
             return Demands(demand, demand)
         left, right = operands(node)
-        return of_operands(node.op, left, right, demand, self.constants)
+        return low_bits.of_operands(node.op, left, right, demand, self.constants)
 
     def inputs(self, node: ast.expr, demand: Demand) -> list[ast.expr]:
-        """The whole values from which the low bits of an expression are worked out."""
-        if demand is None or not (isinstance(node, Operator) and self.is_arithmetic(node)):
+        """The parts of an expression that are evaluated in full to find its demanded bits."""
+        if demand is None or not isinstance(node, Operator) or not self.is_arithmetic(node):
             return [node]
-        pairs = zip(operands(node), self.demands(node, demand)[:2], strict=False)
-        return [found for pair in pairs for found in self.inputs(*pair)]
+        demands = self.demands(node, demand)
+        found = []
+        for operand, bits in zip(operands(node), (demands.left, demands.right), strict=False):
+            found += self.inputs(operand, bits)
+        return found
 
     def compares_words(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> bool:
-        """An int is ordered only against an int, but anything may be equal to it."""
-        words = [kinds.is_word(self.kinds[side]) for side in (left, right)]
+        """Whether `left op right` is compiled as a comparison of machine integers.
+
+        An int can be ordered only against an int, so one known side is enough for `<`. Any object
+        may be equal to an int, so `==` needs both.
+        """
+        is_word = [kinds.is_word(self.kinds[side]) for side in (left, right)]
         if isinstance(op, _ORDERINGS):
-            return any(words)
-        return all(words) and isinstance(op, ast.Eq | ast.NotEq)
+            return any(is_word)
+        return all(is_word) and isinstance(op, ast.Eq | ast.NotEq)
 
 
 def operands(node: Operator) -> list[ast.expr]:
-    """Those of an operator, in order."""
-    if isinstance(node, ast.UnaryOp):
-        return [node.operand]
-    return [node.left, node.right] if isinstance(node, ast.BinOp) else [node.target, node.value]
+    """The operands of an operator, from left to right."""
+    match node:
+        case ast.UnaryOp():
+            return [node.operand]
+        case ast.BinOp():
+            return [node.left, node.right]
+        case ast.AugAssign():
+            return [node.target, node.value]
 
 
 def paired(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
-    """Each of a tuple of targets with its expression, if the value is written out to match."""
-    if isinstance(target, ast.Tuple | ast.List) and isinstance(value, ast.Tuple | ast.List):
-        is_match = len(target.elts) == len(value.elts)
-        return list(zip(target.elts, value.elts, strict=True)) if is_match else []
-    return []
+    """Each target with its own expression, in an assignment such as `a, b = b, a`.
+
+    The list is empty unless both sides are written out, with the same number of items.
+    """
+    if not isinstance(target, ast.Tuple | ast.List) or not isinstance(value, ast.Tuple | ast.List):
+        return []
+    if len(target.elts) != len(value.elts):
+        return []
+    return list(zip(target.elts, value.elts, strict=True))

@@ -1,17 +1,21 @@
-"""What sort of sequence a name most likely holds. Built code tries that first, behind a guard."""
+"""Guessing which type of sequence an expression gives.
+
+A hint is never a promise. Built code tries the hinted type first, behind a guard.
+"""
 
 import ast
 from typing import NamedTuple
 
-_TEXT = "str"  # of which an item is no quicker for knowing
-_BUILTINS = ("list", "tuple", "bytes", "bytearray", _TEXT)
+_TEXT = "str"
+_BUILTIN_SEQUENCES = ("list", "tuple", "bytes", "bytearray", _TEXT)
 _ARRAY_CODES = ("b", "B", "h", "H", "i")
 
 
 class Hint(NamedTuple):
-    """`container` is a builtin's name, or an array's type code.
+    """The type that a sequence most likely has.
 
-    It `is_constructed` here if the file makes every value that it assigns, and does not just annotate it.
+    `container` is the name of a builtin type, or the type code of an array. `is_constructed` is
+    true if the file constructs every value that it assigns, and false if it only annotates them.
     """
 
     container: str
@@ -19,68 +23,96 @@ class Hint(NamedTuple):
 
 
 def annotated(path: str) -> Hint | None:
-    """The hint in an annotation that names this dotted path."""
+    """The hint from an annotation that names this dotted path, if it names a sequence."""
     name = path.removeprefix("builtins.")
-    return Hint(name, False) if name in _BUILTINS else None
-
-
-def _key(node: ast.expr) -> str:
-    """An attribute counts by its name, whoever has it."""
-    return f".{node.attr}" if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+    if name in _BUILTIN_SEQUENCES:
+        return Hint(name, is_constructed=False)
+    return None
 
 
 class Hints:
-    """Those for the attributes of a file, and for the names of one of its scopes."""
+    """The hints for the names of one scope, from the assignments among its `nodes`.
+
+    For a function, `outer` has the hints of its file. Only the file has hints for attributes. A
+    name or an attribute has a hint only if all of its assignments agree.
+    """
 
     def __init__(self, nodes: list[ast.AST], outer: "Hints | None" = None) -> None:
         self._outer = outer
-        self._hints: dict[str, Hint | None] = {}
-        values: dict[ast.AST, ast.expr] = {}
+        self._hints: dict[str, Hint | None] = {}  # by `_key`
+        values: dict[ast.AST, ast.expr] = {}  # for each target, which follows its statement
         for node in nodes:
-            if isinstance(node, ast.Assign):
-                values.update((target, node.value) for target in node.targets)
-            elif isinstance(node, ast.AnnAssign) and node.value:
-                values[node.target] = node.value
-            elif isinstance(node, ast.AugAssign):
-                values[node.target] = node.target  # it stays what it was
-            elif isinstance(node, ast.arg):
-                self._hints[node.arg] = None
-            elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
-                hint = self._any(values[node]) if node in values else None
-                if outer and isinstance(node, ast.Attribute):
-                    continue
-                if self._hints.setdefault(_key(node), hint) != hint:
-                    self._hints[_key(node)] = None
+            match node:
+                case ast.Assign(targets, value):
+                    values.update(dict.fromkeys(targets, value))
+                case ast.AnnAssign(target, _, ast.expr() as value):
+                    values[target] = value
+                case ast.AugAssign(target):
+                    values[target] = target  # `a += b` leaves the type of `a` as it was
+                case ast.arg(name):
+                    self._hints[name] = None
+                case ast.Name(ctx=ast.Store()):
+                    self._record(node, values.get(node))
+                case ast.Attribute(ctx=ast.Store()) if outer is None:
+                    self._record(node, values.get(node))
 
     def declare(self, name: str, hint: Hint) -> None:
-        """An annotation counts where the assignments say nothing."""
-        self._hints[name] = self._hints.get(name) or hint
+        """Record the hint from a name's annotation, unless its assignments already give one."""
+        if self._hints.get(name) is None:
+            self._hints[name] = hint
 
     def is_sequence(self, node: ast.expr) -> bool:
-        """Whether an operator on an expression is most likely not arithmetic."""
-        return self._any(node) is not None
+        """Whether an expression is most likely a sequence, so that `+` on it is not arithmetic."""
+        return self._guess(node) is not None
 
     def of(self, node: ast.expr) -> Hint | None:
-        """The hint for an expression whose items are wanted."""
-        hint = self._any(node)
-        return None if hint and hint.container == _TEXT else hint
+        """The hint for an expression that is indexed or iterated over, if one would help."""
+        hint = self._guess(node)
+        if hint and hint.container == _TEXT:
+            return None  # built code has no quick way to a character
+        return hint
 
-    def _any(self, node: ast.expr) -> Hint | None:
+    def _record(self, target: ast.Name | ast.Attribute, value: ast.expr | None) -> None:
+        """Record one assignment. `value` is None if it has no expression, as in a `for`."""
+        hint = None if value is None else self._guess(value)
+        if self._hints.setdefault(_key(target), hint) != hint:
+            self._hints[_key(target)] = None
+
+    def _guess(self, node: ast.expr) -> Hint | None:
         match node:
-            case ast.List() | ast.ListComp():
-                return Hint("list", True)
-            case ast.Tuple():
-                return Hint("tuple", True)
-            case ast.Constant(bytes()):
-                return Hint("bytes", True)
-            case ast.Constant(str()) | ast.JoinedStr():
-                return Hint(_TEXT, True)
+            case ast.Name() | ast.Attribute():
+                return self._look_up(_key(node))
             case ast.BinOp(left, ast.Mult() | ast.Add()):
-                return self._any(left)
-            case ast.Call(ast.Name(name)) if name in _BUILTINS:
-                return Hint(name, True)
-            case ast.Call(function, [ast.Constant(str(code)), *_]) if code in _ARRAY_CODES:
-                return Hint(code, True) if _key(function).lstrip(".") == "array" else None
-        if _key(node) in self._hints or not self._outer:
-            return self._hints.get(_key(node))
-        return self._outer._any(node)
+                return self._guess(left)
+        container = _constructed_container(node)
+        return None if container is None else Hint(container, is_constructed=True)
+
+    def _look_up(self, key: str) -> Hint | None:
+        if key not in self._hints and self._outer is not None:
+            return self._outer._look_up(key)
+        return self._hints.get(key)
+
+
+def _key(node: ast.Name | ast.Attribute) -> str:
+    """The key of a name's or an attribute's hint. Attributes of one name share a hint."""
+    return node.id if isinstance(node, ast.Name) else f".{node.attr}"
+
+
+def _constructed_container(node: ast.expr) -> str | None:
+    """The `Hint.container` of the sequence that an expression constructs, if it does."""
+    match node:
+        case ast.List() | ast.ListComp():
+            return "list"
+        case ast.Tuple():
+            return "tuple"
+        case ast.Constant(bytes()):
+            return "bytes"
+        case ast.Constant(str()) | ast.JoinedStr():
+            return _TEXT
+        case ast.Call(ast.Name(name)) if name in _BUILTIN_SEQUENCES:
+            return name
+        case ast.Call(
+            ast.Name("array") | ast.Attribute(attr="array"), [ast.Constant(str(code)), *_]
+        ):
+            return code if code in _ARRAY_CODES else None
+    return None

@@ -1,4 +1,7 @@
-"""What the compiler knows of fixtrig's public names."""
+"""What the compiler knows of fixtrig's public names.
+
+A path is a name with its module, such as "fixtrig.fixed.mul".
+"""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -10,52 +13,79 @@ from fixtrig_compiler.kernels.public import core, doom, fixed, powers
 from fixtrig_compiler.kernels.units import Angle
 from fixtrig_compiler.ranges import INT32
 
-ANGLE_BITS = 24
-_MODULES = {
+ANGLE_BITS = 24  # an angle wraps at a full turn, so only this many of its low bits count
+# For each of the library's modules, the module that has the kernels of its functions.
+_KERNEL_MODULES = {
     "fixtrig": core,
     "fixtrig.fixed": fixed,
     "fixtrig.powers": powers,
     "fixtrig.doom": doom,
 }
-# The functions that built code has a copy of, by their dotted paths.
-KERNELS: dict[str, Callable[..., int]] = {
-    f"{path}.{name}": function
-    for path, module in _MODULES.items()
-    for name, function in vars(module).items()
-    if isfunction(function) and function.__module__ == module.__name__ and name[0] != "_"
-}
+
+
+def _public_kernels() -> dict[str, Callable[..., int]]:
+    kernels = {}
+    for path, module in _KERNEL_MODULES.items():
+        for name, value in vars(module).items():
+            is_defined_here = isfunction(value) and value.__module__ == module.__name__
+            if is_defined_here and not name.startswith("_"):
+                kernels[f"{path}.{name}"] = value
+    return kernels
+
+
+# The kernel of each public function that built code has its own copy of, by the function's path.
+KERNELS = _public_kernels()
 
 
 def public_names(module: str) -> list[str]:
-    """The names that `import *` takes from one of our modules; none for any other."""
-    if module.partition(".")[0] != "fixtrig" or "._" in module:
+    """The names that `import *` takes from one of the library's public modules.
+
+    The list is empty for any other module.
+    """
+    is_private = "._" in module
+    if module.partition(".")[0] != "fixtrig" or is_private:
         return []
     try:
-        names = vars(import_module(module))
+        members = vars(import_module(module))
     except ImportError:
         return []
-    plain = [name for name, value in names.items() if name[0] != "_" and not ismodule(value)]
-    return list(names.get("__all__", plain))
+    if "__all__" in members:
+        return list(members["__all__"])
+    return [
+        name for name, value in members.items() if not name.startswith("_") and not ismodule(value)
+    ]
 
 
 def public(path: str) -> Any:
-    """What a dotted path such as "fixtrig.ONE" names, or None if it is not public."""
+    """The object that a path such as "fixtrig.ONE" names, or None if it is not public."""
     module, _, name = path.rpartition(".")
-    return getattr(import_module(module), name) if name in public_names(module) else None
+    if name not in public_names(module):
+        return None
+    return getattr(import_module(module), name)
 
 
 def argument_bits(path: str) -> list[int | None]:
-    """For each argument of a kernel, the low bits that count if it is an angle, or else None."""
-    notes = KERNELS[path].__annotations__
-    return [ANGLE_BITS if notes[name] is Angle else None for name in notes if name != "return"]
+    """How many low bits count in each argument of one of the `KERNELS`.
+
+    That is `ANGLE_BITS` for an angle, and None for any other argument, which must be exact.
+    """
+    return [
+        ANGLE_BITS if annotation is Angle else None
+        for name, annotation in KERNELS[path].__annotations__.items()
+        if name != "return"
+    ]
 
 
 def constant_result(path: str, arguments: Sequence[int]) -> int | None:
-    """A function's result for these arguments, or None if that must wait until it runs."""
-    if not all(map(INT32.holds, arguments)):
+    """What the function at a path returns for these arguments, for constant folding.
+
+    It is None if the call would raise, since that must wait until the call runs.
+    """
+    if not all(INT32.holds(argument) for argument in arguments):
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):  # of saturation, which a test will show
+        # A warning of saturation is for when the user's code runs on CPython, not for the build.
+        with warnings.catch_warnings(action="ignore"):
             return int(public(path)(*arguments))
     except (ValueError, ZeroDivisionError):
         return None

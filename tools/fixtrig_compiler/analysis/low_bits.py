@@ -1,21 +1,26 @@
-"""How many low bits of each operand an expression needs, where it ends in a mask or an angle.
+"""Demanded bits: how many low bits of each operand an expression needs.
 
-A demand is that number, up to 64, or None if the operand must be exact.
+`(a * b) & 0xFF` needs only 8 bits of the product, and so only 8 of `a` and of `b`. Such a product
+may wrap, where otherwise its overflow would be an error. An angle works as a mask does.
 """
 
 import ast
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from fixtrig_compiler.analysis.constants import Constants
 
+# How many low bits of a value are needed, up to MOST_BITS, or None if it must be exact.
 Demand = int | None
 MOST_BITS = 64
 
 
-class Demands(NamedTuple):
-    """Those on the two operands.
+@dataclass(frozen=True)
+class Demands:
+    """The demands on an operator's two operands.
 
-    With `variable_mask`, the exact one may turn out negative. The other must then be exact too.
+    `variable_mask` is true for an `&` whose mask is not constant. The mask is then the operand
+    that must be exact. If it turns out negative, it keeps the high bits of the other operand, so
+    that must be exact too.
     """
 
     left: Demand
@@ -23,41 +28,51 @@ class Demands(NamedTuple):
     variable_mask: bool = False
 
 
-def _least(demand: Demand, bits: int) -> Demand:
-    return (bits if bits <= MOST_BITS else None) if demand is None else min(demand, bits)
-
-
-def is_low_mask(divisor: int | None) -> bool:
-    """Whether `%` by this keeps just the low bits."""
-    return divisor is not None and divisor > 0 and divisor.bit_count() == 1
-
-
-def _of_and(left: ast.expr, right: ast.expr, demand: Demand, constants: Constants) -> Demands:
-    masks = [mask for mask in map(constants.integer, (left, right)) if mask is not None]
-    if masks and masks[0] >= 0:
-        demand = _least(demand, masks[0].bit_length())
-    if masks or demand is not None:
-        return Demands(demand, demand)
-    if isinstance(right, ast.BinOp) and not isinstance(left, ast.BinOp | ast.UnaryOp):
-        return Demands(None, MOST_BITS, True)
-    return Demands(MOST_BITS, None, True)
-
-
 def of_operands(
     op: ast.operator, left: ast.expr, right: ast.expr, demand: Demand, constants: Constants
 ) -> Demands:
-    """What an operator needs of its operands, to meet a demand on its result."""
+    """The demands on the operands of `left op right`, to meet a `demand` on its result."""
     constant = constants.integer(right)
     match op:
         case ast.Add() | ast.Sub() | ast.Mult() | ast.BitOr() | ast.BitXor():
             return Demands(demand, demand)
         case ast.BitAnd():
             return _of_and(left, right, demand, constants)
-        case ast.Mod() if constant and is_low_mask(constant):
-            demand = _least(demand, constant.bit_length() - 1)
+        case ast.Mod() if constant is not None and _is_power_of_two(constant):
+            demand = _at_most(demand, constant.bit_length() - 1)  # it is a mask in effect
             return Demands(demand, demand)
         case ast.LShift() | ast.Pow():
             return Demands(demand, None)
         case ast.RShift() if demand is not None and constant is not None and constant >= 0:
-            return Demands(_least(None, demand + constant), None)
+            return Demands(_demand_for(demand + constant), None)
     return Demands(None, None)
+
+
+def _of_and(left: ast.expr, right: ast.expr, demand: Demand, constants: Constants) -> Demands:
+    mask = constants.integer(left)
+    if mask is None:
+        mask = constants.integer(right)
+    if mask is not None and mask >= 0:
+        demand = _at_most(demand, mask.bit_length())
+    if mask is not None or demand is not None:
+        return Demands(demand, demand)
+    # The mask is taken to be on the right, unless only the right side has arithmetic to wrap.
+    if isinstance(right, ast.BinOp) and not isinstance(left, ast.BinOp | ast.UnaryOp):
+        return Demands(None, MOST_BITS, variable_mask=True)
+    return Demands(MOST_BITS, None, variable_mask=True)
+
+
+def _demand_for(bits: int) -> Demand:
+    """The demand for so many low bits. More than a machine integer has means an exact value."""
+    return bits if bits <= MOST_BITS else None
+
+
+def _at_most(demand: Demand, bits: int) -> Demand:
+    """What is left of a demand after a mask that keeps so many low bits."""
+    if demand is None:
+        return _demand_for(bits)
+    return min(demand, bits)
+
+
+def _is_power_of_two(value: int) -> bool:
+    return value > 0 and value.bit_count() == 1

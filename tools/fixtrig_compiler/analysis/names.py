@@ -1,173 +1,71 @@
-"""What the names at the top of a user's file stand for, where the file alone can tell."""
+"""What the global names of a user's file stand for, where the file alone can tell."""
 
 import ast
 import builtins
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from contextlib import suppress
 
 from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.constants import UNKNOWN, Constants, Meaning, is_const_call
 from fixtrig_compiler.analysis.hints import Hints
-from fixtrig_compiler.analysis.scopes import COMPREHENSIONS, SCOPES, own_nodes
+from fixtrig_compiler.analysis.library_imports import fallback_nodes, is_library_import
+from fixtrig_compiler.analysis.scopes import Comprehension, Scope, defined_name, own_nodes
 from fixtrig_compiler.ranges import INT32
 
 FAST = "fixtrig.fast.fast"
 _FINAL = ("fixtrig.fast.Final", "typing.Final")
-# No module that people import * from gives these another meaning.
-_SAFE_FROM_STARS = ("fixtrig.fast", *(f"builtins.{n}" for n in ("range", "len", "int", "super")))
-_READERS = ("get", "items", "keys", "values", "copy")
-
-
-def _is_import_of_fixtrig(node: ast.stmt) -> bool:
-    """Whether a statement imports only what the library has, and so cannot fail."""
-    if isinstance(node, ast.Import):
-        return all(library.public_names(alias.name) for alias in node.names)
-    if not isinstance(node, ast.ImportFrom) or node.level or not node.module:
-        return False
-    known = library.public_names(node.module)
-    return bool(known) and all(
-        alias.name in (*known, "*") or library.public_names(f"{node.module}.{alias.name}")
-        for alias in node.names
-    )
-
-
-def _stand_ins(node: ast.Try) -> Iterator[ast.AST]:
-    """The parts of a `try`'s handlers that stand in for the library, which built code always has.
-
-    If anything else in the `try` could fail, a handler may really run. Then only its stand-ins
-    for `fixtrig.fast` are passed over, since building a function changes none of its results.
-    """
-    imports = list(map(_is_import_of_fixtrig, node.body))
-    markers = library.public_names("fixtrig.fast")
-    for handler in node.handlers:
-        for part in ast.walk(handler):
-            is_marker = getattr(part, "id", getattr(part, "name", "")) in markers
-            if all(imports) or (any(imports) and is_marker):
-                yield part
-
-
-def _always_runs_whole(node: ast.AST) -> bool:
-    if isinstance(node, ast.Try):
-        return all(map(_is_import_of_fixtrig, node.body))
-    return not isinstance(node, ast.If | ast.For | ast.While | ast.With)
-
-
-def _rebound_by_globals(tree: ast.Module) -> set[str] | None:
-    """The names that the file may assign through globals(); None if they could be any."""
-    names = set()
-    for node in ast.walk(tree):
-        for child in ast.iter_child_nodes(node):
-            match child, node:
-                case ast.Call(ast.Name("globals")), ast.Subscript(ctx=ast.Load()) | ast.Compare():
-                    pass
-                case ast.Call(ast.Name("globals")), ast.Subscript(slice=ast.Constant(str(name))):
-                    names.add(name)
-                case ast.Call(ast.Name("globals")), _ if getattr(node, "attr", "") not in _READERS:
-                    return None
-    return names
+_STABLE_BUILTINS = ("builtins.range", "builtins.len", "builtins.int", "builtins.super")
+_READ_ONLY_DICT_METHODS = ("get", "items", "keys", "values", "copy")
 
 
 class Names:
-    """The global names of one file."""
+    """The global names of the file whose syntax tree is `tree`.
+
+    A name has a meaning only if every binding of it in the file agrees, and no function can
+    assign to it.
+    """
 
     def __init__(self, tree: ast.Module) -> None:
+        self.const_names: set[str] = set()  # all that are assigned a `const()`
+        self.wide_globals: set[str] = set()  # those that are assigned a constant past 32 bits
+        self.hints = Hints(_nodes_for_hints(tree))
         self._meanings: dict[str, Meaning] = {}
-        self._replaced: set[Meaning] = set()  # paths that the file assigns to
-        self.has_unknown_star = False
-        self._consts: dict[str, ast.Constant] = {}  # each has the position of its `const()`
-        self.const_names: set[str] = set()  # those too, and any whose values we do not know
-        self.wide: set[str] = set()  # the globals that are given a constant past 32 bits
-        self._anything_changes = False
+        # The `const()`s whose values we know. Each node has the position of its `const()`.
+        self._consts: dict[str, ast.Constant] = {}
+        self._has_unknown_star = False  # whether it imports * from a module that we cannot list
         self._is_conditional = False  # whether the statement that is being read may not run
-        through_globals = _rebound_by_globals(tree)
-        declared = (node.names for node in ast.walk(tree) if isinstance(node, ast.Global))
-        self._changing = set().union(*declared, through_globals or ())
-        stored = [node for node in ast.walk(tree) if not isinstance(node, ast.Name | ast.arg)]
-        self.hints = Hints([*stored, *(n for n in own_nodes(tree) if isinstance(n, ast.Name))])
-        self._read(tree)
-        self._anything_changes = through_globals is None
-        self._replaced = {
+
+        assigned_through_globals = _assigned_through_globals(tree)
+        self._rebindable = _declared_global(tree) | (assigned_through_globals or set())
+
+        # These two say what may change later on, so they apply only once the top level is read.
+        self._all_are_rebindable = False
+        self._patched_paths: set[Meaning] = set()  # such as "fixtrig.sin", for `fixtrig.sin = f`
+        self._read_top_level(tree)
+        self._all_are_rebindable = assigned_through_globals is None
+        self._patched_paths = {
             self.meaning(node)
             for node in ast.walk(tree)
             if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
         }
 
-    def _bind(self, name: str, meaning: Meaning) -> None:
-        if self._is_conditional and hasattr(builtins, name):  # it may still be the builtin
-            meaning = None
-        if self._meanings.setdefault(name, meaning) != meaning:
-            self._meanings[name] = None
-
-    def _read(self, tree: ast.Module) -> None:
-        meanings: dict[ast.AST, Meaning] = {}
-        skipped: set[ast.AST] = set()
-        unconditional = set(tree.body)
-        for node in own_nodes(tree):
-            if node in unconditional:
-                self._is_conditional = not _always_runs_whole(node)
-            if node in skipped:
-                continue
-            match node:
-                case ast.Try():
-                    skipped.update(_stand_ins(node))
-                case ast.Assign(targets, value):
-                    meanings.update((t, self._assigned(t, value, False)) for t in targets)
-                case ast.AnnAssign(target, annotation, ast.expr() as value):
-                    is_final = self.annotation(annotation) in _FINAL and node in unconditional
-                    meanings[target] = self._assigned(target, value, is_final)
-                case ast.Name(name, ast.Store() | ast.Del()):
-                    self._bind(name, meanings.get(node))
-                case ast.Import(aliases):
-                    for alias in aliases:
-                        top = alias.name.partition(".")[0]
-                        self._bind(alias.asname or top, alias.name if alias.asname else top)
-                case ast.ImportFrom(module, aliases, level):
-                    self._import_from("." * level + (module or ""), aliases)
-                case _ if isinstance(node, COMPREHENSIONS):
-                    skipped.update(ast.walk(node))
-                case _ if isinstance(node, (*SCOPES, ast.ExceptHandler)):
-                    function = node if isinstance(node, ast.FunctionDef) else None
-                    self._bind(getattr(node, "name", None) or "", function)
-                    self._read_consts(node)
-
-    def _read_consts(self, scope: ast.AST) -> None:
-        for node in own_nodes(scope):
-            if isinstance(node, ast.Assign) and is_const_call(node.value):
-                self._assigned(node.targets[0], node.value, False)
-            elif isinstance(node, ast.AnnAssign) and node.value and is_const_call(node.value):
-                self._assigned(node.target, node.value, False)
-            elif isinstance(node, SCOPES):
-                self._read_consts(node)
-
-    def _import_from(self, module: str, aliases: list[ast.alias]) -> None:
-        if aliases[0].name == "*":
-            names = dir(math) if module == "math" else library.public_names(module)
-            aliases = [ast.alias(name) for name in names]
-            if not names:  # it may rebind anything
-                self.has_unknown_star = True
-                for name, meaning in self._meanings.items():
-                    if not str(meaning).startswith(_SAFE_FROM_STARS):
-                        self._meanings[name] = None
-        for alias in aliases:
-            self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
-
-    def _assigned(self, target: ast.expr, node: ast.expr, is_final: bool) -> Meaning:
-        value = Constants(self.meaning)[node]
-        if isinstance(target, ast.Name) and is_const_call(node):
-            self.const_names.add(target.id)
-        if isinstance(target, ast.Name) and value is not UNKNOWN:
-            if isinstance(value, int) and not INT32.holds(value):
-                self.wide.add(target.id)
-            if is_const_call(node):
-                self._consts[target.id] = ast.copy_location(ast.Constant(value), node)
-            elif is_final and isinstance(value, int):
-                return ast.Constant(value)
-        meaning = self.meaning(node)
-        return None if isinstance(meaning, ast.Constant) else meaning
+    def meaning(self, node: ast.expr | None, shadowed: Container[str] = ()) -> Meaning:
+        """What a name or a dotted name stands for, where the `shadowed` names are locals."""
+        meaning: Meaning = None
+        if isinstance(node, ast.Attribute):
+            owner = self.meaning(node.value, shadowed)
+            if isinstance(owner, str):
+                meaning = f"{owner}.{node.attr}"
+        elif isinstance(node, ast.Name):
+            if constant := self.const(node):
+                return constant
+            if node.id not in shadowed:
+                meaning = self._global_meaning(node.id)
+        return None if meaning in self._patched_paths else meaning
 
     def const(self, node: ast.expr) -> ast.Constant | None:
-        """The constant that MicroPython's parser puts in place of a name, if it does.
+        """The constant that MicroPython's parser substitutes for a name, if it does.
 
         It replaces each use after the `const()` in the text, in any scope, and none before.
         """
@@ -175,40 +73,196 @@ class Names:
             return None
         if node.id == "__debug__":
             return ast.Constant(True)
-        found = self._consts.get(node.id)
-        if found and (found.lineno, found.col_offset) < (node.lineno, node.col_offset):
-            return found
-        return None
-
-    def meaning(self, node: ast.expr | None, shadowed: Container[str] = ()) -> Meaning:
-        """What a name or a dotted name stands for, in a function with these locals."""
-        found: Meaning = None
-        if isinstance(node, ast.Attribute):
-            base = self.meaning(node.value, shadowed)
-            found = f"{base}.{node.attr}" if isinstance(base, str) else None
-        elif isinstance(node, ast.Name) and (constant := self.const(node)):
+        constant = self._consts.get(node.id)
+        if constant and (constant.lineno, constant.col_offset) < (node.lineno, node.col_offset):
             return constant
-        elif isinstance(node, ast.Name) and node.id not in shadowed:
-            builtin = f"builtins.{node.id}"
-            is_hidden = self.has_unknown_star and builtin not in _SAFE_FROM_STARS
-            found = self._meanings.get(node.id, None if is_hidden else builtin)
-            may_change = self._anything_changes and not str(found).startswith(_SAFE_FROM_STARS)
-            if node.id in self._changing or may_change:
-                return None
-        return None if found in self._replaced else found
+        return None
 
     def defines(self, name: str) -> bool:
         """Whether the file itself binds this global."""
-        return name in self._meanings or name in self._changing
+        return name in self._meanings or name in self._rebindable
 
     def annotation(self, node: ast.expr | None) -> str:
-        """The path that an annotation names, quoted or not, and less any [...]; or ""."""
+        """The dotted path of the type that an annotation names, or "" if that is not known.
+
+        The annotation may be in quotes. Of `list[int]`, only the `list` counts.
+        """
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             with suppress(SyntaxError, ValueError):
                 node = ast.parse(node.value, mode="eval").body
-        meaning = self.meaning(node.value if isinstance(node, ast.Subscript) else node)
+        if isinstance(node, ast.Subscript):
+            node = node.value
+        meaning = self.meaning(node)
         return meaning if isinstance(meaning, str) else ""
 
     def is_fast(self, decorator: ast.expr) -> bool:
-        """Whether a decorator is ours."""
+        """Whether a decorator is fixtrig's `fast`."""
         return self.meaning(decorator) == FAST
+
+    def _global_meaning(self, name: str) -> Meaning:
+        if name in self._rebindable:
+            return None
+        if name in self._meanings:
+            meaning = self._meanings[name]
+            is_in_doubt = self._all_are_rebindable
+        else:
+            meaning = f"builtins.{name}"
+            is_in_doubt = self._all_are_rebindable or self._has_unknown_star
+        if is_in_doubt and not _is_stable(meaning):
+            return None
+        return meaning
+
+    # Reading the file
+
+    def _read_top_level(self, tree: ast.Module) -> None:
+        """Record each binding of a global, in the order of the text."""
+        assigned: dict[ast.AST, Meaning] = {}  # for each target, which follows its statement
+        ignored: set[ast.AST] = set()
+        outermost = set(tree.body)
+        for node in own_nodes(tree):
+            if node in outermost:
+                self._is_conditional = not _always_runs_whole(node)
+            if node in ignored:
+                continue
+            match node:
+                case ast.Try():
+                    ignored.update(fallback_nodes(node))
+                case ast.Assign(targets, value):
+                    for target in targets:
+                        assigned[target] = self._read_assignment(target, value)
+                case ast.AnnAssign(target, annotation, ast.expr() as value):
+                    is_final = self.annotation(annotation) in _FINAL and node in outermost
+                    assigned[target] = self._read_assignment(target, value, is_final)
+                case ast.Name(name, ast.Store() | ast.Del()):
+                    self._bind(name, assigned.get(node))
+                case ast.Import(aliases):
+                    self._read_import(aliases)
+                case ast.ImportFrom(module, aliases, level):
+                    self._read_import_from("." * level + (module or ""), aliases)
+                case _ if isinstance(node, Comprehension):
+                    ignored.update(ast.walk(node))  # its variables are its own
+                case _ if isinstance(node, Scope | ast.ExceptHandler):
+                    self._read_definition(node)
+
+    def _bind(self, name: str, meaning: Meaning) -> None:
+        """Record one binding of a global. Two that disagree leave it with no meaning."""
+        if self._is_conditional and name in vars(builtins):
+            meaning = None  # if the binding does not run, the name is still the builtin
+        if self._meanings.setdefault(name, meaning) != meaning:
+            self._meanings[name] = None
+
+    def _read_definition(self, node: Scope | ast.ExceptHandler) -> None:
+        if name := defined_name(node):
+            self._bind(name, node if isinstance(node, ast.FunctionDef) else None)
+        self._read_inner_consts(node)
+
+    def _read_inner_consts(self, scope: ast.AST) -> None:
+        """Record the `const()`s within a scope. MicroPython applies them to the whole file."""
+        for node in own_nodes(scope):
+            match node:
+                case ast.Assign([target, *_], value) if is_const_call(value):
+                    self._read_assignment(target, value)
+                case ast.AnnAssign(target, _, ast.expr() as value) if is_const_call(value):
+                    self._read_assignment(target, value)
+                case _ if isinstance(node, Scope):
+                    self._read_inner_consts(node)
+
+    def _read_import(self, aliases: list[ast.alias]) -> None:
+        for alias in aliases:
+            if alias.asname:
+                self._bind(alias.asname, alias.name)
+            else:
+                package = alias.name.partition(".")[0]
+                self._bind(package, package)
+
+    def _read_import_from(self, module: str, aliases: list[ast.alias]) -> None:
+        if aliases[0].name == "*":
+            self._read_star_import(module)
+            return
+        for alias in aliases:
+            self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
+
+    def _read_star_import(self, module: str) -> None:
+        names = dir(math) if module == "math" else library.public_names(module)
+        for name in names:
+            self._bind(name, f"{module}.{name}")
+        if not names:
+            # We cannot list this module, so it may rebind any name.
+            self._has_unknown_star = True
+            for name, meaning in self._meanings.items():
+                if not _is_stable(meaning):
+                    self._meanings[name] = None
+
+    def _read_assignment(
+        self, target: ast.expr, value: ast.expr, is_final: bool = False
+    ) -> Meaning:
+        """Record any constant that `target = value` defines, and return the target's meaning."""
+        constant = Constants(self.meaning)[value]
+        if isinstance(target, ast.Name):
+            if isinstance(constant, int) and not INT32.holds(constant):
+                self.wide_globals.add(target.id)
+            if is_const_call(value):
+                self.const_names.add(target.id)
+                if constant is not UNKNOWN:
+                    self._consts[target.id] = ast.copy_location(ast.Constant(constant), value)
+            elif is_final and isinstance(constant, int):
+                return ast.Constant(constant)
+        meaning = self.meaning(value)
+        # A plain copy of a constant is a variable, which another module may assign to.
+        return None if isinstance(meaning, ast.Constant) else meaning
+
+
+def _is_stable(meaning: Meaning) -> bool:
+    """Whether a name keeps this meaning even after an unknown `import *` or use of `globals()`.
+
+    Nobody rebinds these names in practice, and little could be compiled without them.
+    """
+    if not isinstance(meaning, str):
+        return False
+    is_from_fast = meaning == "fixtrig.fast" or meaning.startswith("fixtrig.fast.")
+    return is_from_fast or meaning in _STABLE_BUILTINS
+
+
+def _always_runs_whole(statement: ast.AST) -> bool:
+    """Whether every binding in a statement at the top of a file is sure to run."""
+    if isinstance(statement, ast.Try):
+        return all(is_library_import(part) for part in statement.body)
+    return not isinstance(statement, ast.If | ast.For | ast.While | ast.With)
+
+
+def _nodes_for_hints(tree: ast.Module) -> list[ast.AST]:
+    """The nodes that give the file's hints: attributes from any scope, but only global names."""
+    nodes = [node for node in ast.walk(tree) if not isinstance(node, ast.Name | ast.arg)]
+    global_names = [node for node in own_nodes(tree) if isinstance(node, ast.Name)]
+    return [*nodes, *global_names]
+
+
+def _declared_global(tree: ast.Module) -> set[str]:
+    """The names in all of a file's `global` statements."""
+    statements = [node for node in ast.walk(tree) if isinstance(node, ast.Global)]
+    return {name for statement in statements for name in statement.names}
+
+
+def _assigned_through_globals(tree: ast.Module) -> set[str] | None:
+    """The names that a file may assign through `globals()`, or None if they could be any."""
+    names = set()
+    for parent in ast.walk(tree):
+        if not any(_is_globals_call(child) for child in ast.iter_child_nodes(parent)):
+            continue
+        match parent:
+            case ast.Subscript(ctx=ast.Load()) | ast.Compare():
+                pass
+            case ast.Attribute(attr=method) if method in _READ_ONLY_DICT_METHODS:
+                pass
+            case ast.Subscript(slice=ast.Constant(str(name))):
+                names.add(name)
+            case _:
+                return None
+    return names
+
+
+def _is_globals_call(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name("globals")):
+            return True
+    return False

@@ -73,7 +73,7 @@ class Subset:
             if refused := self._construct(node) or self._name(node) or self._call(node):
                 yield Refusal(node, *refused)
             if type(node).__name__ not in _ADVICE or node in self._reduced:
-                annotation = getattr(node, "annotation", None)
+                annotation = node.annotation if isinstance(node, ast.AnnAssign | ast.arg) else None
                 waiting += [c for c in ast.iter_child_nodes(node) if c is not annotation][::-1]
 
     def _construct(self, node: ast.AST) -> tuple[str, str] | None:
@@ -121,8 +121,8 @@ class Subset:
         if not isinstance(node, ast.Call):
             return None
         meaning, count = self._names.meaning(node.func, self._local), len(node.args)
-        if meaning in REDUCTIONS and count:
-            self._reduced.update([node.args[0]] * isinstance(node.args[0], ast.GeneratorExp))
+        if meaning in REDUCTIONS and count and isinstance(node.args[0], ast.GeneratorExp):
+            self._reduced.add(node.args[0])
         if meaning == "builtins.super" and not count and not self._is_method:
             return "super() outside a method", "name the class, as in Base.method(self)"
         if count + len(node.keywords) > MOST_ARGUMENTS:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from fixtrig_compiler.analysis.constants import MOST_BITS, Constants, is_const_call
 from fixtrig_compiler.analysis.names import FAST, Names
+from fixtrig_compiler.analysis.scopes import plain_name
 from fixtrig_compiler.errors import Refusal
 
 _FOLDED_MODULES = ("errno", "math", "uctypes")  # MicroPython may know their constants
@@ -25,7 +26,8 @@ def _is_foldable(node: ast.expr, names: Names) -> bool:
 
 def _is_doubtful_fast(node: ast.expr, names: Names, has_ours: bool) -> bool:
     """Whether a decorator that looks like ours may be ours, though the file does not show it."""
-    if getattr(node, "id", None) != "fast" and getattr(node, "attr", None) != "fast":
+    last_name = node.attr if isinstance(node, ast.Attribute) else plain_name(node)
+    if last_name != "fast":
         return False
     meaning = names.meaning(node)
     is_the_users = isinstance(meaning, ast.FunctionDef) or (meaning is None and not has_ours)
@@ -33,7 +35,7 @@ def _is_doubtful_fast(node: ast.expr, names: Names, has_ours: bool) -> bool:
 
 
 def refusals(tree: ast.Module, names: Names) -> Iterator[Refusal]:
-    """Each of them."""
+    """Each refusal that concerns the file as a whole, whose globals are `names`."""
     nodes = list(ast.walk(tree))
     constants = Constants(names.const)
     has_ours = any(isinstance(n, ast.ImportFrom) and n.module == "fixtrig.fast" for n in nodes)

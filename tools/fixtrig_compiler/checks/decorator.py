@@ -40,10 +40,10 @@ def fast(function: _Function) -> _Function:
     if code is None:
         raise TypeError("@fast takes a function; put it next to the def, below other decorators")
     module = _module(code.co_filename, function.__globals__)
-    for facts in module.functions:
-        first_line = min(line.lineno for line in facts.node.decorator_list)
-        if (facts.node.name, first_line) == (code.co_name, code.co_firstlineno):
-            with module.working_on(facts):
-                checked: _Function = with_checks(function, module, facts)
+    for analysis in module.functions:
+        first_line = min(line.lineno for line in analysis.node.decorator_list)
+        if (analysis.node.name, first_line) == (code.co_name, code.co_firstlineno):
+            with module.working_on(analysis):
+                checked: _Function = with_checks(function, module, analysis)
             return checked
     return function

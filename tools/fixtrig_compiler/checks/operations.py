@@ -28,7 +28,8 @@ class Place(NamedTuple):
     def error(self, failure: Failure, detail: str = "") -> Exception:
         """Built code's exception, with what only CPython can afford to add."""
         kind: type[Exception] = getattr(builtins, failure.exception)
-        return kind(errors.PLACE % (*self, failure.message) + (detail and f" ({detail})"))
+        message = errors.PLACE % (self.function, self.line, failure.message)
+        return kind(f"{message} ({detail})" if detail else message)
 
 
 def _within(place: Place, value: int, limits: Range, failure: Failure) -> int:
@@ -151,7 +152,7 @@ def buffer(place: Place, value: Any, kind: BufferType, stored_to: bool) -> Any:
             right_items = view.format in kind.codes and view.itemsize * 8 == kind.bits
             if right_items and view.ndim == 1 and view.contiguous and not view.readonly:
                 return value
-    plain = "a bytearray, " * (kind.codes == "B")
+    plain = "a bytearray, " if kind.codes == "B" else ""
     takes = f"{kind.name} takes {plain}an array('{kind.codes[0]}') or a writable view of one"
     raise place.error(errors.WRONG_BUFFER, takes)
 

@@ -8,13 +8,28 @@ from itertools import pairwise
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from fixtrig_compiler.analysis import kinds, library
+from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.constants import OPERATORS
 from fixtrig_compiler.analysis.function import Function, Operator, operands, paired
-from fixtrig_compiler.analysis.loops import Source, source_of
+from fixtrig_compiler.analysis.kinds import Kind
+from fixtrig_compiler.analysis.loops import (
+    EnumerateSource,
+    PlainSource,
+    RangeSource,
+    ReversedSource,
+    Source,
+    ZipSource,
+    source_of,
+)
 from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.scopes import body_of, elif_chain, parameters, stored_names
+from fixtrig_compiler.analysis.scopes import (
+    body_of,
+    elif_chain,
+    parameters,
+    plain_name,
+    stored_names,
+)
 from fixtrig_compiler.checks import operations
 
 _COMPARISONS = {
@@ -25,7 +40,7 @@ _COMPARISONS = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
 }
-_CONVERSIONS = {kinds.INT: operations.word, kinds.LONG: operations.integer}
+_CONVERSIONS = {Kind.INT: operations.word, Kind.LONG: operations.integer}
 # Names that no source can hold: the closure that has our objects, and the dict of held values.
 _OURS, _HELD = "<fast>", "<held>"
 
@@ -75,10 +90,32 @@ class _Rewriter:
         if not isinstance(node, ast.AST):
             return node
         outer, self._line = self._line, getattr(node, "lineno", self._line)
-        if node in self.function.constants:
-            new = self._constant(node)
-        else:
-            new = getattr(self, f"_{type(node).__name__}", self._children)(node)
+        new: Any
+        match node:
+            case _ if node in self.function.constants:
+                new = self._constant(node)
+            case ast.BinOp() | ast.UnaryOp() if self.function.is_arithmetic(node):
+                new = self._arithmetic(node, None)
+            case ast.Compare():
+                new = self._comparison(node)
+            case ast.Call():
+                new = self._function_call(node)
+            case ast.Subscript():
+                new = self._subscript(node)
+            case ast.If():
+                new = self._if(node)
+            case ast.For():
+                new = self._for(node)
+            case ast.comprehension():
+                new = self._comprehension(node)
+            case ast.Assign():
+                new = self._assignment(node)
+            case ast.AnnAssign():
+                new = self._annotated_assignment(node)
+            case ast.AugAssign():
+                new = self._augmented_assignment(node)
+            case _:
+                new = self._children(node)
         self._line = outer
         for part in new if isinstance(new, list) else [new]:
             ast.copy_location(part, node)
@@ -113,9 +150,10 @@ class _Rewriter:
     ) -> ast.expr:
         """An operator. `first` is its first operand, if that has been rewritten already."""
         sides, demands = operands(node), self.function.demands(node, demand)
-        masked = int(demands.left is None)
+        side_demands = (demands.left, demands.right)
+        masked = 1 if demands.left is None else 0  # the index of the operand that is not the mask
         if demands.variable_mask:
-            self._to_hold.update(self.function.inputs(sides[masked], demands[masked]))
+            self._to_hold.update(self.function.inputs(sides[masked], side_demands[masked]))
         if first and sides[0] in self._to_hold:
             first, self._again[sides[0]] = self._held(first)
         given = [first or self._operand(sides[0], demands.left)]
@@ -125,18 +163,12 @@ class _Rewriter:
             recheck = ast.Lambda(nothing, self._operand(sides[masked], None))
             new = self._check(operations.mask, 1 - masked, recheck, *given)
         else:
-            wanted = demands[: len(sides)]
+            wanted = side_demands[: len(sides)]
             new = self._check(operations.operate, OPERATORS[type(node.op)], demand, wanted, *given)
-        is_bool = self.function.kinds[node] == kinds.BOOL and demand is None
+        is_bool = self.function.kinds[node] == Kind.BOOL and demand is None
         return self._call(bool, new) if is_bool else new
 
-    def _BinOp(self, node: ast.BinOp | ast.UnaryOp) -> Any:
-        is_arithmetic = self.function.is_arithmetic(node)
-        return self._arithmetic(node, None) if is_arithmetic else self._children(node)
-
-    _UnaryOp = _BinOp
-
-    def _Compare(self, node: ast.Compare) -> ast.expr:
+    def _comparison(self, node: ast.Compare) -> ast.expr:
         links: list[ast.expr] = []
         before, left = node.left, self.visit(node.left)
         for op, after in zip(node.ops, node.comparators, strict=True):
@@ -146,21 +178,21 @@ class _Rewriter:
             else:
                 links.append(ast.Compare(left, [op], [right]))
             before, left = after, again
-        return ast.BoolOp(ast.And(), links) if links[1:] else links[0]
+        return ast.BoolOp(ast.And(), links) if len(links) > 1 else links[0]
 
     def _with_words(self, node: ast.Call, demands: list[Demand]) -> ast.expr:
         given = map(self._operand, node.args, demands)
         checked = ast.Starred(self._check(operations.arguments, demands, *given), ast.Load())
         return ast.Call(node.func, [checked], [])
 
-    def _Call(self, node: ast.Call) -> Any:
-        path = self.function.expanded.get(node, "")
+    def _function_call(self, node: ast.Call) -> Any:
+        path = self.function.expanded_calls.get(node, "")
         if path in library.KERNELS:
             return self._with_words(node, library.argument_bits(path))
         new = self._children(node)
         if self.function.path(node.func) == "builtins.super" and not node.args:
             new.args = [_load("__class__"), _load(parameters(self.function.node)[0].arg)]
-        if not path or self.function.kinds[node] != kinds.COMPUTED:
+        if not path or self.function.kinds[node] != Kind.COMPUTED:
             return new
         if path == "builtins.sum":
             return self._check(operations.total, *new.args)
@@ -168,13 +200,13 @@ class _Rewriter:
         check = operations.extreme if is_generator else operations.reduce
         return self._check(check, new.func, *new.args)
 
-    def _Subscript(self, node: ast.Subscript) -> Any:
+    def _subscript(self, node: ast.Subscript) -> Any:
         new = self._children(node)
         if (name := self.function.buffer_indexed(node)) and not isinstance(node.ctx, ast.Del):
             new.value = self._check(operations.Items, new.value, self.function.buffers[name])
         return new
 
-    def _If(self, node: ast.If) -> Any:
+    def _if(self, node: ast.If) -> Any:
         """In a loop, since a long chain of `elif`s is too deep for recursion."""
         chain = elif_chain(node)
         arms = [
@@ -189,17 +221,22 @@ class _Rewriter:
     # Loops
 
     def _iterable(self, source: Source) -> ast.expr:
-        node: Any = source.node
-        if source.form == "range":
-            return self._with_words(node, [None] * len(node.args))
-        parts = list(map(self._iterable, source.parts))
-        if source.start:
-            return self._check(operations.numbered, *parts, self.visit(source.start))
-        return ast.Call(node.func, parts, []) if source.form else self.visit(node)
+        match source:
+            case RangeSource(call):
+                return self._with_words(call, [None] * len(call.args))
+            case EnumerateSource(_, inner, ast.expr() as start):
+                return self._check(operations.numbered, self._iterable(inner), self.visit(start))
+            case EnumerateSource(call, inner) | ReversedSource(call, inner):
+                return ast.Call(call.func, [self._iterable(inner)], [])
+            case ZipSource(call, parts):
+                return ast.Call(call.func, [self._iterable(part) for part in parts], [])
+            case PlainSource(node):
+                iterable: ast.expr = self.visit(node)
+                return iterable
 
-    def _For(self, node: ast.For) -> Any:
+    def _for(self, node: ast.For) -> Any:
         new = copy(node)
-        new.iter = self._iterable(self.function.sources[node])
+        new.iter = self._iterable(self.function.loop_sources[node])
         new.target, new.orelse = self.visit(node.target), self.visit(node.orelse)
         new.body = self._buffer_checks(stored_names(node.target)) + self.visit(node.body)
         return new
@@ -211,25 +248,25 @@ class _Rewriter:
     # Assignment
 
     def _buffer_checks(self, names: list[str]) -> list[ast.stmt]:
-        buffers, stored_to = self.function.buffers, self.function.stored_to
+        buffers, stored_to = self.function.buffers, self.function.written_buffers
         return [
             ast.Expr(self._check(operations.buffer, _load(name), buffers[name], name in stored_to))
             for name in names
             if name in buffers
         ]
 
-    def _assign(self, target: ast.expr, value: ast.expr, kind: int) -> list[ast.stmt]:
+    def _assign(self, target: ast.expr, value: ast.expr, kind: Kind) -> list[ast.stmt]:
         """An assignment of a value that has been rewritten, to a target that has not."""
-        name = getattr(target, "id", "")
-        if name in self.function.places and kind & kinds.COMPUTED:
-            is_narrow = self.function.held(name, kind) == kinds.INT
+        name = plain_name(target)
+        if name in self.function.local_names and Kind.COMPUTED in kind:
+            is_narrow = self.function.stored_kind(name, kind) == Kind.INT
             value = self._check(operations.word, value) if is_narrow else value
         return [
             ast.Assign([self.visit(target)], value),
             *self._buffer_checks(stored_names(target)),
         ]
 
-    def _Assign(self, node: ast.Assign) -> list[ast.stmt]:
+    def _assignment(self, node: ast.Assign) -> list[ast.stmt]:
         evaluations: list[ast.stmt] = []
 
         def evaluated(value: ast.expr) -> ast.expr:
@@ -242,23 +279,23 @@ class _Rewriter:
                 return [statement for pair in pairs for statement in assigned(*pair)]
             return self._assign(target, evaluated(value), self.function.kinds[value])
 
-        if node.targets[1:]:
+        if len(node.targets) > 1:
             whole, kind = evaluated(node.value), self.function.kinds[node.value]
             stores = [new for target in node.targets for new in self._assign(target, whole, kind)]
         else:
             stores = assigned(node.targets[0], node.value)
         return evaluations + stores
 
-    def _AnnAssign(self, node: ast.AnnAssign) -> list[ast.stmt]:
+    def _annotated_assignment(self, node: ast.AnnAssign) -> list[ast.stmt]:
         if node.value is None:
             return [ast.Pass()]
         value = self.visit(node.value)
-        if declared := self.function.declared(getattr(node.target, "id", ""), node.annotation):
+        if declared := self.function.declared_kind(plain_name(node.target), node.annotation):
             value = self._check(_CONVERSIONS[declared], value)
         return self._assign(node.target, value, declared or self.function.kinds[node.value])
 
-    def _AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
-        if node in self.function.on_objects:
+    def _augmented_assignment(self, node: ast.AugAssign) -> list[ast.stmt]:
+        if node in self.function.object_operators:
             return [self._children(node), *self._buffer_checks(stored_names(node.target))]
         if isinstance(node.target, ast.Name):
             value = self._arithmetic(node, None, _load(node.target.id))
@@ -278,7 +315,7 @@ class _Rewriter:
         entry = [_store(_HELD, ast.Dict([], []))]
         for parameter in parameters(node):
             name = parameter.arg
-            if declared := self.function.declared(name, parameter.annotation):
+            if declared := self.function.declared_kind(name, parameter.annotation):
                 entry.append(_store(name, self._check(_CONVERSIONS[declared], _load(name))))
             entry += self._buffer_checks([name])
         by_position, either, by_keyword = [

@@ -1,130 +1,145 @@
-"""Assignment of every shape, and `del`."""
+"""Lowering assignments of every shape, and `del`.
+
+As in Python, the whole right side is evaluated first, and then each target from left to right.
+"""
 
 import ast
-from collections.abc import Callable
 from typing import NamedTuple
 
-from fixtrig_compiler.analysis import kinds
 from fixtrig_compiler.analysis.function import paired
+from fixtrig_compiler.analysis.kinds import Kind
+from fixtrig_compiler.analysis.scopes import plain_name
 from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.values import OBJECT, Temp, Value, literal
-from fixtrig_compiler.lowering.calls import Calls
-from fixtrig_compiler.lowering.expressions import GLOBALS, SPELLINGS
+from fixtrig_compiler.lowering import integers, items
+from fixtrig_compiler.lowering.calls import GLOBALS
+from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.frame import type_of
+from fixtrig_compiler.lowering.python_operators import PYTHON_OPERATORS
 
 
-class Given(NamedTuple):
-    """A value for a target."""
+class Rvalue(NamedTuple):
+    """A value that is about to be assigned, with the kind that the analysis found for it."""
 
     value: Value
-    kind: int
+    kind: Kind
 
 
-# A list stands for a tuple that is made only if a target wants it whole.
-Shape = Given | list["Shape"]
+# The right side of an assignment. A list stands for a tuple, which is allocated only if a target
+# takes it whole. So `a, b = b, a` allocates nothing.
+Shape = Rvalue | list["Shape"]
 
 
-class _Place(NamedTuple):
-    """An attribute or an item, whose owner and key have been worked out."""
+def assignment(context: Context, node: ast.Assign) -> None:
+    """Lower `a = value`, or a chain such as `a = b = value`."""
+    if len(node.targets) == 1:
+        shape = _shape(context, node.targets[0], node.value)
+    else:
+        shape = _rvalue(context, node.value)  # all of the targets must get the same object
+    for target in node.targets:
+        assign(context, target, shape)
 
-    load: Callable[[], Value]
-    store: Callable[[Value], object]
+
+def annotated_assignment(context: Context, node: ast.AnnAssign) -> None:
+    """Lower `a: annotation = value`. An annotation with no value needs no code."""
+    if node.value is not None:
+        rvalue = _rvalue(context, node.value)
+        rvalue = as_declared(context, plain_name(node.target), node.annotation, rvalue)
+        assign(context, node.target, rvalue)
 
 
-class Assignments(Calls):
-    """The whole right side comes first, and then each target from left to right."""
+def augmented_assignment(context: Context, node: ast.AugAssign) -> None:
+    """Lower `a += value` and the like. The target's owner and key are evaluated only once."""
+    if isinstance(node.target, ast.Name):
+        result = _augmented(context, node, context.expression(node.target))
+        assign(context, node.target, Rvalue(result, context.function.kinds[node]))
+    else:
+        reference = items.reference(context, node.target)
+        result = _augmented(context, node, reference.load(context.builder))
+        reference.store(context.builder, result)
 
-    def _place(self, target: ast.Attribute | ast.Subscript) -> _Place:
-        (owner,) = self.objects([target.value])
-        if isinstance(target, ast.Attribute):
-            name = target.attr
-            return _Place(
-                lambda: self.value(ops.GetAttr(name), OBJECT, owner),
-                lambda value: self.add(ops.SetAttr(name), owner, self.boxed(value)),
-            )
-        if local := self.function.buffer_indexed(target):
-            buffer, index = self.buffers[local], self.expression(target.slice)
-            return _Place(
-                lambda: self.load(buffer, index), lambda value: self.store(buffer, index, value)
-            )
-        hint, key = self.function.hints.of(target.value), self.key(target.slice)
-        return _Place(
-            lambda: self.value(ops.GetItem(hint), OBJECT, owner, *key),
-            lambda value: self.add(ops.SetItem(hint), owner, *key, self.boxed(value)),
-        )
 
-    def _whole(self, shape: Shape) -> Given:
-        if isinstance(shape, Given):
-            return shape
-        items = [self.boxed(self._whole(item).value) for item in shape]
-        return Given(self.value(ops.MakeTuple(), OBJECT, *items), kinds.SEQUENCE)
+def delete(context: Context, targets: list[ast.expr]) -> None:
+    """Lower a `del` of these targets."""
+    builder = context.builder
+    for target in targets:
+        match target:
+            case ast.Tuple(inner) | ast.List(inner):
+                delete(context, inner)
+            case ast.Attribute(owner, name):
+                builder.add(ops.DelAttr(name), context.as_object(owner))
+            case ast.Subscript(owner, key):
+                builder.add(ops.DelItem(), context.as_object(owner), *items.key(context, key))
+            case ast.Name(name) if name in context.function.local_names:
+                context.frame.delete(name)
+            case ast.Name(name):
+                builder.add(ops.DelItem(), GLOBALS, literal(name))
 
-    def assign(self, target: ast.expr, shape: Shape) -> None:
-        """Give a target its value."""
-        if isinstance(target, ast.Tuple | ast.List):
-            if not isinstance(shape, list) or len(shape) != len(target.elts):
-                items = [Temp(OBJECT) for _ in target.elts]
-                self.add(ops.Unpack(results=items), self.boxed(self._whole(shape).value))
-                shape = [Given(item, kinds.OBJECT) for item in items]
-            for item, part in zip(target.elts, shape, strict=True):
-                self.assign(item, part)
-            return
-        value, kind = self._whole(shape)
-        if isinstance(target, ast.Attribute | ast.Subscript):
-            self._place(target).store(value)
-        elif isinstance(target, ast.Name) and target.id in self.function.places:
-            self.write(target.id, value, kind)
-        elif isinstance(target, ast.Name):
-            self.add(ops.SetGlobal(target.id), self.boxed(value))
 
-    def _given(self, node: ast.expr) -> Given:
-        return Given(self.expression(node), self.function.kinds[node])
+def assign(context: Context, target: ast.expr, shape: Shape) -> None:
+    """Assign a right side that has been lowered already to any target."""
+    builder = context.builder
+    if isinstance(target, ast.Tuple | ast.List):
+        parts = _unpacked(builder, shape, len(target.elts))
+        for item, part in zip(target.elts, parts, strict=True):
+            assign(context, item, part)
+        return
+    value, kind = _packed(builder, shape)
+    match target:
+        case ast.Attribute() | ast.Subscript():
+            items.reference(context, target).store(builder, value)
+        case ast.Name(name) if name in context.function.local_names:
+            context.frame.write(name, value, kind)
+        case ast.Name(name):
+            builder.add(ops.SetGlobal(name), builder.boxed(value))
 
-    def _shape(self, target: ast.expr, value: ast.expr) -> Shape:
-        return [self._shape(*pair) for pair in paired(target, value)] or self._given(value)
 
-    def _do_Assign(self, node: ast.Assign) -> None:
-        is_chain = len(node.targets) > 1
-        shape = self._given(node.value) if is_chain else self._shape(node.targets[0], node.value)
-        for target in node.targets:
-            self.assign(target, shape)
+def as_declared(
+    context: Context, name: str | None, annotation: ast.expr | None, rvalue: Rvalue
+) -> Rvalue:
+    """Convert a value to the integer that an annotation declares, if it declares one.
 
-    def declare(self, name: str, annotation: ast.expr | None, given: Given) -> Given:
-        """A value as its annotation converts it."""
-        kind = self.function.declared(name, annotation)
-        return Given(self.convert(given.value, type_of(kind)), kind) if kind else given
+    `name` is the annotated name, or None for an attribute or an item.
+    """
+    kind = context.function.declared_kind(name, annotation)
+    if kind is None:
+        return rvalue
+    return Rvalue(context.builder.convert(rvalue.value, type_of(kind)), kind)
 
-    def _do_AnnAssign(self, node: ast.AnnAssign) -> None:
-        if node.value:
-            name, given = getattr(node.target, "id", ""), self._given(node.value)
-            self.assign(node.target, self.declare(name, node.annotation, given))
 
-    def _do_AugAssign(self, node: ast.AugAssign) -> None:
-        target = node.target
-        place = None if isinstance(target, ast.Name) else self._place(target)
-        current = place.load() if place else self.expression(target)
-        if node in self.function.on_objects:
-            operands = self.boxed(current), *self.objects([node.value])
-            value: Value = self.value(
-                ops.BinaryOp(SPELLINGS[type(node.op)], in_place=True), OBJECT, *operands
-            )
-        else:
-            value = self.arithmetic(node, None, current)
-        if place:
-            place.store(value)
-        else:
-            self.assign(target, Given(value, self.function.kinds[node]))
+def _rvalue(context: Context, node: ast.expr) -> Rvalue:
+    return Rvalue(context.expression(node), context.function.kinds[node])
 
-    def _do_Delete(self, node: ast.Delete | ast.Tuple | ast.List) -> None:
-        for target in node.targets if isinstance(node, ast.Delete) else node.elts:
-            match target:
-                case ast.Tuple() | ast.List():
-                    self._do_Delete(target)
-                case ast.Attribute(owner, name):
-                    self.add(ops.DelAttr(name), *self.objects([owner]))
-                case ast.Subscript(owner, key):
-                    self.add(ops.DelItem(), *self.objects([owner]), *self.key(key))
-                case ast.Name(name) if name in self.function.places:
-                    self.erase(name)
-                case ast.Name(name):
-                    self.add(ops.DelItem(), GLOBALS, literal(name))
+
+def _shape(context: Context, target: ast.expr, value: ast.expr) -> Shape:
+    """Lower a right side, and keep its items apart where the target would unpack them."""
+    if pairs := paired(target, value):
+        return [_shape(context, item, part) for item, part in pairs]
+    return _rvalue(context, value)
+
+
+def _packed(builder: Builder, shape: Shape) -> Rvalue:
+    """A right side as one value, which allocates any tuple that it stands for."""
+    if isinstance(shape, Rvalue):
+        return shape
+    values = [builder.boxed(_packed(builder, part).value) for part in shape]
+    return Rvalue(builder.value(ops.MakeTuple(), OBJECT, *values), Kind.SEQUENCE)
+
+
+def _unpacked(builder: Builder, shape: Shape, count: int) -> list[Shape]:
+    """A right side as `count` items. The code raises if it has more or fewer."""
+    if isinstance(shape, list) and len(shape) == count:
+        return shape
+    results = [Temp(OBJECT) for _ in range(count)]
+    builder.add(ops.Unpack(results=results), builder.boxed(_packed(builder, shape).value))
+    return [Rvalue(result, Kind.OBJECT) for result in results]
+
+
+def _augmented(context: Context, node: ast.AugAssign, current: Value) -> Value:
+    """Lower the operator of an augmented assignment, whose target has the value `current`."""
+    if node not in context.function.object_operators:
+        return integers.arithmetic(context, node, first=current)
+    builder = context.builder
+    operator = ops.BinaryOp(PYTHON_OPERATORS[type(node.op)], in_place=True)
+    return builder.value(operator, OBJECT, builder.boxed(current), context.as_object(node.value))

@@ -1,89 +1,135 @@
-"""The remaining statements, and a function as a whole."""
+"""Lowering a user's function as a whole, and choosing the code for each class of statement."""
 
 import ast
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.analysis import kinds
 from fixtrig_compiler.analysis.function import Function
+from fixtrig_compiler.analysis.kinds import Kind
+from fixtrig_compiler.analysis.loops import Collect
 from fixtrig_compiler.analysis.scopes import body_of, elif_chain, parameters
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import NONE, OBJECT, Literal, Temp
-from fixtrig_compiler.lowering.assignments import Given
+from fixtrig_compiler.lowering import assignments, loops
+from fixtrig_compiler.lowering.assignments import Rvalue
 from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
-from fixtrig_compiler.lowering.loops import Loops
-
-
-class _Statements(Loops):
-    def statements(self, nodes: list[ast.stmt]) -> None:
-        outer = self.line
-        for node in nodes:
-            self.line = node.lineno
-            getattr(self, f"_do_{type(node).__name__}")(node)
-        self.line = outer
-
-    def _do_Expr(self, node: ast.Expr) -> None:
-        self.expression(node.value)
-
-    def _do_Pass(self, node: ast.stmt) -> None:
-        pass
-
-    _do_Global = _do_Pass
-
-    def _do_Return(self, node: ast.Return) -> None:
-        self.add(ops.Return(), *(self.objects([node.value]) if node.value else [NONE]))
-
-    def _do_Raise(self, node: ast.Raise) -> None:
-        assert node.exc
-        self.add(ops.Raise(), *self.objects([node.exc]))
-
-    def _do_Assert(self, node: ast.Assert) -> None:
-        is_false = self.negated(self.condition(node.test))
-        if node.msg is None:
-            self.fail_if(is_false, errors.ASSERTION)
-            return
-        with self.into(self.branch(is_false, rare=True).then):
-            given = Literal("AssertionError"), *self.objects([node.msg])
-            self.add(ops.Raise(), self.value(ops.Call(), OBJECT, *given))
-
-    def _flat_chain(self, chain: list[ast.If]) -> None:
-        """Each arm leaves a scope, so that none is nested in the one before."""
-        end, scope = self.types_at(chain[0], "end"), self.add(ops.Scope())
-        with self.into(scope.body):
-            for arm in chain:
-                self.line = arm.lineno
-                choice, before = self.branch(self.condition(arm.test)), dict(self.types)
-                with self.into(choice.then):
-                    self.statements(arm.body)
-                    self.go_to(end)
-                    self.add(ops.Break(scope.label))
-                self.types = before
-            self.statements(chain[-1].orelse)
-            self.go_to(end)
-
-    def _do_If(self, node: ast.If) -> None:
-        if len(chain := elif_chain(node)) > ops.DEEPEST_CHAIN:
-            self._flat_chain(chain)
-            return
-        choice = self.branch(self.condition(node.test))
-        before, end = self.types, self.types_at(node, "end")
-        for arm, body in ((choice.then, node.body), (choice.otherwise, node.orelse)):
-            self.types = dict(before)
-            with self.into(arm):
-                self.statements(body)
-                self.go_to(end)
+from fixtrig_compiler.lowering.conditions import condition
+from fixtrig_compiler.lowering.context import Context, JumpTarget
+from fixtrig_compiler.lowering.expressions import lower_expression
 
 
 def lower(function: Function) -> ops.Function:
-    """A user's function, with nothing optimised. It takes and returns objects."""
-    code, node = _Statements(function), function.node
-    given = [Temp(OBJECT) for _ in parameters(node)]
-    for parameter, value in zip(parameters(node), given, strict=True):
-        name = parameter.arg
-        code.write(name, *code.declare(name, parameter.annotation, Given(value, kinds.OBJECT)))
-    code.statements(body_of(node))
-    code.add(ops.Return(), NONE)
-    names = [parameter.arg for parameter in parameters(node)]
+    """The IR of an analysed function, with nothing optimised. It takes and returns objects."""
+    node = function.node
+    context = Context(function, lower_expression, lower_statement)
+    arguments = {parameter.arg: _receive(context, parameter) for parameter in parameters(node)}
+    context.statements(body_of(node))
+    context.builder.add(ops.Return(), NONE)
     if calls_super(function):
-        given.append(code.own_class)
-        names.append(OWN_CLASS)
-    return ops.Function(node.name, given, [OBJECT], code.block, node.lineno, tuple(names))
+        arguments[OWN_CLASS] = context.own_class
+    return ops.Function(
+        node.name,
+        parameters=list(arguments.values()),
+        returns=[OBJECT],
+        body=context.builder.block,
+        line=node.lineno,
+        parameter_names=tuple(arguments),
+    )
+
+
+def _receive(context: Context, parameter: ast.arg) -> Temp:
+    """Assign an argument to its parameter's local, and return the temporary that it arrives in."""
+    argument = Temp(OBJECT)
+    rvalue = Rvalue(argument, Kind.OBJECT)
+    value, kind = assignments.as_declared(context, parameter.arg, parameter.annotation, rvalue)
+    context.frame.write(parameter.arg, value, kind)
+    return argument
+
+
+def lower_statement(context: Context, node: ast.stmt) -> None:
+    """Lower one statement. Other code calls `context.statements`, which also sets the line."""
+    builder = context.builder
+    match node:
+        case ast.Assign():
+            assignments.assignment(context, node)
+        case ast.AnnAssign():
+            assignments.annotated_assignment(context, node)
+        case ast.AugAssign():
+            assignments.augmented_assignment(context, node)
+        case ast.Delete(targets):
+            assignments.delete(context, targets)
+        case ast.Expr(value):
+            context.expression(value)
+        case ast.Pass() | ast.Global():
+            pass
+        case ast.Return(None):
+            builder.add(ops.Return(), NONE)
+        case ast.Return(ast.expr() as value):
+            builder.add(ops.Return(), context.as_object(value))
+        case ast.Raise(ast.expr() as exception):
+            builder.add(ops.Raise(), context.as_object(exception))
+        case ast.Assert():
+            _assert(context, node)
+        case ast.If():
+            _if(context, node)
+        case ast.While():
+            loops.while_loop(context, node)
+        case ast.For():
+            loops.for_loop(context, node)
+        case ast.Break():
+            context.jump(context.loop_targets[-1].on_break)
+        case ast.Continue():
+            context.jump(context.loop_targets[-1].on_continue)
+        case Collect():
+            collector = context.collectors[-1]
+            collector(node.value)
+        case _:
+            raise AssertionError(f"lowering/statements.py has no case for {type(node).__name__}")
+
+
+def _assert(context: Context, node: ast.Assert) -> None:
+    builder = context.builder
+    is_false = builder.negated(condition(context, node.test))
+    if node.msg is None:
+        builder.fail_if(is_false, errors.ASSERTION)
+        return
+    with builder.into(builder.branch(is_false, rare=True).then):
+        message = context.as_object(node.msg)
+        error = builder.value(ops.Call(), OBJECT, Literal("AssertionError"), message)
+        builder.add(ops.Raise(), error)
+
+
+def _if(context: Context, node: ast.If) -> None:
+    chain = elif_chain(node)
+    if len(chain) > ops.DEEPEST_CHAIN:
+        _flat_chain(context, chain)
+        return
+    builder = context.builder
+    frame = context.frame
+    branch = builder.branch(condition(context, node.test))
+    before = frame.current_types()
+    end_types = frame.types_in(context.function.end_states[node])
+    for block, body in ((branch.then, node.body), (branch.otherwise, node.orelse)):
+        frame.restore_types(before)
+        with builder.into(block):
+            context.statements(body)
+            frame.convert_to(end_types)
+
+
+def _flat_chain(context: Context, chain: list[ast.If]) -> None:
+    """Lower a long chain of `elif`s with no nesting: each arm ends by leaving one scope."""
+    builder = context.builder
+    frame = context.frame
+    end_types = frame.types_in(context.function.end_states[chain[0]])
+    scope = builder.add(ops.Scope())
+    with builder.into(scope.body):
+        for arm in chain:
+            with builder.at_line(arm.lineno):
+                branch = builder.branch(condition(context, arm.test))
+                before = frame.current_types()
+                with builder.into(branch.then):
+                    context.statements(arm.body)
+                    context.jump(JumpTarget(scope, end_types))
+                frame.restore_types(before)
+        with builder.at_line(chain[-1].lineno):
+            context.statements(chain[-1].orelse)
+            frame.convert_to(end_types)

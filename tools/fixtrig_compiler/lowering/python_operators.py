@@ -1,0 +1,25 @@
+"""The IR's name for each operator of Python's syntax tree."""
+
+import ast
+
+from fixtrig_compiler.operators import PythonOperator
+
+PYTHON_OPERATORS: dict[type[ast.operator | ast.cmpop], PythonOperator] = {
+    ast.Add: PythonOperator.ADD,
+    ast.Sub: PythonOperator.SUBTRACT,
+    ast.Mult: PythonOperator.MULTIPLY,
+    ast.FloorDiv: PythonOperator.FLOOR_DIVIDE,
+    ast.Mod: PythonOperator.MODULO,
+    ast.Pow: PythonOperator.POWER,
+    ast.LShift: PythonOperator.LEFT_SHIFT,
+    ast.RShift: PythonOperator.RIGHT_SHIFT,
+    ast.BitAnd: PythonOperator.AND,
+    ast.BitOr: PythonOperator.OR,
+    ast.BitXor: PythonOperator.XOR,
+    ast.Lt: PythonOperator.LESS,
+    ast.LtE: PythonOperator.LESS_EQUAL,
+    ast.Gt: PythonOperator.GREATER,
+    ast.GtE: PythonOperator.GREATER_EQUAL,
+    ast.Eq: PythonOperator.EQUAL,
+    ast.NotEq: PythonOperator.NOT_EQUAL,
+}
