@@ -1,170 +1,241 @@
-"""The operations on integers, and their boxes."""
+"""The operations on integers, and the conversions between integers and objects.
 
-from itertools import pairwise
+Each function writes one operation with the builder `code`, and returns the result's operand. A
+chip without a wide multiply or a divide gets the runtime's, and not LLVM's.
+"""
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import CHECKED, NEVER
-from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value, bounds
-from fixtrig_compiler.llvm.function import Writer
+from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Type, Value, bounds
+from fixtrig_compiler.llvm.function import TYPES, FunctionBuilder
 from fixtrig_compiler.llvm.runtime import arithmetic, boxes
-from fixtrig_compiler.llvm.unit import TYPES, Unit
+from fixtrig_compiler.llvm.unit import LowLevel
+from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, signed
 
-_FAILURES = {I32: errors.PAST_32_BITS, I64: errors.PAST_64_BITS}
-_INSTRUCTIONS = {"sar": "ashr", "shr": "lshr"}
-_PREDICATES = {"lt": "slt", "le": "sle"}
-_SHORT = signed(16)
+_INSTRUCTIONS = {
+    IntOperator.ADD: "add",
+    IntOperator.SUB: "sub",
+    IntOperator.MUL: "mul",
+    IntOperator.SHL: "shl",
+    IntOperator.SAR: "ashr",
+    IntOperator.SHR: "lshr",
+    IntOperator.AND: "and",
+    IntOperator.OR: "or",
+    IntOperator.XOR: "xor",
+}
+_MAY_OVERFLOW = (IntOperator.ADD, IntOperator.SUB, IntOperator.MUL, IntOperator.SHL)
+_PREDICATES = {
+    Predicate.EQ: "eq",
+    Predicate.NE: "ne",
+    Predicate.LT: "slt",
+    Predicate.LE: "sle",
+    Predicate.ULT: "ult",
+    Predicate.ULE: "ule",
+}
+_INT16 = signed(16)
 
 
-class Integers(Writer):
-    """A chip without a wide multiply or a divide gets the runtime's, and not LLVM's."""
+def _overflow_failure(type: Type) -> errors.Failure:
+    return errors.PAST_64_BITS if type is I64 else errors.PAST_32_BITS
 
-    def __init__(self, unit: Unit, is_kernel: bool) -> None:
-        super().__init__(unit, is_kernel)
-        self.unchecked_sums: dict[Value, str] = {}  # each, and whether it has wrapped
 
-    def find_index_sums(self, body: ops.Block) -> None:
-        """Leave the check of `i + 1` and the like to the buffer that it indexes at once."""
-        for block in queries.every_block(body):
-            for op, following in pairwise(block):
-                match op, following:
-                    case ops.Arith(ops.Overflow.CHECKED, "add"), ops.BufferAccess(
-                        _, is_within=False
-                    ):
-                        only_rises = any(bounds(arg).low >= 0 for arg in op.args)
-                        if only_rises and following.args[:1] == op.results:
-                            self.unchecked_sums[op.results[0]] = ""
+def _intrinsic(code: FunctionBuilder, name: str, result: str, type: str, a: str, b: str) -> str:
+    """Call one of LLVM's intrinsics on two operands of one type."""
+    symbol = f"@llvm.{name}.{type}"
+    code.unit.declare(symbol, f"declare {result} {symbol}({type}, {type})")
+    return code.text.let(f"call {result} {symbol}({type} {a}, {type} {b})")
 
-    def _intrinsic(self, name: str, result: str, type: str, a: str, b: str) -> str:
-        symbol = f"@llvm.{name}.{type}"
-        self.unit.declare(symbol, f"declare {result} {symbol}({type}, {type})")
-        return self.let(f"call {result} {symbol}({type} {a}, {type} {b})")
 
-    def _Arith(self, op: ops.Arith) -> str:
-        type, (a, b) = TYPES[op.args[0].type], map(self.operand, op.args)
-        if op.results[0] in self.unchecked_sums:
-            total = self.let(f"add i32 {a}, {b}")
-            other = a if bounds(op.args[1]).low >= 0 else b
-            self.unchecked_sums[op.results[0]] = self.let(f"icmp slt i32 {total}, {other}")
-            return total
-        if op.operator in ("min", "max"):
-            return self._intrinsic(f"s{op.operator}", type, type, a, b)
-        if op.operator in ("div", "bounded_div", "mod"):
-            return self._divide(op, type, a, b)
-        if op.operator == "mul" and (product := self._multiply(op, type, a, b)):
-            return product
-        is_variable = type == "i64" and not isinstance(op.args[1], Int) and not self.is_kernel
-        if op.operator == "sar" and is_variable and not self.is_rare:
-            return self.call(arithmetic.shifted_right, a, self.let(f"trunc i64 {b} to i32"))[0]
-        failure = _FAILURES.get(op.args[0].type, errors.PAST_32_BITS)
-        if op.overflow is CHECKED and op.operator != "shl":
-            both = f"{{{type}, i1}}"
-            pair = self._intrinsic(f"s{op.operator}.with.overflow", both, type, a, b)
-            self.fail_if(self.let(f"extractvalue {both} {pair}, 1"), failure)
-            return self.let(f"extractvalue {both} {pair}, 0")
-        is_exact = op.overflow is NEVER and op.operator in ("add", "sub", "mul", "shl")
-        name = _INSTRUCTIONS.get(op.operator, op.operator) + " nsw" * is_exact
-        result = self.let(f"{name} {type} {a}, {b}")
-        if op.overflow is CHECKED:
-            undone = self.let(f"ashr {type} {result}, {b}")
-            self.fail_if(self.let(f"icmp ne {type} {undone}, {a}"), failure)
+def arith(code: FunctionBuilder, op: ops.Arith) -> str:
+    """Write any operator on two integers."""
+    type = TYPES[op.args[0].type]
+    a, b = code.operands(op.args)
+    match op.operator:
+        case IntOperator.MIN:
+            return _intrinsic(code, "smin", type, type, a, b)
+        case IntOperator.MAX:
+            return _intrinsic(code, "smax", type, type, a, b)
+        case IntOperator.DIV | IntOperator.BOUNDED_DIV | IntOperator.MOD:
+            return _divide(code, op, a, b)
+        case IntOperator.MUL:
+            return _multiply(code, op, a, b)
+        case IntOperator.SAR if op.args[0].type is I64 and not isinstance(op.args[1], Int):
+            if not code.is_low_level and not code.is_rare:
+                count = code.text.let(f"trunc i64 {b} to i32")
+                return code.result_of(arithmetic.shifted_right, a, count)
+    return _instruction(code, op, a, b)
+
+
+def _instruction(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
+    """Write an operator as LLVM's own instruction, with any check for overflow."""
+    let = code.text.let
+    name = _INSTRUCTIONS[op.operator]
+    type = TYPES[op.args[0].type]
+    failure = _overflow_failure(op.args[0].type)
+    if op.overflow is CHECKED and op.operator == IntOperator.SHL:
+        result = let(f"shl {type} {a}, {b}")
+        undone = let(f"ashr {type} {result}, {b}")
+        code.fail_if(let(f"icmp ne {type} {undone}, {a}"), failure)
         return result
+    if op.overflow is CHECKED:
+        pair_type = f"{{{type}, i1}}"
+        pair = _intrinsic(code, f"s{name}.with.overflow", pair_type, type, a, b)
+        code.fail_if(let(f"extractvalue {pair_type} {pair}, 1"), failure)
+        return let(f"extractvalue {pair_type} {pair}, 0")
+    if op.overflow is NEVER and op.operator in _MAY_OVERFLOW:
+        return let(f"{name} nsw {type} {a}, {b}")
+    return let(f"{name} {type} {a}, {b}")
 
-    def _multiply(self, op: ops.Arith, type: str, a: str, b: str) -> str | None:
-        """A product, if it takes more than LLVM's own instruction."""
-        word, factor = op.args[0].type, op.args[1]
-        sizes = sorted(zip(map(bounds, op.args), (a, b), strict=True), key=lambda p: -p[0].size)
-        is_power = isinstance(factor, Int) and abs(factor.value).bit_count() == 1
-        if word is I64 and not is_power and all(span.within(INT32) for span, _ in sizes):
-            if self.unit.target.multiplies_wide:
-                return self.let(f"mul nsw i64 {a}, {b}")
-            words = [self.let(f"trunc i64 {operand} to i32") for _, operand in sizes]
-            if sizes[1][0].within(_SHORT):
-                return self.call(arithmetic.short_product, *words)[0]
-            is_inlined = self.loops and not self.is_rare
-            return self.call(
-                arithmetic.wide_product if is_inlined else arithmetic.shared_product, *words
-            )[0]
-        if op.overflow is not CHECKED:
-            return None
-        if isinstance(factor, Int) and factor.value:
-            ends = [abs(end) // abs(factor.value) for end in LIMITS[word]]
-            below, above = ends if factor.value > 0 else ends[::-1]
-            for predicate, end in (("slt", -below), ("sgt", min(above, LIMITS[word].high))):
-                self.fail_if(self.let(f"icmp {predicate} {type} {a}, {end}"), _FAILURES[word])
-            return self.let(f"mul nsw {type} {a}, {b}")
-        if word is I64:
-            return self.call(arithmetic.checked_product, a, b)[0]
-        is_native = self.unit.target.multiplies_wide
-        return None if is_native else self.call(arithmetic.checked_word_product, a, b)[0]
 
-    def _divide(self, op: ops.Arith, type: str, a: str, b: str) -> str:
-        word, (of_a, of_b) = op.args[0].type, map(bounds, op.args)
-        if op.overflow is CHECKED:
-            is_least = self.let(f"icmp eq {type} {a}, {LIMITS[word].low}")
-            is_minus_one = self.let(f"icmp eq {type} {b}, -1")
-            self.fail_if(self.let(f"and i1 {is_least}, {is_minus_one}"), _FAILURES[word])
-        if word is I64:
-            method = arithmetic.long_floor
-        elif (
-            op.operator == "bounded_div" and not self.unit.target.divides
-        ):  # the firmware's floors
-            method = arithmetic.quotient
-        elif of_b.low >= 0:
-            method = arithmetic.quotient if of_a.low >= 0 else arithmetic.floor_by_positive
-        else:
-            method = arithmetic.floor
-        if (op.operator, word) == ("mod", I32):
-            return self.call(arithmetic.remainder, a, b)[0]
-        (quotient,) = self.call(method, a, b)
-        if op.operator != "mod":
-            return quotient
-        return self.let(f"sub {type} {a}, {self.let(f'mul {type} {quotient}, {b}')}")
+def _multiply(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
+    type = op.args[0].type
+    factor = op.args[1]
+    is_by_power_of_two = isinstance(factor, Int) and abs(factor.value).bit_count() == 1
+    are_words = all(bounds(arg).within(INT32) for arg in op.args)
+    if type is I64 and are_words and not is_by_power_of_two:
+        return _widening_product(code, op, a, b)
+    if op.overflow is CHECKED:
+        if isinstance(factor, Int) and factor.value != 0:
+            return _checked_product_by_constant(code, type, a, factor.value)
+        if type is I64:
+            return code.result_of(arithmetic.checked_product, a, b)
+        if not code.unit.target.multiplies_wide:
+            return code.result_of(arithmetic.checked_word_product, a, b)
+    return _instruction(code, op, a, b)
 
-    def _Compare(self, op: ops.Compare | ops.Is) -> str:
-        predicate, (a, b) = getattr(op, "predicate", "eq"), map(self.operand, op.args)
-        return self.let(
-            f"icmp {_PREDICATES.get(predicate, predicate)} {TYPES[op.args[0].type]} {a}, {b}"
-        )
 
-    _Is = _Compare
+def _widening_product(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
+    """The product of two i64 that each fit a word, which cannot overflow."""
+    if code.unit.target.multiplies_wide:
+        return code.text.let(f"mul nsw i64 {a}, {b}")
+    a_bounds, b_bounds = map(bounds, op.args)
+    if a_bounds.size < b_bounds.size:  # the smaller factor goes second
+        a, b = b, a
+        b_bounds = a_bounds
+    words = [code.text.let(f"trunc i64 {factor} to i32") for factor in (a, b)]
+    if b_bounds.within(_INT16):
+        return code.result_of(arithmetic.short_product, *words)
+    if code.is_hot:
+        return code.result_of(arithmetic.wide_product, *words)
+    return code.result_of(arithmetic.shared_product, *words)
 
-    def _Convert(self, op: ops.Convert) -> str:
-        given, wanted, value = op.args[0].type, op.results[0].type, self.operand(op.args[0])
-        how = "zext" if given is BOOL else "sext" if BITS[given] < BITS[wanted] else "trunc"
-        result = self.let(f"{how} {TYPES[given]} {value} to {TYPES[wanted]}")
-        if op.overflow is CHECKED:
-            whole = self.let(f"sext i32 {result} to i64")
-            self.fail_if(self.let(f"icmp ne i64 {whole}, {value}"), errors.PAST_32_BITS)
-        return result
 
-    def boxed(self, value: Value) -> str:
-        """The object for an integer or a bool."""
-        if value.type is BOOL:
-            return self.call(boxes.box_bool, value)[0]
-        if value.type is I64:
-            return self.call(boxes.box_slowly if self.is_rare else boxes.box, value)[0]
-        method = boxes.box_word_slowly if self.is_rare else boxes.box_word
-        return self.call(boxes.tagged if bounds(value).within(SMALL) else method, value)[0]
+def _checked_product_by_constant(code: FunctionBuilder, type: Type, a: str, factor: int) -> str:
+    """Check `a` against the ends of the range in which its product fits, and then multiply."""
+    limits = LIMITS[type]
+    to_low_limit = abs(limits.low) // abs(factor)
+    to_high_limit = limits.high // abs(factor)
+    if factor > 0:
+        least, most = -to_low_limit, to_high_limit
+    else:
+        least, most = -to_high_limit, min(to_low_limit, limits.high)
+    failure = _overflow_failure(type)
+    code.fail_if(code.text.let(f"icmp slt {TYPES[type]} {a}, {least}"), failure)
+    code.fail_if(code.text.let(f"icmp sgt {TYPES[type]} {a}, {most}"), failure)
+    return code.text.let(f"mul nsw {TYPES[type]} {a}, {factor}")
 
-    def _Box(self, op: ops.Box) -> str:
-        return self.boxed(op.args[0])
 
-    def _Unbox(self, op: ops.Unbox) -> str:
-        value, is_word = op.args[0], op.results[0].type is I32
-        if is_word and op.overflow is NEVER:
-            return self.let(f"ashr i32 {self.operand(value)}, 1")
-        if is_word and op.overflow is CHECKED:
-            unbox_word = boxes.unbox_word_slowly if self.is_rare else boxes.unbox_word
-            return self.call(unbox_word, value)[0]
-        method = boxes.unbox_slowly if self.is_rare else boxes.unbox
-        (whole,) = self.call(method, value, op.overflow is CHECKED)
-        return self.let(f"trunc i64 {whole} to i32") if is_word else whole
+def _division_method(code: FunctionBuilder, op: ops.Arith) -> LowLevel:
+    """The cheapest function of the runtime that floors this quotient."""
+    dividend, divisor = map(bounds, op.args)
+    if op.args[0].type is I64:
+        return arithmetic.long_floor
+    if op.operator == IntOperator.BOUNDED_DIV and not code.unit.target.divides:
+        return arithmetic.quotient  # on this chip it calls the firmware, which floors
+    if divisor.low < 0:
+        return arithmetic.floor
+    if dividend.low < 0:
+        return arithmetic.floor_by_positive
+    return arithmetic.quotient
 
-    def _IsInt(self, op: ops.IsInt) -> str:
-        type, every = ("i1", "true") if op.wide else ("i32", "1")
+
+def _divide(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
+    let = code.text.let
+    type = op.args[0].type
+    if op.overflow is CHECKED:
+        is_least = let(f"icmp eq {TYPES[type]} {a}, {LIMITS[type].low}")
+        is_minus_one = let(f"icmp eq {TYPES[type]} {b}, -1")
+        code.fail_if(let(f"and i1 {is_least}, {is_minus_one}"), _overflow_failure(type))
+    if op.operator == IntOperator.MOD and type is I32:
+        return code.result_of(arithmetic.remainder, a, b)
+    quotient = code.result_of(_division_method(code, op), a, b)
+    if op.operator == IntOperator.MOD:
+        product = let(f"mul {TYPES[type]} {quotient}, {b}")
+        return let(f"sub {TYPES[type]} {a}, {product}")
+    return quotient
+
+
+def compare(code: FunctionBuilder, predicate: Predicate, a: Value, b: Value) -> str:
+    """Compare two integers of one type, or the addresses of two objects."""
+    left, right = code.operands([a, b])
+    return code.text.let(f"icmp {_PREDICATES[predicate]} {TYPES[a.type]} {left}, {right}")
+
+
+def convert(code: FunctionBuilder, op: ops.Convert) -> str:
+    """Widen or narrow an integer or a bool."""
+    source, target = op.args[0].type, op.results[0].type
+    value = code.operand(op.args[0])
+    if source is BOOL:
+        instruction = "zext"
+    elif BITS[source] < BITS[target]:
+        instruction = "sext"
+    else:
+        instruction = "trunc"
+    result = code.text.let(f"{instruction} {TYPES[source]} {value} to {TYPES[target]}")
+    if op.overflow is CHECKED:
+        widened = code.text.let(f"sext i32 {result} to i64")
+        code.fail_if(code.text.let(f"icmp ne i64 {widened}, {value}"), errors.PAST_32_BITS)
+    return result
+
+
+def box(code: FunctionBuilder, value: Value) -> str:
+    """Make the object for an integer or a bool."""
+    if value.type is BOOL:
+        return code.result_of(boxes.box_bool, value)
+    if value.type is I64:
+        return code.result_of(boxes.box_slow_path if code.is_rare else boxes.box, value)
+    if bounds(value).within(SMALL):
+        return code.result_of(boxes.tagged, value)
+    return code.result_of(boxes.box_word_slow_path if code.is_rare else boxes.box_word, value)
+
+
+def untag(code: FunctionBuilder, small_int: str) -> str:
+    """The value of an object that is known to be a small int."""
+    return code.text.let(f"ashr i32 {small_int}, 1")
+
+
+def unbox(code: FunctionBuilder, op: ops.Unbox) -> str:
+    """Take the integer out of an object."""
+    (value,) = op.args
+    is_word = op.results[0].type is I32
+    if is_word and op.overflow is NEVER:
+        return untag(code, code.operand(value))
+    if is_word and op.overflow is CHECKED:
+        unbox_word = boxes.unbox_word_slow_path if code.is_rare else boxes.unbox_word
+        return code.result_of(unbox_word, value)
+    unbox_long = boxes.unbox_slow_path if code.is_rare else boxes.unbox
+    whole = code.result_of(unbox_long, value, op.overflow is CHECKED)
+    return code.text.let(f"trunc i64 {whole} to i32") if is_word else whole
+
+
+def is_int(code: FunctionBuilder, op: ops.IsInt) -> str:
+    """Write the guard that every argument is an int that fits."""
+    let = code.text.let
+    if op.wide:
+        all_fit = "true"
         for value in op.args:
-            one = self.call(boxes.is_long, value)[0] if op.wide else self.operand(value)
-            every = self.let(f"and {type} {every}, {one}")
-        return self.let(f"icmp ne {type} {every}, 0")
+            all_fit = let(f"and i1 {all_fit}, {code.result_of(boxes.is_long, value)}")
+        return let(f"icmp ne i1 {all_fit}, 0")
+    common_tag = "1"
+    for value in op.args:
+        common_tag = let(f"and i32 {common_tag}, {code.operand(value)}")
+    return let(f"icmp ne i32 {common_tag}, 0")
+
+
+def read_table(code: FunctionBuilder, op: ops.ReadTable) -> str:
+    """Load a byte of a constant table."""
+    pointer = code.text.pointer(code.operand(op.args[0]))
+    byte = code.text.let(f"load i8, ptr {pointer}, !invariant.load !{{}}")
+    return code.text.let(f"zext i8 {byte} to i32")

@@ -1,130 +1,147 @@
 """One module's LLVM IR, and the state that its code expects."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Table, Type
-from fixtrig_compiler.llvm.runtime import boxes, layout, start
+from fixtrig_compiler.ir.values import Table
+from fixtrig_compiler.llvm.emitter import METADATA
+from fixtrig_compiler.llvm.runtime import boxes, convention
+from fixtrig_compiler.llvm.runtime.layout import WORD
 from fixtrig_compiler.llvm.runtime.primitives import ATTRIBUTES
+from fixtrig_compiler.llvm.runtime.settings import Setting
 from fixtrig_compiler.llvm.targets import Target
 from fixtrig_compiler.lowering.low_level import lowered
 
-TYPES = {BOOL: "i1", I32: "i32", I64: "i64", OBJECT: "i32"}
-LATE_SETTINGS = ("fun_table", "state_words")  # known only once all of the code is written
-ENTRY = "start"  # the symbol at the start of the code
-FIELD, ITEM, LIKELY, UNLIKELY = "!tbaa !2", "!tbaa !4", "!prof !5", "!prof !6"
-_EPILOGUE = """
-attributes #0 = { nounwind "no-builtins" "no-jump-tables"="true" "frame-pointer"="none" }
-!0 = !{!"memory"}
-!1 = !{!"field", !0, i64 0}
-!2 = !{!1, !1, i64 0}
-!3 = !{!"item", !0, i64 0}
-!4 = !{!3, !3, i64 0}
-!5 = !{!"branch_weights", i32 2000, i32 1}
-!6 = !{!"branch_weights", i32 1, i32 2000}
-; With a compile unit, LLVM describes each function's frame, which `machine.compiled` reads.
-!llvm.dbg.cu = !{!7}
-!7 = distinct !DICompileUnit(language: DW_LANG_Python, file: !8, emissionKind: LineTablesOnly)
-!8 = !DIFile(filename: "fixtrig", directory: "")
-!llvm.module.flags = !{!9}
-!9 = !{i32 2, !"Debug Info Version", i32 3}
-"""
+START_SYMBOL = "start"  # of the function at the start of the block of code
+# These stand in the text for two settings that are known only once all of the code is written.
+_FUN_TABLE_PLACEHOLDER = "$fun_table"
+_STATE_WORDS_PLACEHOLDER = "$state_words"
 
-
-def returned(types: list[Type]) -> str:
-    """The LLVM type that carries some results."""
-    names = [TYPES[type] for type in types]
-    return f"{{{', '.join(names)}}}" if names[1:] else names[0] if names else "void"
+LowLevel = ops.Function | Callable[..., Any]  # a low-level function, as IR or as Python
 
 
 class Unit:
-    """Gathers what the functions ask for, as they are written."""
+    """Gathers a module's functions, and what they ask for as they are written.
 
-    def __init__(self, target: Target, prefix: str = "") -> None:
-        self.target, self.prefix = target, prefix
-        self.state = ["0"] * layout.FIXED_WORDS  # the source of each item
-        self.state[layout.SAFEPOINTS // layout.WORD] = start.SHARED_WORDS
-        self.names: list[str] = []  # each must be interned
+    `prefix` starts each global that the build adds. `features` are the settings for the optional
+    fast paths that this module gets.
+    """
+
+    def __init__(
+        self, target: Target, prefix: str = "", features: frozenset[Setting] = frozenset()
+    ) -> None:
+        self.target = target
+        self.state = ["0"] * convention.FIXED_WORDS  # the Python source of each word
+        self.state[convention.SAFEPOINTS // WORD] = convention.SAFEPOINT_MEMORY
+        self.names: list[str] = []  # the strings that mpy-cross must intern
         self.failures: list[Failure] = []
-        self.features: dict[str, bool] = {}  # the fast paths that are worth their bytes here
-        self.definitions: list[str] = []
-        self.waiting: list[ops.Function] = []  # the kernels that are called, and not yet written
-        self.attributes = {lowered(function).name: text for function, text in ATTRIBUTES.items()}
-        self._places: dict[Hashable, int] = {}
+        # LLVM's attributes for each function of the runtime that is never inlined, by its symbol.
+        self.out_of_line = {lowered(function).name: text for function, text in ATTRIBUTES.items()}
+        self._prefix = prefix
+        self._features = features
+        self._definitions: list[str] = []
+        self._unwritten: list[ops.Function] = []
+        self._offsets: dict[Hashable, int] = {}
         self._symbols: set[str] = set()
 
-    def place(self, key: Hashable, *sources: str) -> int:
-        """The offset in the state of some words, which start as these expressions."""
-        if key not in self._places:
-            self._places[key] = layout.WORD * len(self.state)
+    # The state
+
+    def reserve(self, key: Hashable, *sources: str) -> int:
+        """The offset of `key`'s words in the state, which start as these Python expressions."""
+        if key not in self._offsets:
+            self._offsets[key] = WORD * len(self.state)
             self.state += sources
-        return self._places[key]
+        return self._offsets[key]
+
+    def offset_of(self, key: Hashable) -> int | None:
+        """The offset of `key`'s words in the state, or None if no code has reserved them."""
+        return self._offsets.get(key)
 
     def constant(self, source: str) -> int:
         """The offset in the state of what an expression gives. A first `$` is the prefix."""
         if source.startswith("$"):
-            source = self.prefix + source.removeprefix("$")
-        return self.place(source, source)
-
-    def place_of(self, key: Hashable) -> int | None:
-        """The same, if any code has asked for them."""
-        return self._places.get(key)
+            source = self._prefix + source.removeprefix("$")
+        return self.reserve(source, source)
 
     def intern(self, name: str) -> str:
-        """The source of a string that a board can compare by its address."""
-        self.names += [name] * (name not in self.names)
+        """Have a string interned, so that a board can compare it by address. Return its source."""
+        if name not in self.names:
+            self.names.append(name)
         return repr(name)
 
-    def name(self, name: str, use: Hashable) -> int:
-        """The offset of a name, with a cache for one use of it."""
-        return self.place((name, use), self.intern(name), "0")
+    def inline_cache(self, name: str, group: Hashable) -> int:
+        """The offset in the state of the inline cache that one group of a name's uses shares."""
+        return self.reserve((name, group), self.intern(name), "0")
 
-    def failure(self, failure: Failure) -> int:
+    def failure_number(self, failure: Failure) -> int:
         """The number by which the preamble's `error` knows a failure."""
-        self.failures += [failure] * (failure not in self.failures)
+        if failure not in self.failures:
+            self.failures.append(failure)
         return self.failures.index(failure)
 
-    def setting(self, name: str) -> str:
-        """What the primitive of that name gives."""
-        if name == "recent":
-            return str(self.place(boxes, *["0"] * boxes.RECENT_WORDS))
-        if name == "entry":
-            return f"ptrtoint (ptr @{ENTRY} to i32)"
-        if name in self.features:
-            return str(int(self.features[name]))
-        if name == "setattr":
-            return str(self.name("__setattr__", ""))
-        return f"${name}" if name in LATE_SETTINGS else str(int(getattr(self.target, name)))
+    def setting(self, setting: Setting) -> str:
+        """The operand that a setting has in this module."""
+        match setting:
+            case Setting.DIVIDES:
+                return str(int(self.target.divides))
+            case Setting.MULTIPLIES_WIDE:
+                return str(int(self.target.multiplies_wide))
+            case (
+                Setting.READS_GLOBALS
+                | Setting.READS_SHARED_ATTRIBUTES
+                | Setting.CALLS_SHARED_FUNCTIONS
+                | Setting.MAY_MEET_ACCESSORS
+            ):
+                return str(int(setting in self._features))
+            case Setting.LONG_INT_CACHE:
+                return str(self.reserve(setting, *["0"] * boxes.LONG_INT_CACHE_WORDS))
+            case Setting.SETATTR_CACHE:
+                return str(self.inline_cache("__setattr__", ""))
+            case Setting.START_ADDRESS:
+                return f"ptrtoint (ptr @{START_SYMBOL} to i32)"
+            case Setting.FUN_TABLE_INDEX:
+                return _FUN_TABLE_PLACEHOLDER
+            case Setting.STATE_WORDS:
+                return _STATE_WORDS_PLACEHOLDER
 
-    def declare(self, symbol: str, text: str) -> str:
-        """A symbol, with its text added the first time."""
+    # The code
+
+    def add_definition(self, text: str) -> None:
+        """Add a function's text to the module."""
+        self._definitions.append(text)
+
+    def declare(self, symbol: str, text: str) -> None:
+        """Add the text that declares a symbol, unless the module has it."""
         if symbol not in self._symbols:
             self._symbols.add(symbol)
-            self.definitions.append(text)
-        return symbol
+            self._definitions.append(text)
 
     def table(self, table: Table) -> str:
-        """The address of a table."""
+        """Add a constant table, unless the module has it, and return its address."""
+        symbol = f"@{table.name}"
         data = "".join(f"\\{byte:02X}" for byte in table.data)
         constant = f'private constant [{len(table.data)} x i8] c"{data}", align 4'
-        symbol = self.declare(f"@{table.name}", f"@{table.name} = {constant}")
+        self.declare(symbol, f"{symbol} = {constant}")
         return f"ptrtoint (ptr {symbol} to i32)"
 
-    def kernel(self, kernel: ops.Function | Callable[..., Any]) -> ops.Function:
-        """A kernel or a function of the runtime, which will be written if it has not been."""
-        function = kernel if isinstance(kernel, ops.Function) else lowered(kernel)
+    def require(self, low_level: LowLevel) -> ops.Function:
+        """Note that the module needs a low-level function, and return its IR."""
+        function = low_level if isinstance(low_level, ops.Function) else lowered(low_level)
         if function.name not in self._symbols:
             self._symbols.add(function.name)
-            self.waiting.append(function)
+            self._unwritten.append(function)
         return function
 
-    def text(self, fun_table: int) -> str:
-        """The whole module, where the firmware's table is that one of the .mpy's constants."""
-        text = "\n\n".join(
-            [f'target triple = "{self.target.triple}"', *self.definitions, _EPILOGUE]
-        )
-        for name, value in zip(LATE_SETTINGS, (fun_table, len(self.state)), strict=True):
-            text = text.replace(f"${name}", str(value))
-        return text
+    def take_unwritten(self) -> Iterator[ops.Function]:
+        """Each required function that is still to be written, even one required meanwhile."""
+        while self._unwritten:
+            yield self._unwritten.pop()
+
+    def text(self, fun_table_index: int = 0) -> str:
+        """The whole module. `fun_table_index` says which of the .mpy's constants is that table."""
+        triple = f'target triple = "{self.target.triple}"'
+        text = "\n\n".join([triple, *self._definitions, METADATA])
+        text = text.replace(_FUN_TABLE_PLACEHOLDER, str(fun_table_index))
+        return text.replace(_STATE_WORDS_PLACEHOLDER, str(len(self.state)))

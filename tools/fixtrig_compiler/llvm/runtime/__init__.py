@@ -1,5 +1,8 @@
-"""What built code knows of MicroPython's objects. A module gets just the functions that it uses.
+"""The code that built functions call on the board. A module gets just the functions that it uses.
 
-It is written as kernels are, with the `primitives` as well, and is never called on the host. An
-object is a word. Each fast path tests all that it assumes, and else calls the firmware's own.
+These are low-level functions, in the dialect that `lowering/low_level.py` compiles, with the
+`primitives` as well. An object is a word. Each fast path has guards for all that it assumes, and
+if one fails it takes a slow path, which ends in the firmware's own function.
+
+`layout` describes MicroPython's objects, and `convention` describes ours.
 """

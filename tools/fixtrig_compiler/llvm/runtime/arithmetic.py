@@ -1,34 +1,39 @@
 """The products and quotients that a chip has no instruction for."""
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.llvm.runtime import layout as at
-from fixtrig_compiler.llvm.runtime.layout import firmware
+from fixtrig_compiler.llvm.runtime import layout
+from fixtrig_compiler.llvm.runtime.firmware import firmware
 from fixtrig_compiler.llvm.runtime.primitives import (
-    compute,
     divide,
     fail,
+    invoke_pure,
     long,
     rare,
     setting,
     shared,
     uint,
 )
+from fixtrig_compiler.llvm.runtime.settings import Setting
 
 _LOW_HALF = 0xFFFF
-_SHORT_BIAS = 0x8000
+_SHORT_BIAS = 0x8000  # it moves the signed 16-bit numbers to the unsigned ones
+_SIGN_BIT = -1 << 63  # of a long
 
 
 def _joined(high: int, low: int) -> long:
-    return long(high) << 32 | long(uint(low))
+    return (long(high) << 32) | long(uint(low))
 
 
 def _is_word(value: long) -> bool:
-    return int(value >> 32) == int(value) >> 31
+    return int(value >> 32) == (int(value) >> 31)
 
 
 def wide_product(a: int, b: int) -> long:
-    """Of two words. By halves, each sum is within ±2^31: the largest is 2^15 * 65535 + 65535."""
-    if setting("multiplies_wide"):
+    """The 64-bit product of two words.
+
+    It multiplies by halves. Each sum is within ±2^31: the largest is 2^15 * 65535 + 65535.
+    """
+    if setting(Setting.MULTIPLIES_WIDE):
         return long(a) * long(b)
     low = (a & _LOW_HALF) * (b & _LOW_HALF)
     middle = (a >> 16) * (b & _LOW_HALF) + int(uint(low) >> 16)
@@ -37,18 +42,19 @@ def wide_product(a: int, b: int) -> long:
 
 
 def short_product(a: int, b: int) -> long:
-    """`wide_product`, for a b that fits 16 bits, signed."""
-    return _joined(((a >> 16) * b + ((a & _LOW_HALF) * b >> 16)) >> 16, a * b)
+    """The 64-bit product of a word and a `b` that fits 16 bits, signed."""
+    return _joined(((a >> 16) * b + (((a & _LOW_HALF) * b) >> 16)) >> 16, a * b)
 
 
 @shared
 def shared_product(a: int, b: int) -> long:
-    """`wide_product`, where its code would be too much to repeat."""
+    """The 64-bit product of two words, as a call, where inlining would take too many bytes."""
     return wide_product(a, b)
 
 
 @shared
-def _checked_word_product(a: int, b: int) -> int:
+def checked_word_product_slow_path(a: int, b: int) -> int:
+    """The product of any two words; OverflowError if it does not fit a word."""
     product = wide_product(a, b)
     if not _is_word(product):
         fail(errors.PAST_32_BITS)
@@ -56,9 +62,9 @@ def _checked_word_product(a: int, b: int) -> int:
 
 
 def checked_word_product(a: int, b: int) -> int:
-    """One that must fit 32 bits."""
-    if (a + _SHORT_BIAS | b + _SHORT_BIAS) >> 16:
-        return _checked_word_product(a, b)
+    """The product of two words, checked for overflow, with a fast path for 16-bit factors."""
+    if ((a + _SHORT_BIAS) | (b + _SHORT_BIAS)) >> 16:  # one of them does not fit 16 bits
+        return checked_word_product_slow_path(a, b)
     return a * b
 
 
@@ -79,7 +85,7 @@ def _checked_long_product(a: long, b: long) -> long:
 
 @shared
 def checked_product(a: long, b: long) -> long:
-    """One that must fit 64 bits."""
+    """The product of two longs; OverflowError if it does not fit 64 bits."""
     if _is_word(a) and _is_word(b):
         return shared_product(int(a), int(b))
     return _checked_long_product(a, b)
@@ -98,20 +104,31 @@ def shifted_right(a: long, count: int) -> long:
 
 
 def quotient(a: int, b: int) -> int:
-    """Of words that do not differ in sign. An RP2040's firmware has a hardware divider."""
-    return divide(a, b) if setting("divides") else compute(firmware(at.FLOOR_DIVIDE), a, b)
+    """a // b, for words that do not differ in sign.
+
+    A chip with no instruction calls the firmware, which on an RP2040 has a hardware divider.
+    """
+    return (
+        divide(a, b)
+        if setting(Setting.DIVIDES)
+        else invoke_pure(firmware(layout.FLOOR_DIVIDE), a, b)
+    )
 
 
 def floor_by_positive(a: int, b: int) -> int:
     """a // b, for a b above 0. For a negative a, that is ~(~a // b)."""
-    return quotient(a ^ a >> 31, b) ^ a >> 31
+    return quotient(a ^ (a >> 31), b) ^ (a >> 31)
 
 
 @rare
 def _floor_by_negative(a: int, b: int) -> int:
     if b == -1:
-        return 0 - a
-    return ~quotient(1 - a, b) if a > 1 else -1 if a == 1 else quotient(a, b) if a else 0
+        return -a
+    if a > 1:
+        return ~quotient(1 - a, b)
+    if a == 1:
+        return -1
+    return quotient(a, b) if a else 0
 
 
 def floor(a: int, b: int) -> int:
@@ -120,8 +137,8 @@ def floor(a: int, b: int) -> int:
 
 
 def remainder(a: int, b: int) -> int:
-    """a % b, for any b but 0. Most often it wraps a value round that has not yet got there."""
-    return a if 0 <= a and a < b else a - floor(a, b) * b
+    """a % b, for any b but 0. The fast path is for an `a` that is already from 0 to under b."""
+    return a if (0 <= a and a < b) else (a - floor(a, b) * b)
 
 
 def _by_a_word(high: int, low: int, divisor: int) -> long:
@@ -160,10 +177,10 @@ def _by_a_long(bits: long, divisor: long) -> long:
 @shared
 def _long_division(a: long, b: long) -> long:
     """a // b. Where the signs differ, that is ~((|a| - 1) // |b|)."""
-    is_negative = a != 0 and a ^ b < 0
-    bits = (0 - a if a < 0 else a) - long(is_negative)
-    divisor = 0 - b if b < 0 else b
-    if bits >= 0 and not divisor >> 31:
+    is_negative = a != 0 and (a ^ b) < 0
+    bits = (-a if a < 0 else a) - long(is_negative)
+    divisor = -b if b < 0 else b
+    if bits >= 0 and not (divisor >> 31):
         bits = _by_a_word(int(bits >> 32), int(bits), int(divisor))
     else:
         bits = _by_a_long(bits, divisor)
@@ -178,7 +195,8 @@ def long_floor(a: long, b: long) -> long:
     return _long_division(a, b)
 
 
-# LLVM calls these by name where it needs them. They have no state.
+# LLVM calls these by name where it needs them. They may not use the state. A shift by 32 is not
+# defined for a word, so the shifts move the bits that cross between words in two steps.
 
 
 def multiply(a: long, b: long) -> long:
@@ -189,36 +207,36 @@ def multiply(a: long, b: long) -> long:
 
 
 def shift_left(a: long, count: int) -> long:
-    """For a count from 0 to 63."""
+    """a << count, for a count from 0 to 63."""
     if count & 32:
         return _joined(int(a) << (count & 31), 0)
-    return _joined(int(a >> 32) << count | int(uint(a) >> 1 >> (31 - count)), int(a) << count)
+    return _joined((int(a >> 32) << count) | int((uint(a) >> 1) >> (31 - count)), int(a) << count)
 
 
 def shift_right(a: long, count: int) -> long:
-    """For a count from 0 to 63, keeping the sign."""
+    """a >> count, for a count from 0 to 63, keeping the sign."""
     high = int(a >> 32)
     if count & 32:
         return long(high >> (count & 31))
-    return _joined(high >> count, int(uint(a) >> count) | high << 1 << (31 - count))
+    return _joined(high >> count, int(uint(a) >> count) | ((high << 1) << (31 - count)))
 
 
 def shift_right_unsigned(a: long, count: int) -> long:
-    """For a count from 0 to 63, bringing in zeros."""
+    """a >> count, for a count from 0 to 63, bringing in zeros."""
     high = uint(a >> 32)
     if count & 32:
         return long(high >> (count & 31))
-    return _joined(high >> count, int(uint(a) >> count) | high << 1 << (31 - count))
+    return _joined(high >> count, int(uint(a) >> count) | ((high << 1) << (31 - count)))
 
 
 def unsigned_long_quotient(a: long, b: long) -> long:
-    """With both taken as unsigned. LLVM divides like this to count a loop's rounds."""
+    """a // b, with both taken as unsigned. LLVM divides like this to count a loop's rounds."""
     rest = long(0)
     count = 64
     while count:
         rest = rest + rest + long(a < 0)
         a += a
-        if rest ^ -1 << 63 >= b ^ -1 << 63:  # as unsigned
+        if (rest ^ _SIGN_BIT) >= (b ^ _SIGN_BIT):  # this compares them as unsigned
             rest -= b
             a += 1
         count -= 1
@@ -226,12 +244,12 @@ def unsigned_long_quotient(a: long, b: long) -> long:
 
 
 def unsigned_long_remainder(a: long, b: long) -> long:
-    """What that leaves."""
+    """a % b, with both taken as unsigned."""
     return a - multiply(unsigned_long_quotient(a, b), b)
 
 
 def unsigned_quotient(a: uint, b: uint) -> int:
-    """The same, of words."""
+    """a // b, for unsigned words."""
     rest = long(0)
     count = 32
     while count:
@@ -245,5 +263,5 @@ def unsigned_quotient(a: uint, b: uint) -> int:
 
 
 def unsigned_remainder(a: uint, b: uint) -> int:
-    """What that leaves."""
+    """a % b, for unsigned words."""
     return int(a) - unsigned_quotient(a, b) * int(b)

@@ -1,42 +1,53 @@
 """Annotated buffers, which are checked once and then indexed directly."""
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.llvm.runtime import layout as at
+from fixtrig_compiler.llvm.runtime import layout
 from fixtrig_compiler.llvm.runtime.layout import type_of
 from fixtrig_compiler.llvm.runtime.primitives import constant, fail, load, shared, uint
 
 
 @shared
-def check_buffer(owner: int, wanted: int, is_writable: bool) -> int:
-    """How many bytes into its memory a buffer starts, if it has the type code that is wanted."""
-    kind = type_of(owner)
-    if kind == constant("bytes") and wanted == at.UINT8 and not is_writable:
+def check_buffer(owner: int, wanted_code: int, is_writable: bool) -> int:
+    """Check a buffer's type, and return how many bytes into its memory it starts.
+
+    It raises TypeError unless `owner` has items of the wanted type code, and can be written if
+    `is_writable`.
+    """
+    type_ = type_of(owner)
+    if type_ == constant("bytes") and wanted_code == layout.UINT8 and not is_writable:
         return 0
     start = 0
-    if kind == constant("memoryview") and load(8, owner + at.TYPE_CODE) & at.WRITABLE:
-        start = int(uint(load(32, owner + at.TYPE_CODE)) >> 8)
-    elif kind != constant("bytearray") and kind != constant(at.ARRAY):
+    if type_ == constant("memoryview") and (load(8, owner + layout.TYPE_CODE) & layout.WRITABLE):
+        start = int(uint(load(32, owner + layout.TYPE_CODE)) >> layout.VIEW_START_SHIFT)
+    elif type_ != constant("bytearray") and type_ != constant(layout.ARRAY):
         fail(errors.WRONG_BUFFER)
-    code = load(8, owner + at.TYPE_CODE) & ~at.WRITABLE
-    if code == at.BYTEARRAY_CODE:
-        code = at.UINT8
-    elif code == at.LONG or code == at.ULONG:
-        code += at.INT32 - at.LONG
-    if code != wanted:
+    code = load(8, owner + layout.TYPE_CODE) & ~layout.WRITABLE
+    if code == layout.BYTEARRAY_CODE:
+        code = layout.UINT8
+    elif code == layout.LONG or code == layout.ULONG:
+        code += layout.INT32 - layout.LONG  # a long is a word, so `l` and `L` count as `i` and `I`
+    if code != wanted_code:
         fail(errors.WRONG_BUFFER)
-    code |= at.LOWER_CASE
-    return start << (0 if code == at.INT8 else 1 if code == at.INT16 else 2)
+    code |= layout.LOWER_CASE
+    if code == layout.INT8:
+        item_shift = 0
+    elif code == layout.INT16:
+        item_shift = 1
+    else:
+        item_shift = 2
+    return start << item_shift
 
 
 def fetch(owner: int, start: int) -> tuple[int, int]:
-    """A buffer's address and its length, now."""
-    return load(32, owner + at.ITEMS) + start, load(32, owner + at.LENGTH)
+    """The address and the length that a buffer has now. `start` is from `check_buffer`."""
+    return load(32, owner + layout.ITEMS) + start, load(32, owner + layout.LENGTH)
 
 
 def checked_index(index: int, length: int, may_be_negative: bool, has_wrapped: bool) -> int:
-    """An index from the start; IndexError if there is no such item.
+    """Check an index against a length, and return it as counted from the start.
 
-    A sum that `has_wrapped` is negative, so that need not be tested on the usual path.
+    An index that `has_wrapped` is a sum that overflowed. It is negative, so the fast path need not
+    test for that.
     """
     if uint(index) >= uint(length):
         if has_wrapped:

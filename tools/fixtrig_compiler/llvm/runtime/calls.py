@@ -1,8 +1,9 @@
-"""Calling, being called, and raising."""
+"""Calling, being called, and raising. `convention.py` explains the calling convention."""
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.llvm.runtime import layout as at
-from fixtrig_compiler.llvm.runtime.layout import WORD, firmware, slot, slowly, type_of
+from fixtrig_compiler.llvm.runtime import convention, layout
+from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware
+from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, slot, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
     fail,
@@ -15,66 +16,67 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     store,
 )
 
-# Our function objects have these words, beside MicroPython's CONTEXT and CODE. Then comes a pair
-# for each parameter: its name and its default.
-OWN_CODE = 8  # the address at which to call its code, which a chip may not run where it was loaded
-FRAME_BYTES = 16  # as a small int, if `stack.enter_large_frame` must first check for so many
-KEPT_AT = 20  # as a small int, where the state keeps this function, or 0
-NAME, PARAMETERS = 24, 28
-_KEYWORD_SHIFT = 8
-_FLAGS = at.IS_LEAF | at.TAKES_ROOM
-_ALL_MARKS = at.OURS | _FLAGS
+POSITIONAL_SHIFT = 8  # of the second count that `bind` takes in one word
+_COUNT_MASK = (1 << POSITIONAL_SHIFT) - 1
+_MARK_WITH_ALL_FLAGS = convention.OURS | convention.ALL_FLAGS
 
 
 @shared
 def call(function: int, count: int, arguments: int) -> int:
-    """Call any object, through its type's own slot, which checks the stack.
+    """Call any object with the `count` objects at the address `arguments`.
 
-    That check is skipped for one of our leaves, from any module. Its frame is small, and it goes
-    deeper only through the firmware, which checks.
+    The call goes through the slot of the object's type, which checks the stack. One of our leaves,
+    from any module, is called directly.
     """
-    kind = type_of(function)
-    if kind:
-        mark = load(32, kind + at.MARK) - kind
-        if (mark | at.TAKES_ROOM) == _ALL_MARKS:  # it is ours, and a leaf
-            return invoke(load(32, function + OWN_CODE), function, count, 0, arguments)
-        if (mark | _FLAGS) == _ALL_MARKS:  # it is ours
-            return invoke(load(32, kind + at.SLOTS + WORD), function, count, 0, arguments)
-        if slot(kind, at.CALL_SLOT):
-            return slowly(invoke(slot(kind, at.CALL_SLOT), function, count, 0, arguments))
-    return invoke(firmware(at.CALL), function, count, arguments)  # it raises TypeError
+    type_ = type_of(function)
+    if type_:
+        mark = load(32, type_ + convention.MARK) - type_
+        if (mark | convention.RETURNS_ON_STACK) == _MARK_WITH_ALL_FLAGS:  # it is ours, and a leaf
+            return invoke(load(32, function + convention.OWN_CODE), function, count, 0, arguments)
+        if (mark | convention.ALL_FLAGS) == _MARK_WITH_ALL_FLAGS:  # it is ours
+            return invoke(load(32, type_ + convention.TYPE_CALL), function, count, 0, arguments)
+        if slot(type_, layout.CALL_SLOT):
+            return drain_fuel(invoke(slot(type_, layout.CALL_SLOT), function, count, 0, arguments))
+    return invoke(firmware(layout.CALL), function, count, arguments)  # it raises TypeError
 
 
 @shared
 def call_to_unpack(function: int, count: int, arguments: int, length: int) -> int:
-    """`call`, for a result that is only unpacked, into `length` items.
+    """Call an object whose result is only unpacked, into `length` items.
 
-    There is room for such a tuple just before the arguments. One of our functions that takes room
-    is told so by a count of keywords of -length, and then need not use the heap.
+    The caller has left space for such a tuple just below the arguments. A function that
+    RETURNS_ON_STACK is told so by a count of keywords of -length.
     """
-    kind = type_of(function)
-    if kind and (load(32, kind + at.MARK) - kind | at.IS_LEAF) == _ALL_MARKS:
-        return invoke(load(32, kind + at.SLOTS + WORD), function, count, 0 - length, arguments)
+    type_ = type_of(function)
+    if (
+        type_
+        and ((load(32, type_ + convention.MARK) - type_) | convention.IS_LEAF)
+        == _MARK_WITH_ALL_FLAGS
+    ):
+        return invoke(load(32, type_ + convention.TYPE_CALL), function, count, -length, arguments)
     return call(function, count, arguments)
 
 
-def true_keywords(keywords: int) -> int:
-    """How many keywords a function that takes room was given."""
-    return keywords & ~(keywords >> 31)
+def keyword_count(keywords: int) -> int:
+    """The real number of keywords, in a function that `call_to_unpack` may pass a negative one."""
+    return keywords & ~(keywords >> 31)  # max(keywords, 0), with no branch
 
 
-def call_slowly(function: int, count: int, arguments: int) -> int:
-    """The firmware's own `call`."""
-    return slowly(invoke(firmware(at.CALL), function, count, arguments))
+def call_slow_path(function: int, count: int, arguments: int) -> int:
+    """Have the firmware call an object with the `count` objects at the address `arguments`."""
+    return drain_fuel(invoke(firmware(layout.CALL), function, count, arguments))
 
 
 def call_with_keywords(function: int, count: int, arguments: int, keywords: int) -> int:
-    """`call`, where so many pairs of a name and a value follow the other arguments."""
-    return call_slowly(function, count | keywords << _KEYWORD_SHIFT, arguments)
+    """Call an object. After `count` arguments come `keywords` pairs of a name and a value."""
+    return call_slow_path(function, count | (keywords << layout.KEYWORDS_SHIFT), arguments)
 
 
 def with_self(count: int, arguments: int) -> tuple[int, int]:
-    """The count and the address of a method's arguments, which start with its self, or NULL."""
+    """The count and the address of a method's arguments, with its self if it has one.
+
+    The first word at `arguments` is the self, or NULL. `count` does not include it.
+    """
     if load(32, arguments):
         return count + 1, arguments
     return count, arguments + WORD
@@ -86,58 +88,75 @@ def call_with_two(function: int, first: int, second: int, count: int) -> int:
     arguments = scratch(2)
     store(32, arguments, first)
     store(32, arguments + WORD, second)
-    return call_slowly(function, count, arguments)
+    return call_slow_path(function, count, arguments)
 
 
 @shared
 def own_class(function: int, parameters: int) -> int:
-    """A method is made before its class, so until it first runs it keeps a lambda for that."""
-    kept = function + PARAMETERS + 2 * WORD * parameters + WORD
-    value = load(32, kept)
+    """The class in which a method was defined. `parameters` is how many the method has.
+
+    A method is made before its class, so until it first runs it keeps a lambda that gives the
+    class.
+    """
+    default = (
+        function
+        + convention.PARAMETERS
+        + convention.PARAMETER_BYTES * parameters
+        + convention.PARAMETER_DEFAULT
+    )
+    value = load(32, default)
     if load(32, value) != constant("type"):
-        value = call_with_two(value, 0, 0, 0)
-        store(32, kept, value)
+        value = call_with_two(value, NULL, NULL, 0)
+        store(32, default, value)
     return value
 
 
 def throw(exception: int) -> None:
     """Raise an object. The firmware would ignore None, and refuses any other that is not one."""
-    invoke(firmware(at.RAISE), at.SMALL_TAG if exception == constant("None") else exception)
+    invoke(
+        firmware(layout.RAISE), layout.SMALL_ZERO if exception == constant("None") else exception
+    )
 
 
 @rare
 def throw_failure(failure: int, line: int) -> None:
-    """Raise one of our own errors."""
-    error = call_with_two(constant("$error"), 2 * failure + 1, 2 * line + 1, 2)
-    invoke(firmware(at.RAISE), error)
+    """Raise the error that the preamble's `error` makes for a failure's number and a line."""
+    error = call_with_two(constant("$error"), 2 * failure + SMALL_TAG, 2 * line + SMALL_TAG, 2)
+    invoke(firmware(layout.RAISE), error)
 
 
 @rare
-def bind(function: int, count: int, keywords: int, given: int, bound: int, sizes: int) -> None:
-    """Put the arguments in the order of the parameters, with any defaults, at `bound`.
+def bind(
+    function: int, count: int, keywords: int, arguments: int, ordered: int, counts: int
+) -> None:
+    """Copy a call's arguments to `ordered`, in the order of the parameters, with any defaults.
 
-    `sizes` is the number of parameters, plus 256 times the number that can go by position.
+    The first four parameters are those of the calling convention. `counts` is the number of the
+    function's parameters, plus the number that can go by position shifted left by
+    POSITIONAL_SHIFT.
     """
-    if count > sizes >> 8:
+    if count > (counts >> POSITIONAL_SHIFT):
         fail(errors.WRONG_ARGUMENTS)
-    unused = keywords
-    number = 0
-    while number < sizes & 0xFF:
-        parameter = function + PARAMETERS + 2 * WORD * number
-        value = load(32, parameter + WORD)
-        if number < count:
-            value = load(32, given + WORD * number)
+    unused_keywords = keywords
+    index = 0
+    while index < (counts & _COUNT_MASK):
+        parameter = function + convention.PARAMETERS + convention.PARAMETER_BYTES * index
+        value = load(32, parameter + convention.PARAMETER_DEFAULT)
+        if index < count:
+            value = load(32, arguments + WORD * index)
         else:
-            pair = given + WORD * (count + 2 * keywords)
-            while pair != given + WORD * count:
+            pair = arguments + WORD * (count + 2 * keywords)
+            while pair != arguments + WORD * count:
                 pair -= 2 * WORD
                 if load(32, pair) == load(32, parameter):
                     value = load(32, pair + WORD)
-                    unused -= 1  # only once, so that a keyword which is given twice is left over
+                    unused_keywords -= (
+                        1  # only once, so that a keyword which is passed twice is left over
+                    )
                     break
-            if value == load(32, state() + at.DEFINE):
+            if value == load(32, state() + convention.DEFINE):  # it has no default
                 fail(errors.WRONG_ARGUMENTS)
-        store(32, bound + WORD * number, value)
-        number += 1
-    if unused:
+        store(32, ordered + WORD * index, value)
+        index += 1
+    if unused_keywords:
         fail(errors.WRONG_ARGUMENTS)

@@ -1,98 +1,133 @@
-"""Where things are in MicroPython's objects on a 32-bit board, from 1.23 on. Offsets are in bytes.
+"""MicroPython's own objects and tables on a 32-bit board, from 1.23 on. Offsets are in bytes.
 
-`start.is_understood` checks these at import. The first word of every object is its type.
+`start.is_understood` checks the offsets at import. The first word of every object is its type.
+`convention.py` describes the objects that are ours.
 """
 
-from fixtrig_compiler.llvm.runtime.primitives import invoke, load, load_pointer, state, store_item
+from fixtrig_compiler.llvm.runtime.primitives import load, load_pointer
+from fixtrig_compiler.operators import PythonOperator
 
 WORD = 4
-NULL, SENTINEL = 0, 4  # no object; and what asks `SUBSCRIPT` for a load
+
+# What a word may be
+NULL = 0  # no object
+SENTINEL = 4  # no object either; it asks SUBSCRIPT for a load
 SMALL_TAG = 1  # a small int is its value * 2 + 1
+SMALL_ZERO = 1  # the object for 0
+NAME_TAG = 2  # the low two bits of an interned string
 NOT_A_POINTER = 3  # the bits that are clear in the address of an object
 
-LENGTH, ITEMS = 8, 12  # of a list, bytes, a bytearray, an array or a memoryview
-TUPLE_LENGTH, TUPLE_ITEMS = 4, 8
-TYPE_CODE = 4  # of an array or the like; the other 24 bits are a memoryview's first item
+# A list, bytes, a bytearray, an array or a memoryview
+LENGTH = 8
+ITEMS = 12  # the address of the items
+TYPE_CODE = 4  # a byte, in all but a list
+VIEW_START_SHIFT = 8  # the rest of that word is the index of a memoryview's first item
 INT8, UINT8, INT16, UINT16, INT32, UINT32, LONG, ULONG = b"bBhHiIlL"
-LOWER_CASE = 0x20  # with it, a type code is the signed one
-ARRAY = "__import__('array').array"  # their type, as a `constant`
-BYTEARRAY_CODE, WRITABLE = 1, 0x80  # the latter is in a memoryview's type code
+INT64 = ord("q")
+BYTEARRAY_CODE = 1
+LOWER_CASE = 0x20  # with this bit, a type code is the signed one
+WRITABLE = 0x80  # a bit of a memoryview's type code
+ARRAY = "__import__('array').array"  # the source of the type of arrays, for `constant`
 
-MAP = 4  # in a dict or an instance
-ALL_NAMES, USED_SHIFT = 1, 3  # in a map's first word: all keys are interned; and their number
-MAP_SIZE, MAP_TABLE = 4, 8
-ENTRY_BYTES, ENTRY_VALUE = 8, 4  # a table's entry is a key and a value
+# A tuple
+TUPLE_LENGTH = 4
+TUPLE_ITEMS = 8  # the items themselves
 
-FLAGS = 4  # of a type
-HAS_ACCESSORS, BINDS_SELF, BUILTIN_FUNCTION, IS_CLASS = 0x2, 0x20, 0x40, 0x200
-CALL_SLOT, ATTR_SLOT, PARENT_SLOT, DICT_SLOT = 10, 13, 18, 19  # each byte is a slot's number, or 0
+# A map, which is a hash table
+MAP = 4  # where a dict or an instance has its map
+ALL_NAMES = 1  # a bit of a map's first word: all of its keys are interned
+USED_SHIFT = 3  # from this bit up, that word is the number of keys
+MAP_SIZE = 4  # the number of entries, used or not
+MAP_TABLE = 8  # the address of the entries
+ENTRY_SHIFT = 3
+ENTRY_BYTES = 1 << ENTRY_SHIFT  # an entry is a key and a value
+ENTRY_VALUE = 4
+
+# A type
+FLAGS = 4  # 16 bits, of which we use these four
+HAS_ACCESSORS = 0x2  # a property, a descriptor or __setattr__
+BINDS_SELF = 0x20
+BUILTIN_FUNCTION = 0x40
+IS_CLASS = 0x200  # it was defined in Python
+SLOT_NUMBERS = 8  # three words, in which each byte is a slot's number, or 0 for no such slot
+CALL_SLOT = 10
+ATTR_SLOT = 13
+PARENT_SLOT = 18
+DICT_SLOT = 19
 SLOTS = 16  # where slot number 0 would be
 
-MARK = 28  # past the slots of one of our functions' types: its own address, plus these flags
-IS_LEAF, TAKES_ROOM = 1, 2  # `calls` explains them
-OURS = 8  # which changes with the calling convention. No other type points into itself there.
+# A function
+CONTEXT = 4
+CODE = 12
 
-CONTEXT, CODE = 4, 12  # of a function
-GLOBALS, CONSTANTS = 4, 12  # of a context, which is a module
+# A context, which is also a module
+GLOBALS = 4
+CONSTANTS = 12
 
-# The first words of our own state. A name takes two more: itself, and where it was last found.
-FIRMWARE, OUR_GLOBALS, NO_MEMBERS = 0, 4, 8  # the last is 0, as the size of a map
-FILLER = 12  # `items.new_tuple` explains it
-SAFEPOINTS = 16  # the address of the two words below, which all built modules share
-DEFINE = 20  # the function that each `def` calls, which also stands for "no default"
-GET_GLOBAL = 24  # a function that looks up a global for whichever bytecode calls it
-FIXED_WORDS = 7
-LAST_FOUND = 4
-
-FUEL, LAST_SERVED = 0, 4
-
-# Places in mp_fun_table, which py/nativeglue.h declares.
-SWAP_GLOBALS, LOAD_GLOBAL, LOAD_ATTR, LOAD_METHOD = 5, 7, 9, 10
+# Indexes in mp_fun_table, which py/nativeglue.h declares
+SWAP_GLOBALS = 5
+LOAD_GLOBAL = 7
+LOAD_ATTR = 9
+LOAD_METHOD = 10
 LOAD_SUPER_METHOD = 11
-STORE_ATTR, SUBSCRIPT, IS_TRUE, BINARY_OP, NEW_TUPLE, NEW_LIST = 14, 15, 16, 18, 19, 20
+STORE_ATTR = 14
+SUBSCRIPT = 15
+IS_TRUE = 16
+BINARY_OP = 18
+NEW_TUPLE = 19
+NEW_LIST = 20
 LIST_APPEND = 24
-DICT_STORE, CALL, GET_ITERATOR, NEXT, RAISE, NEW_SLICE, UNPACK = 25, 27, 30, 31, 34, 38, 39
-FLOOR_DIVIDE, GET_ARRAY_ITEM, SET_ARRAY_ITEM = 46, 70, 71
+DICT_STORE = 25
+CALL = 27
+GET_ITERATOR = 30
+NEXT = 31
+RAISE = 34
+NEW_SLICE = 38
+UNPACK = 39
+FLOOR_DIVIDE = 46
+GET_ARRAY_ITEM = 70
+SET_ARRAY_ITEM = 71
+KEYWORDS_SHIFT = 8  # CALL takes the number of keywords above the number of other arguments
 
-# The numbers of the binary operators, which py/runtime0.h gives.
-_COMPARISONS = "< > == <= >= != in is match"
-_ARITHMETIC = "| ^ & << >> + - * @ // / % **"
-OPERATORS = [
-    *_COMPARISONS.split(),
-    *(f"{op}=" for op in _ARITHMETIC.split()),
-    *_ARITHMETIC.split(),
+# The binary operators, in the order of py/runtime0.h. The comparisons come first, then `is` and
+# the match of an exception, then the arithmetic in place, and then the plain arithmetic.
+_COMPARISONS = [PythonOperator(spelling) for spelling in ("<", ">", "==", "<=", ">=", "!=", "in")]
+_ARITHMETIC = [
+    PythonOperator(spelling)
+    for spelling in ("|", "^", "&", "<<", ">>", "+", "-", "*", "@", "//", "/", "%", "**")
 ]
-LESS, MORE, EQUAL, LESS_EQUAL, MORE_EQUAL, NOT_EQUAL = range(6)
-ADD = OPERATORS.index("+")
+_FIRST_IN_PLACE = 9
+_FIRST_PLAIN = _FIRST_IN_PLACE + len(_ARITHMETIC)
 
 
-def firmware(function: int) -> int:
-    """The address of one of the firmware's functions."""
-    return load(32, load(32, state() + FIRMWARE) + WORD * function)
+def operator_number(operator: PythonOperator, in_place: bool = False) -> int:
+    """The number by which BINARY_OP knows an operator. This function runs on the host."""
+    if operator in _COMPARISONS:
+        return _COMPARISONS.index(operator)
+    first = _FIRST_IN_PLACE if in_place else _FIRST_PLAIN
+    return first + _ARITHMETIC.index(operator)
 
 
-def slowly(result: int) -> int:
-    """Pass on the result of work that may have taken any time. The next safepoint will poll."""
-    store_item(32, load(32, state() + SAFEPOINTS) + FUEL, 0)
-    return result
+LESS = operator_number(PythonOperator.LESS)
+GREATER = operator_number(PythonOperator.GREATER)
+EQUAL = operator_number(PythonOperator.EQUAL)
+LESS_EQUAL = operator_number(PythonOperator.LESS_EQUAL)
+GREATER_EQUAL = operator_number(PythonOperator.GREATER_EQUAL)
+NOT_EQUAL = operator_number(PythonOperator.NOT_EQUAL)  # the last of these six
+ADD = operator_number(PythonOperator.ADD)
 
 
 def type_of(value: int) -> int:
-    """An object's type, or NULL if it is not in memory, as a small int or a name is not."""
+    """An object's type, or NULL for one that is not in memory, such as a small int or a name."""
     return NULL if value & NOT_A_POINTER else load_pointer(value)
 
 
-def slot(kind: int, which: int) -> int:
-    """What a type has in one of its slots, or NULL."""
-    number = load(8, kind + which)
-    return load_pointer(kind + SLOTS + WORD * number) if number else NULL
+def slot(type_: int, which: int) -> int:
+    """What a type has in a slot, or NULL. `which` is CALL_SLOT or the like."""
+    number = load(8, type_ + which)
+    return load_pointer(type_ + SLOTS + WORD * number) if number else NULL
 
 
 def qstr(name: int) -> int:
-    """A name's number. Its object ends in the bits 010, or 0110 with representation C."""
+    """The number of an interned string, whose object ends in 010, or 0110 in representation C."""
     return name >> (3 + ((name >> 2) & 1))
-
-
-def operate(operator: int, a: int, b: int) -> int:
-    """MicroPython's own binary operator."""
-    return slowly(invoke(firmware(BINARY_OP), operator, a, b))

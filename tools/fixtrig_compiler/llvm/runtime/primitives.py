@@ -1,25 +1,31 @@
-"""What the runtime cannot write for itself. `llvm.function` emits each of these in place."""
+"""The intrinsics: what the runtime cannot write for itself in the low-level dialect.
+
+They are only declared here. `llvm/primitives.py` writes the instructions for each use.
+"""
 
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-Detail = Any  # a first argument that is constant, and of any type
+Detail = Any  # marks a first parameter that is a constant of any type, known at build time
 long = int  # a cast to 64 bits
-uint = int
+uint = int  # a cast to an unsigned word
 
 ATTRIBUTES: dict[Callable[..., Any], str] = {}  # LLVM's, for the functions that are not inlined
 
 
 def shared(function: _Function) -> _Function:
-    """A module has one copy of this, made to be quick. An unmarked function is inlined."""
+    """Mark a function as one that is not inlined, and is optimised for speed.
+
+    A module has one copy of it. A function with no mark is inlined.
+    """
     ATTRIBUTES[function] = "noinline"
     return function
 
 
 def rare(function: _Function) -> _Function:
-    """A module has one copy of this, made to be small."""
+    """Mark a function as one that is seldom run, is not inlined, and is optimised for size."""
     ATTRIBUTES[function] = "noinline cold minsize optsize"
     return function
 
@@ -31,30 +37,30 @@ def _primitive(function: _Function) -> _Function:
 
 @_primitive
 def load(bits: Detail, address: int) -> int:
-    """So many bits of an object's own fields, unsigned."""
+    """Load so many bits of an object's own fields, as an unsigned number."""
     raise NotImplementedError
 
 
 @_primitive
 def load_pointer(address: int) -> int:
-    """A field that is never NULL or SENTINEL."""
+    """Load a field that is never NULL or SENTINEL, so that LLVM can drop tests for those."""
     raise NotImplementedError
 
 
 @_primitive
 def store(bits: Detail, address: int, value: int) -> None:
-    """Write to an object's own fields."""
+    """Store the low bits of a value in an object's own fields."""
 
 
 @_primitive
 def load_item(bits: Detail, address: int) -> int:
-    """What an object holds, which an interrupt may change, so it is read afresh each time."""
+    """Load so many bits of what an object holds, afresh, as an interrupt may change it."""
     raise NotImplementedError
 
 
 @_primitive
 def store_item(bits: Detail, address: int, value: int) -> None:
-    """Write what an object holds. That changes no object's own fields."""
+    """Store the low bits of a value in what an object holds. No object's fields change."""
 
 
 @_primitive
@@ -64,14 +70,14 @@ def invoke(function: int, *arguments: int) -> int:
 
 
 @_primitive
-def compute(function: int, *arguments: int) -> int:
-    """`invoke`, for a function that only gives a result."""
+def invoke_pure(function: int, *arguments: int) -> int:
+    """Call a C function that has no side effect by its address. LLVM may drop the call."""
     raise NotImplementedError
 
 
 @_primitive
 def scratch(words: Detail) -> int:
-    """The address of some room on the stack."""
+    """The address of so many words on the stack, which last until the function returns."""
     raise NotImplementedError
 
 
@@ -82,7 +88,7 @@ def state() -> int:
 
 
 @_primitive
-def place(source: Detail) -> int:
+def constant_offset(source: Detail) -> int:
     """The offset in the state of the object that a Python expression gives at import.
 
     A `$` at its start stands for the module's prefix.
@@ -92,25 +98,25 @@ def place(source: Detail) -> int:
 
 @_primitive
 def constant(source: Detail) -> int:
-    """That object."""
+    """The object that a Python expression gave at import. A first `$` is the prefix."""
     raise NotImplementedError
 
 
 @_primitive
 def setting(name: Detail) -> int:
-    """A number that depends on the chip or the module."""
+    """The value of a `settings.Setting`, which depends on the chip or the module."""
     raise NotImplementedError
 
 
 @_primitive
 def address_of(function: Detail) -> int:
-    """That of a function of the runtime, for C to call. It may not use `state`."""
+    """The address of a function of the runtime, for C to call. That may not use `state`."""
     raise NotImplementedError
 
 
 @_primitive
 def divide(a: int, b: int) -> int:
-    """The chip's own division, which truncates."""
+    """Divide with the chip's own instruction, which truncates."""
     raise NotImplementedError
 
 

@@ -4,9 +4,8 @@ The firmware checks the stack before a frame exists, and on an RP2040 leaves onl
 its limit. So a large frame is first walked in small steps, each of which the firmware checks.
 """
 
-from fixtrig_compiler.llvm.runtime import layout as at
-from fixtrig_compiler.llvm.runtime.calls import FRAME_BYTES, OWN_CODE
-from fixtrig_compiler.llvm.runtime.layout import WORD
+from fixtrig_compiler.llvm.runtime import convention
+from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, OWN_CODE
 from fixtrig_compiler.llvm.runtime.primitives import invoke, load, rare, scratch, store_item, uint
 
 # On a Cortex-M0, a bytecode function goes 192 bytes past the check, and 40 more to make a call.
@@ -20,19 +19,27 @@ _PROBING = -1  # in place of a count of arguments
 
 @rare
 def _probe(function: int, lowest: int) -> None:
-    """RuntimeError unless the stack reaches to within a step of an address."""
+    """Raise RuntimeError unless the stack reaches to within a step of the address `lowest`.
+
+    Each step calls `function` through the firmware, which checks the stack and comes back to
+    `enter_large_frame`.
+    """
     step = scratch(_STEP_WORDS)
     store_item(32, step, 0)
     if uint(step) > uint(lowest):
-        through_the_check = load(32, load(32, function) + at.SLOTS + WORD)
-        invoke(through_the_check, function, _PROBING, lowest, 0)
+        checked_call = load(32, load(32, function) + convention.TYPE_CALL)
+        invoke(checked_call, function, _PROBING, lowest, 0)
         store_item(32, step, 0)  # so that the frame lasts for the call
 
 
-def enter_large_frame(function: int, count: int, keywords: int, given: int) -> int:
-    """What the firmware calls in place of such a function's own code."""
+def enter_large_frame(function: int, count: int, keywords: int, arguments: int) -> int:
+    """Probe the stack, and then run a function's own code. This is the ENTRY of a large frame.
+
+    For a step of the probe, `count` is _PROBING and `keywords` is the lowest address that is
+    needed.
+    """
     if count == _PROBING:
         _probe(function, keywords)
         return 0
     _probe(function, scratch(1) - (load(32, function + FRAME_BYTES) >> 1) - _CALLEE_BYTES)
-    return invoke(load(32, function + OWN_CODE), function, count, keywords, given)
+    return invoke(load(32, function + OWN_CODE), function, count, keywords, arguments)

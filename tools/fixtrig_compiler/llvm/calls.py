@@ -1,0 +1,125 @@
+"""Calls of objects and of low-level functions, and the tuples that calls return.
+
+`runtime/convention.py` explains the calling convention.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.llvm.function import Argument, FunctionBuilder, Inlining
+from fixtrig_compiler.llvm.runtime import calls as runtime, items
+from fixtrig_compiler.llvm.runtime.layout import TUPLE_ITEMS, WORD
+
+# The parameters of a user's function, as the firmware passes them.
+FUNCTION, COUNT, KEYWORDS, ARGUMENTS = "%function", "%count", "%keywords", "%arguments"
+
+# A low-level function of up to this `_size` is inlined.
+_LARGEST_INLINED = 40
+_LARGEST_INLINED_IN_LOOPS = 320
+_SIZE_OF_AN_OPERATION = 2
+
+
+def returned_tuples(function: ops.Function) -> set[ops.Op]:
+    """The operations that make a tuple only to return it, so that it may go on the stack."""
+    return set(queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return))
+
+
+def spill_array(code: FunctionBuilder, values: Sequence[Argument], spare_words: int = 0) -> str:
+    """Store objects side by side on the stack, after some spare words. Return their address."""
+    operands = code.operands(values)
+    scratch = code.text.scratch(spare_words + max(1, len(values)))
+    address = code.text.let(f"add i32 {scratch}, {WORD * spare_words}")
+    for index, operand in enumerate(operands):
+        pointer = code.text.pointer(address, WORD * index)
+        code.text.emit(f"store i32 {operand}, ptr {pointer}, align {WORD}")
+    return address
+
+
+class Calls:
+    """Writes the calls of objects in `function`, and the tuples that it makes."""
+
+    def __init__(self, code: FunctionBuilder, function: ops.Function) -> None:
+        self._code = code
+        self._returned_tuples = returned_tuples(function)
+        self._unpacked_by = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
+
+    def _with_keyword_names(self, values: list[str], keywords: Sequence[str]) -> list[str]:
+        """The arguments as the firmware takes them, with its name before each keyword's value."""
+        positional_count = len(values) - len(keywords)
+        arguments = values[:positional_count]
+        for keyword, value in zip(keywords, values[positional_count:], strict=True):
+            arguments += [self._code.constant(self._code.unit.intern(keyword)), value]
+        return arguments
+
+    def _stack_tuple_length(self, op: ops.Call) -> int:
+        """The length of the tuple that a call may return on the stack, or 0 if it may not."""
+        if op in self._unpacked_by and not self._code.is_rare:
+            return len(self._unpacked_by[op].results)
+        return 0
+
+    def call(self, op: ops.Call) -> str:
+        """Call an object or a method, and return the result."""
+        code = self._code
+        function, *values = code.operands(op.args)
+        arguments = self._with_keyword_names(values, op.keywords)
+        tuple_length = self._stack_tuple_length(op)
+        tuple_words = TUPLE_ITEMS // WORD + tuple_length if tuple_length else 0
+        address = spill_array(code, arguments, spare_words=tuple_words)
+        positional_count = len(values) - len(op.keywords)
+        if isinstance(op, ops.CallMethod):  # the first value is its self, which may be NULL
+            count, address = code.call(runtime.with_self, positional_count - 1, address)
+        else:
+            count = str(positional_count)
+
+        if op.keywords:
+            keyword_count = len(op.keywords)
+            return code.result_of(
+                runtime.call_with_keywords, function, count, address, keyword_count
+            )
+        if tuple_length:
+            return code.result_of(runtime.call_to_unpack, function, count, address, tuple_length)
+        method = runtime.call_slow_path if code.is_rare else runtime.call
+        return code.result_of(method, function, count, address)
+
+    def make_tuple(self, op: ops.MakeTuple) -> str:
+        """Make a tuple: in the caller's frame if it is only returned, and the caller allows."""
+        count = len(op.args)
+        address = spill_array(self._code, op.args)
+        if op in self._returned_tuples and count > 0:
+            return self._code.result_of(items.returned_tuple, count, address, KEYWORDS, ARGUMENTS)
+        return self._code.result_of(items.new_tuple, count, address)
+
+
+def throw(code: FunctionBuilder, op: ops.Raise) -> None:
+    """Raise an object."""
+    code.call(runtime.throw, *op.args)
+    code.text.unreachable()
+
+
+@cache
+def _size(function: ops.Function) -> int:
+    """An estimate of a low-level function's code, with all that will be inlined into it."""
+    size = 0
+    for op in queries.walk(function.body):
+        if not isinstance(op, ops.Get | ops.Set):
+            size += _SIZE_OF_AN_OPERATION
+        if isinstance(op, ops.CallDirect) and not op.callee.library_path:
+            size += _size(op.callee)
+    return size
+
+
+def _inlining(code: FunctionBuilder, callee: ops.Function) -> Inlining:
+    """Whether to inline a call here. A low-level function inlines all but its fallbacks."""
+    is_fallback = code.is_rare and bool(callee.library_path)
+    if code.is_low_level and not is_fallback:
+        return Inlining.ALWAYS
+    if code.is_rare:
+        return Inlining.ALWAYS if _size(callee) <= _LARGEST_INLINED else Inlining.COLD
+    largest = _LARGEST_INLINED_IN_LOOPS if code.is_in_loop else _LARGEST_INLINED
+    return Inlining.ALWAYS if _size(callee) <= largest else Inlining.NEVER
+
+
+def call_direct(code: FunctionBuilder, op: ops.CallDirect) -> list[str]:
+    """Call a low-level function, and return its results."""
+    return code.call(op.callee, *op.args, inlining=_inlining(code, op.callee))

@@ -1,0 +1,25 @@
+"""The numbers that the runtime asks for with `primitives.setting`, which `Unit.setting` gives."""
+
+from enum import Enum, auto
+
+
+class Setting(Enum):
+    """A constant that depends on the chip or on the module. One that is a flag is 0 or 1."""
+
+    # What the chip has an instruction for.
+    DIVIDES = auto()
+    MULTIPLIES_WIDE = auto()  # two words into 64 bits
+
+    # Whether the module gets an optional part of the runtime, as `llvm/features.py` decides.
+    READS_GLOBALS = auto()
+    READS_SHARED_ATTRIBUTES = auto()  # those of a class or a module
+    CALLS_SHARED_FUNCTIONS = auto()  # as in `module.function()` or `Class.function()`
+    MAY_MEET_ACCESSORS = auto()  # it may assign to an instance whose class has a property
+
+    # Offsets in the module's state.
+    LONG_INT_CACHE = auto()  # `boxes` explains it
+    SETATTR_CACHE = auto()  # the inline cache for the name `__setattr__`
+
+    START_ADDRESS = auto()  # the address at which the chip runs the block's first function
+    FUN_TABLE_INDEX = auto()  # which of the module's constants is the firmware's mp_fun_table
+    STATE_WORDS = auto()  # the length of the state

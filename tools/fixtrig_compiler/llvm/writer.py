@@ -1,0 +1,241 @@
+"""The visitor that writes a function's body as LLVM IR.
+
+It writes variables and control flow itself, and passes each other operation to the module for its
+subject.
+"""
+
+from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.values import Label
+from fixtrig_compiler.ir.visitor import Visitor
+from fixtrig_compiler.llvm import calls, containers, integers, objects, primitives
+from fixtrig_compiler.llvm.buffers import Buffers
+from fixtrig_compiler.llvm.emitter import UNLIKELY
+from fixtrig_compiler.llvm.function import TYPES, FunctionBuilder
+from fixtrig_compiler.llvm.runtime import boxes, items
+from fixtrig_compiler.llvm.safepoints import Safepoints
+from fixtrig_compiler.operators import Predicate
+
+
+class Writer(Visitor[None]):
+    """Writes the body of `function` with the builder `code`, which has its parameters defined.
+
+    `class_name` is that of the class whose method the function is, if it is one.
+    """
+
+    def __init__(
+        self, code: FunctionBuilder, function: ops.Function, class_name: str = ""
+    ) -> None:
+        self._code = code
+        self._text = code.text
+        self._function = function
+        self._names = objects.Names(code, function, class_name)
+        self._calls = calls.Calls(code, function)
+        self._buffers = Buffers(code, function)
+        self._safepoints = Safepoints(code)
+        self._end_labels: dict[Label, str] = {}
+
+    def write_body(self) -> None:
+        """Write all of the function's operations."""
+        for parameter in self._function.parameters:
+            self._names.after_definition(parameter)
+        if not self._code.is_low_level:
+            self._safepoints.initialise()
+            self._buffers.initialise()
+        self._write_block(self._function.body)
+
+    def _write_block(self, block: ops.Block) -> None:
+        for op in block:
+            self._code.move_to_line(op.line)
+            op.accept(self)
+            if op.side_effect is ops.SideEffect.RUNS_CODE:
+                self._buffers.fetch_all()
+
+    def _define(self, op: ops.Op, *operands: str) -> None:
+        """Record the operands that hold an operation's results."""
+        for result, operand in zip(op.results, operands, strict=True):
+            self._code.define(result, operand)
+            self._names.after_definition(result)
+
+    # Variables and control
+
+    def visit_get(self, op: ops.Get) -> None:
+        self._define(op, self._text.get_slot(op.var, TYPES[op.var.type]))
+
+    def visit_set(self, op: ops.Set) -> None:
+        self._text.set_slot(op.var, self._code.operand(op.args[0]), TYPES[op.var.type])
+
+    def visit_if(self, op: ops.If) -> None:
+        then, otherwise, end = map(self._text.fresh, ("then", "else", "end"))
+        condition = self._code.operand(op.args[0])
+        self._text.branch(condition, then, otherwise, UNLIKELY if op.rare else "")
+        self._text.start_block(then)
+        with self._code.in_arm(is_rare=op.rare):
+            self._write_block(op.then)
+        self._text.jump(end)
+        self._text.start_block(otherwise)
+        self._write_block(op.otherwise)
+        self._text.start_block(end)
+
+    def visit_scope(self, op: ops.Scope) -> None:
+        self._end_labels[op.label] = self._text.fresh("end")
+        self._write_block(op.body)
+        self._text.start_block(self._end_labels[op.label])
+
+    def visit_loop(self, op: ops.Loop) -> None:
+        head = self._text.fresh("loop")
+        self._end_labels[op.label] = self._text.fresh("end")
+        self._text.start_block(head)
+        with self._code.in_loop():
+            self._write_block(op.body)
+        self._text.jump(head)
+        self._text.start_block(self._end_labels[op.label])
+
+    def visit_counted_loop(self, op: ops.CountedLoop) -> None:
+        raise AssertionError("the pass lower-counted-loops must run before the writer")
+
+    def visit_break(self, op: ops.Break) -> None:
+        self._text.jump(self._end_labels[op.label])
+
+    def visit_return(self, op: ops.Return) -> None:
+        self._code.return_values(op.args)
+
+    def visit_raise(self, op: ops.Raise) -> None:
+        calls.throw(self._code, op)
+
+    def visit_fail(self, op: ops.Fail) -> None:
+        self._code.fail(op.failure)
+
+    # Safepoints and roots
+
+    def visit_draw_fuel(self, op: ops.DrawFuel) -> None:
+        self._define(op, self._safepoints.draw_fuel(op))
+
+    def visit_poll(self, op: ops.Poll) -> None:
+        self._safepoints.poll()
+
+    def visit_change_depth(self, op: ops.ChangeDepth) -> None:
+        self._define(op, self._safepoints.change_depth(op))
+
+    def visit_root(self, op: ops.Root) -> None:
+        self._text.root(op.slot, self._code.operand(op.args[0]))
+
+    # Integers
+
+    def visit_arith(self, op: ops.Arith) -> None:
+        if self._buffers.is_index_sum(op):
+            self._define(op, self._buffers.index_sum(op))
+        else:
+            self._define(op, integers.arith(self._code, op))
+
+    def visit_compare(self, op: ops.Compare) -> None:
+        self._define(op, integers.compare(self._code, op.predicate, *op.args))
+
+    def visit_convert(self, op: ops.Convert) -> None:
+        self._define(op, integers.convert(self._code, op))
+
+    def visit_box(self, op: ops.Box) -> None:
+        self._define(op, integers.box(self._code, op.args[0]))
+
+    def visit_unbox(self, op: ops.Unbox) -> None:
+        self._define(op, integers.unbox(self._code, op))
+
+    def visit_is_int(self, op: ops.IsInt) -> None:
+        self._define(op, integers.is_int(self._code, op))
+
+    def visit_call_direct(self, op: ops.CallDirect) -> None:
+        self._define(op, *calls.call_direct(self._code, op))
+
+    def visit_read_table(self, op: ops.ReadTable) -> None:
+        self._define(op, integers.read_table(self._code, op))
+
+    def visit_primitive(self, op: ops.Primitive) -> None:
+        self._define(op, *primitives.write(self._code, op))
+
+    # Annotated buffers
+
+    def visit_bind(self, op: ops.Bind) -> None:
+        self._buffers.bind(op)
+
+    def visit_length(self, op: ops.Length) -> None:
+        self._define(op, self._buffers.length(op.buffer))
+
+    def visit_load(self, op: ops.Load) -> None:
+        self._define(op, self._buffers.load(op))
+
+    def visit_store(self, op: ops.Store) -> None:
+        self._buffers.store(op)
+
+    # Globals and attributes
+
+    def visit_get_global(self, op: ops.GetGlobal) -> None:
+        self._define(op, self._names.get_global(op))
+
+    def visit_set_global(self, op: ops.SetGlobal) -> None:
+        self._names.set_global(op)
+
+    def visit_get_attr(self, op: ops.GetAttr) -> None:
+        self._define(op, self._names.get_attr(op))
+
+    def visit_set_attr(self, op: ops.SetAttr) -> None:
+        self._names.set_attr(op)
+
+    def visit_del_attr(self, op: ops.DelAttr) -> None:
+        self._names.del_attr(op)
+
+    def visit_get_method(self, op: ops.GetMethod) -> None:
+        self._define(op, *self._names.get_method(op))
+
+    def visit_get_super_method(self, op: ops.GetSuperMethod) -> None:
+        self._define(op, *self._names.get_super_method(op))
+
+    # Calls and operators
+
+    def visit_call(self, op: ops.Call) -> None:
+        self._define(op, self._calls.call(op))
+
+    def visit_call_method(self, op: ops.CallMethod) -> None:
+        self._define(op, self._calls.call(op))
+
+    def visit_binary_op(self, op: ops.BinaryOp) -> None:
+        self._define(op, objects.binary_op(self._code, op))
+
+    def visit_truth(self, op: ops.Truth) -> None:
+        self._define(op, self._code.result_of(boxes.truth, *op.args))
+
+    def visit_is(self, op: ops.Is) -> None:
+        self._define(op, integers.compare(self._code, Predicate.EQ, *op.args))
+
+    # Containers
+
+    def visit_get_item(self, op: ops.GetItem) -> None:
+        self._define(op, containers.get_item(self._code, op))
+
+    def visit_set_item(self, op: ops.SetItem) -> None:
+        containers.set_item(self._code, op)
+
+    def visit_del_item(self, op: ops.DelItem) -> None:
+        containers.del_item(self._code, op)
+
+    def visit_len(self, op: ops.Len) -> None:
+        self._define(op, self._code.result_of(items.length, *op.args))
+
+    def visit_sum(self, op: ops.Sum) -> None:
+        self._define(op, self._code.result_of(items.total, *op.args))
+
+    def visit_make_tuple(self, op: ops.MakeTuple) -> None:
+        self._define(op, self._calls.make_tuple(op))
+
+    def visit_make_list(self, op: ops.MakeList) -> None:
+        self._define(op, containers.make_list(self._code, op))
+
+    def visit_append(self, op: ops.Append) -> None:
+        self._code.call(items.append, *op.args)
+
+    def visit_unpack(self, op: ops.Unpack) -> None:
+        self._define(op, *containers.unpack(self._code, op))
+
+    def visit_iterate(self, op: ops.Iterate) -> None:
+        containers.iterate(self._code, op)
+
+    def visit_next(self, op: ops.Next) -> None:
+        self._define(op, *containers.next_item(self._code, op))
