@@ -22,10 +22,10 @@ class UndefinedError(Exception):
 def _thumb_branch(code: bytearray, at: int, distance: int) -> None:
     """A BL or a wide B holds S, imm10, and then J1, J2, imm11, where J is not (I xor S)."""
     first, second = struct.unpack_from("<HH", code, at)
-    sign = distance >> 24 & 1
-    j1, j2 = (~(distance >> bit ^ sign) & 1 for bit in (23, 22))
-    first = first & 0xF800 | sign << 10 | distance >> 12 & 0x3FF
-    second = second & 0xD000 | j1 << 13 | j2 << 11 | distance >> 1 & 0x7FF
+    sign = (distance >> 24) & 1
+    j1, j2 = (~((distance >> bit) ^ sign) & 1 for bit in (23, 22))
+    first = (first & 0xF800) | (sign << 10) | ((distance >> 12) & 0x3FF)
+    second = (second & 0xD000) | (j1 << 13) | (j2 << 11) | ((distance >> 1) & 0x7FF)
     struct.pack_into("<HH", code, at, first, second)
 
 
@@ -34,15 +34,17 @@ def _change_word(code: bytearray, at: int, change: Callable[[int], int]) -> None
 
 
 def _riscv_high(code: bytearray, at: int, distance: int) -> None:
-    high = (distance + (1 << _LOW_BITS - 1)) >> _LOW_BITS
-    _change_word(code, at, lambda word: word & 0xFFF | high << _LOW_BITS)
+    high = (distance + (1 << (_LOW_BITS - 1))) >> _LOW_BITS
+    _change_word(code, at, lambda word: (word & 0xFFF) | (high << _LOW_BITS))
 
 
 def _riscv_low(code: bytearray, at: int, distance: int) -> None:
-    _change_word(code, at, lambda word: word & 0xFFFFF | distance << 20)
+    _change_word(code, at, lambda word: (word & 0xFFFFF) | (distance << 20))
 
 
 class _Linker:
+    """Lays out the sections of some ELF files in `code`, as they are wanted."""
+
     def __init__(self, objects: Sequence[bytes]) -> None:
         self.code = bytearray()
         self._files = [ELFFile(io.BytesIO(data)) for data in objects]
@@ -72,7 +74,7 @@ class _Linker:
         return self._starts[key]
 
     def address(self, name: str) -> int:
-        """That of an exported symbol. A Thumb function's is odd."""
+        """The offset in the code of an exported symbol. A Thumb function's is odd."""
         if name not in self._exported:
             raise UndefinedError(name)
         key, offset = self._exported[name]
@@ -88,7 +90,7 @@ class _Linker:
         """Fill in every reference, and place whatever those reach."""
         for key in self._unpatched:  # it grows
             section = self._relocations.get(key)
-            places = [
+            relocations = [
                 (
                     r["r_info_type"],
                     self._starts[key] + r["r_offset"],
@@ -96,8 +98,8 @@ class _Linker:
                 )
                 for r in (section.iter_relocations() if section else ())
             ]
-            targets = {at: target for _, at, target in places}
-            for kind, at, target in places:
+            targets = {at: target for _, at, target in relocations}
+            for kind, at, target in relocations:
                 self._patch(kind, at, target, targets)
 
     def _patch(self, kind: int, at: int, target: int, targets: dict[int, int]) -> None:

@@ -31,7 +31,7 @@ def _machine(target: Target) -> Any:
 
 
 def optimised(text: str, target: Target) -> Any:
-    """An LLVM module, as at -O2 but with no loop unrolled, since code takes a board's RAM."""
+    """Parse and optimise LLVM IR, as at -O2. No loop is unrolled, since code takes RAM."""
     module = binding.parse_assembly(text)
     module.name = "fixtrig"
     module.data_layout = str(_machine(target).target_data)
@@ -68,5 +68,5 @@ def compiled(text: str, target: Target) -> Compiled:
 
 
 def assembly(text: str, target: Target) -> str:
-    """The same code, to read."""
+    """The machine code for some LLVM IR, as text to read."""
     return str(_machine(target).emit_assembly(optimised(text, target)))

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Target(NamedTuple):
-    """What LLVM is told, and whether the chip divides, and multiplies into 64 bits."""
+    """A chip. The first four fields are LLVM's names for it.
+
+    The last two say whether it has an instruction to divide, and one to multiply into 64 bits.
+    """
 
     triple: str
     cpu: str
@@ -13,16 +16,17 @@ class Target(NamedTuple):
     divides: bool = True
     multiplies_wide: bool = True
 
-    @property
-    def is_thumb(self) -> bool:
-        """Whether the address by which a function is called is odd."""
-        return self.triple.startswith("thumb")
-
 
 # No float is used, so the code for a Cortex-M3 suits every later core.
 _ARMV7M = Target("thumbv7m-none-eabi", "cortex-m3", "+strict-align")
 TARGETS = {
-    "armv6m": Target("thumbv6m-none-eabi", "cortex-m0plus", "+strict-align", "", False, False),
+    "armv6m": Target(
+        "thumbv6m-none-eabi",
+        "cortex-m0plus",
+        "+strict-align",
+        divides=False,
+        multiplies_wide=False,
+    ),
     **dict.fromkeys(("armv7m", "armv7em", "armv7emsp", "armv7emdp"), _ARMV7M),
-    "rv32imc": Target("riscv32-unknown-elf", "generic-rv32", "+m,+c,-relax", "ilp32"),
+    "rv32imc": Target("riscv32-unknown-elf", "generic-rv32", "+m,+c,-relax", abi="ilp32"),
 }

@@ -48,12 +48,11 @@ def call_to_unpack(function: int, count: int, arguments: int, length: int) -> in
     RETURNS_ON_STACK is told so by a count of keywords of -length.
     """
     type_ = type_of(function)
-    if (
-        type_
-        and ((load(32, type_ + convention.MARK) - type_) | convention.IS_LEAF)
-        == _MARK_WITH_ALL_FLAGS
-    ):
-        return invoke(load(32, type_ + convention.TYPE_CALL), function, count, -length, arguments)
+    if type_:
+        mark = load(32, type_ + convention.MARK) - type_
+        if (mark | convention.IS_LEAF) == _MARK_WITH_ALL_FLAGS:  # it is ours, and RETURNS_ON_STACK
+            checked_call = load(32, type_ + convention.TYPE_CALL)
+            return invoke(checked_call, function, count, -length, arguments)
     return call(function, count, arguments)
 
 
@@ -98,12 +97,8 @@ def own_class(function: int, parameters: int) -> int:
     A method is made before its class, so until it first runs it keeps a lambda that gives the
     class.
     """
-    default = (
-        function
-        + convention.PARAMETERS
-        + convention.PARAMETER_BYTES * parameters
-        + convention.PARAMETER_DEFAULT
-    )
+    last_pair = function + convention.PARAMETERS + convention.PARAMETER_BYTES * parameters
+    default = last_pair + convention.PARAMETER_DEFAULT
     value = load(32, default)
     if load(32, value) != constant("type"):
         value = call_with_two(value, NULL, NULL, 0)
@@ -150,9 +145,8 @@ def bind(
                 pair -= 2 * WORD
                 if load(32, pair) == load(32, parameter):
                     value = load(32, pair + WORD)
-                    unused_keywords -= (
-                        1  # only once, so that a keyword which is passed twice is left over
-                    )
+                    # It counts just once, so a keyword that is passed twice is left over.
+                    unused_keywords -= 1
                     break
             if value == load(32, state() + convention.DEFINE):  # it has no default
                 fail(errors.WRONG_ARGUMENTS)
