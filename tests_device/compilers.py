@@ -6,8 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fixtrig_tools import cache, project
-from fixtrig_tools.device import cross
+from fixtrig_tools import cache, cross, project
 from fixtrig_tools.firmware.job import job
 
 # Raising mpy-cross in pyproject.toml adds the new releases here.

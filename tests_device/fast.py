@@ -9,9 +9,8 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
-from fixtrig_tools import project
+from fixtrig_tools import cross, project
 from fixtrig_tools.building import module
-from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.device.session import PICO_ARCHITECTURE, ready_board
 from fixtrig_tools.errors import ToolError

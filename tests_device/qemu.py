@@ -13,7 +13,7 @@ from unittest import mock
 
 import psutil
 
-from fixtrig_tools.device import cross
+from fixtrig_tools import cross
 from fixtrig_tools.device.board import connect
 from fixtrig_tools.firmware import build, debian
 from tests_device.compilers import NEWEST, RELEASES, compiler

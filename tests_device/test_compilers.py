@@ -9,11 +9,10 @@ import random
 
 import pytest
 
-from fixtrig_tools import board_files, project
+from fixtrig_tools import board_files, cross, project
 from fixtrig_tools.bench.calls import SCALARS
 from fixtrig_tools.bench.kinds import word
 from fixtrig_tools.bench.measure_calls import import_as_f
-from fixtrig_tools.device import cross
 from tests_device import blocks, qemu
 from tests_device.compilers import RELEASES, compiler
 from tests_device.targets import IMPORT_ALL, CPython, script

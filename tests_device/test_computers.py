@@ -8,8 +8,7 @@ import sys
 import pytest
 from packaging.requirements import Requirement
 
-from fixtrig_tools import project
-from fixtrig_tools.device import cross
+from fixtrig_tools import cross, project
 
 COMPILED = {"littlefs-python", "llvmlite", "mpy-cross"}
 

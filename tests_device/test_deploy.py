@@ -10,8 +10,8 @@ import pytest
 from mpremote.romfs import VfsRomWriter
 
 from fixtrig_dev import releases
-from fixtrig_tools import project
-from fixtrig_tools.device import cross, flash, released
+from fixtrig_tools import cross, project
+from fixtrig_tools.device import flash, released
 from fixtrig_tools.device.board import BoardError, connect
 from fixtrig_tools.device.deploy import deploy
 from fixtrig_tools.device.disk import RECORD, STAGED

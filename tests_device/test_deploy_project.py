@@ -8,10 +8,10 @@ import shutil
 
 import pytest
 
-from fixtrig_tools import cli, commands
-from fixtrig_tools.device import cross
+from fixtrig_tools import cli, commands, cross
 from fixtrig_tools.device.board import BoardError
-from fixtrig_tools.device.deploy_project import RECORD, deploy_project
+from fixtrig_tools.device.deploy_project import deploy_project
+from fixtrig_tools.device.disk import RECORD
 from fixtrig_tools.errors import ToolError
 from tests_device.deploying import cut_off, give_disk
 from tests_device.targets import unix

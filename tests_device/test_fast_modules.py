@@ -9,8 +9,7 @@ import sys
 
 import pytest
 
-from fixtrig_tools import project
-from fixtrig_tools.device import cross
+from fixtrig_tools import cross, project
 from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.errors import ToolError
 from tests_device import fast, qemu

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from fixtrig_compiler.mpy import Mpy
-from fixtrig_tools import cli
-from fixtrig_tools.device import cross, flash
+from fixtrig_tools import cli, cross
+from fixtrig_tools.device import flash
 from fixtrig_tools.device.board import connect
 from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico

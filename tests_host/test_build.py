@@ -10,9 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from fixtrig_tools import cli, project
+from fixtrig_tools import cli, cross, project
 from fixtrig_tools.building import imports, marks
-from fixtrig_tools.device import cross
 from fixtrig_tools.running import written
 from tests_host.command import files_in, refused, write
 

@@ -13,9 +13,8 @@ import pytest
 
 from fixtrig import _inverse, _sine
 from fixtrig.doom import _direction, _sine as _doom_sine, _tangent
-from fixtrig_tools import project
+from fixtrig_tools import cross, project
 from fixtrig_tools.bench.calls import CASES
-from fixtrig_tools.device import cross
 
 MODULES = project.board_modules()
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from fixtrig_tools import cross
 from fixtrig_tools.cli import main
-from fixtrig_tools.device import cross
 from fixtrig_tools.firmware import build, debian
 from tests_host.command import refused, write
 

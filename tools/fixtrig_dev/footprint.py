@@ -7,8 +7,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from fixtrig_dev.counts import file as counts_file, pages
-from fixtrig_tools import project
-from fixtrig_tools.device import cross
+from fixtrig_tools import cross, project
 from fixtrig_tools.device.board import Board
 from fixtrig_tools.device.session import pico_holding
 from fixtrig_tools.firmware import build

@@ -8,8 +8,8 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 
-from fixtrig_tools import board_files, project
-from fixtrig_tools.device import cross, released
+from fixtrig_tools import board_files, cross, project
+from fixtrig_tools.device import released
 from fixtrig_tools.device.deploy import GUARD
 from fixtrig_tools.record import digest
 
@@ -32,7 +32,7 @@ def sources(commit: str) -> dict[str, bytes]:
 
 def _deployed(files: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     """What a deploy with no record may have left on any board, apart from plain source."""
-    for staged in (b"", GUARD, *released.as_checked_out(files["__init__.py"])):
+    for staged in (b"", GUARD.contents, *released.as_checked_out(files["__init__.py"])):
         yield _THEIR_STAGED, staged
     for name, source in files.items():
         if not name.endswith(".py") or name.startswith(_THEIR_HOST_ONLY):

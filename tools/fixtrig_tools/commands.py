@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from fixtrig_compiler.llvm.targets import TARGETS
+from fixtrig_tools import cross
 from fixtrig_tools.bench import report, runner
 from fixtrig_tools.building import inputs, module, outputs, products
 from fixtrig_tools.console import say
-from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import Board, connect
 from fixtrig_tools.device.deploy import architecture_of, deploy as deploy_library
 from fixtrig_tools.device.deploy_project import deploy_project

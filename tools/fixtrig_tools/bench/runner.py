@@ -11,6 +11,7 @@ from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
 from typing import TypeVar
 
+from fixtrig_tools import cross
 from fixtrig_tools.bench import calls, measure_calls, measure_costs, measure_programs
 from fixtrig_tools.bench.cases import Block, Cost, Program, Scalar, label
 from fixtrig_tools.bench.costs import COSTS
@@ -21,7 +22,6 @@ from fixtrig_tools.bench.programs import PROGRAMS
 from fixtrig_tools.bench.sources import Target
 from fixtrig_tools.bench.stopwatch import Stopwatch, helper
 from fixtrig_tools.console import progress
-from fixtrig_tools.device import cross
 from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ToolError

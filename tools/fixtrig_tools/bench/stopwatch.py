@@ -4,8 +4,7 @@ import ast
 import json
 from dataclasses import dataclass
 
-from fixtrig_tools import project
-from fixtrig_tools.device import cross
+from fixtrig_tools import cross, project
 from fixtrig_tools.device.board import Board
 
 SLOWEST_S = 600  # for a float FFT on a busy emulator

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fixtrig_tools.building import marks, source
+from fixtrig_tools.search_path import SEARCHED_FOLDERS, importable
 
-_SEARCHED = ("", "lib")  # in the program's folder, as a board searches / and then /lib
 _FORMS = ("/__init__.py", "/__init__.mpy", ".py", ".mpy")
 
 
@@ -17,11 +17,6 @@ class Imports:
 
     files: dict[str, Path] = field(default_factory=dict)  # by their paths from sys.path
     others: set[str] = field(default_factory=set)  # the names that are left to the board
-
-
-def importable(name: str) -> str:
-    """A file's path from sys.path, given its path from a board's top folder."""
-    return name.removeprefix("lib/")
 
 
 def _named(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
@@ -40,7 +35,7 @@ def _named(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
 def _find(folder: Path, parts: list[str]) -> tuple[str, Path] | None:
     """The file that holds a module, if there is one, with its path from sys.path."""
     if parts[0] != "fixtrig" and all(part.isidentifier() for part in parts):
-        for searched in _SEARCHED:
+        for searched in SEARCHED_FOLDERS:
             for form in _FORMS:
                 name = "/".join(parts) + form
                 path = folder / searched / name

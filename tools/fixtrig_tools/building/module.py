@@ -13,9 +13,9 @@ from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.llvm.targets import TARGETS
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.viper import backend as viper
+from fixtrig_tools import cross
 from fixtrig_tools.building import source
 from fixtrig_tools.console import say
-from fixtrig_tools.device import cross
 from fixtrig_tools.errors import ToolError
 
 MARK = "# Made by `fixtrig build`"

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fixtrig_tools.building import imports, module
+from fixtrig_tools.building import module
 from fixtrig_tools.building.inputs import Input, is_source
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.search_path import STARTUP_SCRIPTS, importable
 
-_STARTED = ("boot.py", "main.py")  # what a board runs by itself, and only as source
 _STUB = module.MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
 
 
@@ -28,12 +28,12 @@ def _made_from(
         return {name: path.read_bytes()}
     if architecture and as_source:
         return {name: module.portable(path, options).encode()}
-    if architecture and name in _STARTED:
+    if architecture and name in STARTUP_SCRIPTS:
         built = f"{name.removesuffix('.py')}_built"
         code = module.build(path, architecture, name, "__main__", options)
         return {name: _STUB.format(built).encode(), f"{built}.mpy": code}
     # A frozen module is imported by the name that its tracebacks give, so that has no "lib/".
-    return module.for_board(path, architecture, name, imports.importable(name), options)
+    return module.for_board(path, architecture, name, importable(name), options)
 
 
 def options_for(inputs: Sequence[Input], backend: str | None) -> module.Options:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from fixtrig_tools.console import say
 from fixtrig_tools.device.board import Board
@@ -12,7 +13,15 @@ RECORD = ".fixtrig-deployed"
 STAGED = ".fixtrig-staged"  # each file is written here, and takes its own name once it is whole
 FOLDER = "folder"  # in place of a digest
 
-Found = dict[str, tuple[int, str]]  # the size and the digest of each file, by its name
+
+class Entry(NamedTuple):
+    """A file on a board: its size in bytes, and its digest, which for a folder is `FOLDER`."""
+
+    size: int
+    digest: str
+
+
+Found = dict[str, Entry]  # by each file's name
 
 
 def folders_of(names: Iterable[str]) -> list[str]:
@@ -28,13 +37,22 @@ class Disk:
         self.root = root
 
     def path(self, name: str) -> str:
+        """The whole path of a file, as the board knows it."""
         return str(self.root / name)
 
     def call(self, function: str, *names: str) -> None:
+        """Call a function on the board, with the whole paths of these files."""
         self.board.run(f"{function}({', '.join(repr(self.path(name)) for name in names)})")
 
     def exists(self, name: str) -> bool:
+        """Whether there is a file or a folder of this name."""
         return bool(self.board.value(f"exists({self.path(name)!r})"))
+
+    def missing_roots(self) -> list[PurePosixPath]:
+        """Those of the root's parent and the root that do not exist yet, in that order."""
+        paths = [str(self.root.parent), str(self.root)]
+        missing = self.board.value(f"[path for path in {paths} if not exists(path)]")
+        return [PurePosixPath(path) for path in missing]
 
     def _digest(self, name: str, boards_own: str | None) -> str:
         if boards_own == "":  # this firmware has no SHA-256
@@ -47,13 +65,15 @@ class Disk:
         found = {}
         for path in self.board.value(f"[path for path in {list(paths)} if exists(path)]"):
             size, known = self.board.value(f"describe({path!r})")
-            found[paths[path]] = size, self._digest(paths[path], known)
+            found[paths[path]] = Entry(size, self._digest(paths[path], known))
         return found
 
     def look_at_all(self) -> Found:
         """Every file below the root."""
         files = self.board.value(f"listing({str(self.root)!r})")
-        return {name: (size, self._digest(name, known)) for name, (size, known) in files.items()}
+        return {
+            name: Entry(size, self._digest(name, known)) for name, (size, known) in files.items()
+        }
 
     def record(self) -> Record:
         """What earlier deploys put here."""
@@ -68,8 +88,11 @@ class Disk:
 
     def keep_aside(self, name: str, reason: str) -> None:
         """Give a file or a folder of the user's another name, if there is one of this name."""
-        if self.exists(name):
-            numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
-            kept = next(new for number in numbers if not self.exists(new := f"{name}{number}.bak"))
-            say(f"Keeping the board's own {self.path(name)} as {self.path(kept)}, since {reason}")
-            self.call("os.rename", name, kept)
+        if not self.exists(name):
+            return
+        backup = f"{name}.bak"
+        numbers = itertools.count(2)
+        while self.exists(backup):
+            backup = f"{name}.{next(numbers)}.bak"
+        say(f"Keeping the board's own {self.path(name)} as {self.path(backup)}, since {reason}")
+        self.call("os.rename", name, backup)

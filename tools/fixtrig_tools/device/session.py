@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
+from fixtrig_tools import cross
 from fixtrig_tools.console import say
-from fixtrig_tools.device import cross, flash, visit
+from fixtrig_tools.device import flash, visit
 from fixtrig_tools.device.board import Board, connect
 from fixtrig_tools.device.deploy import Deployed, FrozenCopyError, architecture_of, deploy
 from fixtrig_tools.device.emulator import emulated_pico

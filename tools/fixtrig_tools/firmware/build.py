@@ -11,8 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fixtrig_tools import board_files, cache, project
-from fixtrig_tools.device import cross
+from fixtrig_tools import board_files, cache, cross, project
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware import debian, uf2
 from fixtrig_tools.firmware.job import Job, job
