@@ -215,6 +215,30 @@ def test_emit_prints_and_writes_nothing(folder, capsys, stage, shown):
     assert sorted(path.name for path in folder.iterdir()) == ["a.py", "b.py"]
 
 
+@pytest.mark.parametrize("backend", ["llvm", "viper"])
+def test_the_ir_after_each_run_of_a_pass(folder, capsys, backend):
+    def emit(*more):
+        assert cli.main(["build", "a.py", "--emit", "ir", "--backend", backend, *more]) == 0
+        return capsys.readouterr().out
+
+    source = "from fixtrig.fast import fast\n@fast\ndef f(a: int):\n b = a & 77\n return a & 5"
+    write(folder, {"a.py": source})
+    lowered = emit("--after", "lower")
+    assert lowered.startswith("# after lower, run 1 of 1\nf(")
+    assert ", 77" in lowered
+
+    headers = re.findall("^#.*", emit("--after", "dead-code"), re.MULTILINE)
+    count = len(headers)
+    assert count > 1
+    assert headers == [f"# after dead-code, run {n + 1} of {count}" for n in range(count)]
+    assert ", 77" not in emit("--after", "dead-code").rpartition("#")[2]
+
+    arguments = ["build", "a.py", "--emit", "ir", "--backend", backend, "--after", "tidy"]
+    names = refused(capsys, *arguments).partition("one of ")[2].strip().split(", ")
+    assert ("roots" in names) == (backend == "llvm")
+    assert all(emit("--after", name).startswith(f"# after {name}, ") for name in names)
+
+
 def test_a_suffix_in_capitals(folder):
     write(folder, {"clean/a.py": FAST, "saved/a.PY": FAST})
     assert built("saved/a.PY", out="one") == built("clean/a.py", out="other")
@@ -242,6 +266,8 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("fast.py --backend llvm --arch xtensawin", "LLVM cannot build"),
         ("fast.py --backend llvm --source", "--source writes viper"),
         ("fast.py --emit asm --arch xtensawin", "use --emit viper"),
+        ("fast.py --after simplify", "add --emit ir"),
+        ("fast.py --emit asm --after simplify", "add --emit ir"),
         ("fast.py float.py --emit ir", "float.py, line 7: "),
         ("notes.txt", "not a module"),
         ("a.py empty", "no .py file in empty"),

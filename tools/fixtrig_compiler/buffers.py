@@ -6,7 +6,10 @@ from fixtrig_compiler.ranges import Range, signed
 
 
 class BufferType(NamedTuple):
-    """`codes` are the type codes of the arrays that fit it, if their items have so many bits."""
+    """A buffer's annotation, such as `Int16Array`, whose items each have `bits` bits.
+
+    `codes` has the type codes of the arrays that fit it, where their items are of that size.
+    """
 
     name: str
     bits: int
@@ -19,7 +22,7 @@ class BufferType(NamedTuple):
 
     @property
     def items(self) -> Range:
-        """What an item holds."""
+        """The range of values that an item can hold."""
         return signed(self.bits) if self.is_signed else Range(0, (1 << self.bits) - 1)
 
 

@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 
 class Refusal(SyntaxError):
-    """Code that cannot be built so as to behave as it does as typed."""
+    """Code that cannot be built so as to behave as it does as typed.
+
+    `node` gives the line, if it has one. `what` is the construct, and `advice` a way round it.
+    """
 
     def __init__(self, node: ast.AST | None, what: str, advice: str) -> None:
         super().__init__(f"@fast does not take {what}; {advice}")
+        # No test of its class would do, as a node that the compiler built may have no line.
         self.lineno = getattr(node, "lineno", None)
 
 

@@ -3,14 +3,47 @@
 from typing import NamedTuple
 
 _HEADER_BYTES = 4
-_MORE = 0x80  # in each byte of a number but its last
+
+# A number is stored in groups of 7 bits, highest first.
+_GROUP_BITS = 7
+_GROUP_MASK = 0x7F
+_MORE_GROUPS = 0x80  # set in each byte of a number but its last
+
+# Kinds of constant. Those before _STR have no data.
+_FUN_TABLE = 0
+_STR = 5
+_BYTES = 6
+_TUPLE = 10
+
+# A function's header is one number: the length of its code, a flag, and its kind.
+_KIND_MASK = 0b011
+_HAS_CHILDREN = 0b100
+_LENGTH_SHIFT = 3
 _BYTECODE, _NATIVE, _VIPER, _ASSEMBLER = range(4)
 _NUMBERS_AFTER_CODE = {_BYTECODE: 0, _NATIVE: 1, _VIPER: 1, _ASSEMBLER: 3}
-_FUN_TABLE, _STR, _BYTES, _TUPLE = 0, 5, 6, 10  # kinds of constant; those before _STR are empty
+
+# Bytecode starts with its signature: the group SSSSEAA, then groups FSSKAED, lowest bits first.
+# A counts the positional arguments, and K the keyword-only ones.
+_FIRST_POSITIONAL_BITS = 2
+_FIRST_POSITIONAL_MASK = 0b0000011
+_POSITIONAL_BIT = 0b0000100
+_KEYWORD_ONLY_BIT = 0b0001000
+# Then come its sizes, as groups IIIIIIC, lowest bits first. I counts the bytes of its source
+# information: the function's name, its arguments' names and its line table.
+_INFO_BITS = 6
+_INFO_SHIFT = 1
+
+# A step of B bytes and L lines in a line table is 0LLBBBBB, or 1LLLBBBB LLLLLLLL.
+_IS_LONG_STEP = 0b1000_0000
+_SHORT_LINES_MASK = 0b0110_0000
+_SHORT_LINES_SHIFT = 5
+_LONG_LINES_MASK = 0b0111_0000
+_LONG_LINES_SHIFT = 4
+_BYTE_VALUES = 256
 
 
 class _Code(NamedTuple):
-    """Where a function's header is, and its code."""
+    """A function's kind, and the offsets of its header and of its code's two ends."""
 
     kind: int
     header: int
@@ -19,106 +52,144 @@ class _Code(NamedTuple):
 
 
 def _encoded(number: int) -> bytes:
-    places = range(max(0, number.bit_length() - 1) // 7, -1, -1)
-    return bytes(number >> 7 * place & 0x7F | _MORE * bool(place) for place in places)
+    groups = [number & _GROUP_MASK]
+    while number := number >> _GROUP_BITS:
+        groups.append(number & _GROUP_MASK | _MORE_GROUPS)
+    return bytes(reversed(groups))
 
 
 class Mpy:
-    """One file. `constants` has the kind of each."""
+    """A parsed .mpy file. `names` counts its interned strings, and `constants` has their kinds."""
 
     def __init__(self, data: bytes) -> None:
         self._data = bytearray(data)
-        self._at = _HEADER_BYTES
-        self.names, count = self._number(), self._number()
+        self._offset = _HEADER_BYTES
+        self.names = self._read_number()
+        constant_count = self._read_number()
         for _ in range(self.names):
-            length, is_built_in = divmod(self._number(), 2)
-            self._at += 0 if is_built_in else length + 1
-        self.constants = [self._constant() for _ in range(count)]
+            length, is_built_in = divmod(self._read_number(), 2)
+            if not is_built_in:
+                self._offset += length + 1  # it ends with a NUL
+        self.constants = [self._read_constant() for _ in range(constant_count)]
         self._functions: list[_Code] = []
-        self._function()
-        assert self._at == len(data), "mpy-cross has changed its format"
+        self._read_function()
+        assert self._offset == len(data), "mpy-cross has changed its format"
 
-    def _groups(self) -> list[int]:
-        """The 7-bit groups of the next number, as they are stored."""
-        start = self._at
-        while self._data[self._at] & _MORE:
-            self._at += 1
-        self._at += 1
-        return [byte & ~_MORE for byte in self._data[start : self._at]]
+    def _read_groups(self) -> list[int]:
+        """The 7-bit groups of the next number, in the order in which they are stored."""
+        start = self._offset
+        while self._data[self._offset] & _MORE_GROUPS:
+            self._offset += 1
+        self._offset += 1
+        return [byte & _GROUP_MASK for byte in self._data[start : self._offset]]
 
-    def _number(self) -> int:
-        return sum(group << 7 * place for place, group in enumerate(reversed(self._groups())))
+    def _read_number(self) -> int:
+        number = 0
+        for group in self._read_groups():
+            number = (number << _GROUP_BITS) | group
+        return number
 
-    def _constant(self) -> int:
-        kind = self._number()
-        length = self._number() if kind >= _STR else 0
+    def _read_constant(self) -> int:
+        """Pass over a constant, and return its kind."""
+        kind = self._read_number()
+        if kind < _STR:
+            return kind
+        length = self._read_number()
         if kind == _TUPLE:
             for _ in range(length):
-                self._constant()
+                self._read_constant()
+        elif kind in (_STR, _BYTES):
+            self._offset += length + 1  # it ends with a NUL
         else:
-            self._at += length + (kind in (_STR, _BYTES))  # these end with a NUL
+            self._offset += length
         return kind
 
-    def _function(self) -> None:
-        place, header = self._at, self._number()
-        kind, has_children, end = header & 3, header & 4, self._at + (header >> 3)
-        self._functions.append(_Code(kind, place, self._at, end))
-        self._at = end
+    def _read_function(self) -> None:
+        """Note a function, and then each function that it defines."""
+        header_offset = self._offset
+        header = self._read_number()
+        kind = header & _KIND_MASK
+        end = self._offset + (header >> _LENGTH_SHIFT)
+        self._functions.append(_Code(kind, header_offset, self._offset, end))
+        self._offset = end
         for _ in range(_NUMBERS_AFTER_CODE[kind]):
-            self._number()
-        for _ in range(self._number() if has_children else 0):
-            self._function()
+            self._read_number()
+        if header & _HAS_CHILDREN:
+            for _ in range(self._read_number()):
+                self._read_function()
 
     @property
     def fun_table(self) -> int:
-        """Which constant is the firmware's table of functions."""
+        """The index, among the constants, of the firmware's table of functions."""
         return self.constants.index(_FUN_TABLE)
 
     @property
     def native_functions(self) -> int:
-        """How many are viper or native."""
-        return sum(function.kind in (_NATIVE, _VIPER) for function in self._functions)
+        """How many of the file's functions are viper or native."""
+        return sum(1 for function in self._functions if function.kind in (_NATIVE, _VIPER))
 
     def with_first_viper(self, code: bytes) -> bytes:
-        """The file, with this in place of the code of its first viper function."""
+        """The file, with `code` as the machine code of its first viper function."""
         old = next(function for function in self._functions if function.kind == _VIPER)
-        header = _encoded(len(code) << 3 | _VIPER)
+        header = _encoded((len(code) << _LENGTH_SHIFT) | _VIPER)
         return bytes(self._data[: old.header] + header + code + self._data[old.end :])
 
     def without_first_lines(self, lines: int) -> bytes:
         """The file, numbered as if its source had begun after that many lines."""
         for function in self._functions:
             if function.kind == _BYTECODE:  # native code has no line table
-                self._at = function.start
-                self._shorten_line_table(self._skip_signature(), lines)
+                self._offset = function.start
+                table_end = self._skip_to_line_table()
+                self._shorten_line_table(table_end, lines)
         return bytes(self._data)
 
-    def _skip_signature(self) -> int:
-        """Go to a function's line table, and give where that ends."""
-        # The signature is SSSSEAA and then FSSKAED repeated, low bits first. A counts the
-        # positional arguments and K the keyword-only ones. The sizes are IIIIIIC repeated, where I
-        # counts the bytes of the function's name, its arguments' names and its line table.
-        first, *rest = self._groups()
-        arguments = first & 3
-        for place, group in enumerate(rest):
-            arguments += ((group & 4) << place) + ((group >> 3 & 1) << place)
-        size = sum(group >> 1 << 6 * place for place, group in enumerate(self._groups()))
-        end = self._at + size
-        for _ in range(1 + arguments):
-            self._number()
+    def _read_argument_count(self) -> int:
+        first, *rest = self._read_groups()
+        positional = first & _FIRST_POSITIONAL_MASK
+        keyword_only = 0
+        for index, group in enumerate(rest):
+            if group & _POSITIONAL_BIT:
+                positional |= 1 << (_FIRST_POSITIONAL_BITS + index)
+            if group & _KEYWORD_ONLY_BIT:
+                keyword_only |= 1 << index
+        return positional + keyword_only
+
+    def _skip_to_line_table(self) -> int:
+        """Go from the start of some bytecode to its line table, and return where that ends."""
+        arguments = self._read_argument_count()
+        info_bytes = 0
+        for index, group in enumerate(self._read_groups()):
+            info_bytes |= (group >> _INFO_SHIFT) << (_INFO_BITS * index)
+        end = self._offset + info_bytes
+        for _ in range(1 + arguments):  # the function's name, and each argument's
+            self._read_number()
         return end
 
-    def _shorten_line_table(self, end: int, owed: int) -> None:
-        # The table starts at line 1 and only adds, so its first steps can shrink in place. A step
-        # of B bytes and L lines is 0LLBBBBB, or 1LLLBBBB LLLLLLLL.
-        while owed and self._at < end:
-            first = self._data[self._at]
-            is_long = first & 0x80
-            lines = (first & 0x70) << 4 | self._data[self._at + 1] if is_long else first >> 5
-            lines, owed = max(lines - owed, 0), max(owed - lines, 0)
-            if is_long:
-                step = [first & 0x8F | lines >> 8 << 4, lines & 0xFF]
+    def _shorten_line_table(self, end: int, lines: int) -> None:
+        # The table starts at line 1 and only adds, so its first steps can shrink where they are.
+        while lines and self._offset < end:
+            if self._data[self._offset] & _IS_LONG_STEP:
+                lines -= self._shorten_long_step(lines)
             else:
-                step = [first & 0x1F | lines << 5]
-            self._data[self._at : self._at + len(step)] = step
-            self._at += len(step)
+                lines -= self._shorten_short_step(lines)
+
+    def _shorten_short_step(self, most: int) -> int:
+        """Take at most so many lines from a step of one byte, and return how many were taken."""
+        byte = self._data[self._offset]
+        lines = (byte & _SHORT_LINES_MASK) >> _SHORT_LINES_SHIFT
+        taken = min(lines, most)
+        self._data[self._offset] = byte - (taken << _SHORT_LINES_SHIFT)
+        self._offset += 1
+        return taken
+
+    def _shorten_long_step(self, most: int) -> int:
+        """Take at most so many lines from a step of two bytes, and return how many were taken."""
+        first, low = self._data[self._offset : self._offset + 2]
+        high = (first & _LONG_LINES_MASK) >> _LONG_LINES_SHIFT
+        lines = high * _BYTE_VALUES + low
+        taken = min(lines, most)
+        high, low = divmod(lines - taken, _BYTE_VALUES)
+        self._data[self._offset] = (first & ~_LONG_LINES_MASK) | (high << _LONG_LINES_SHIFT)
+        self._data[self._offset + 1] = low
+        self._offset += 2
+        return taken

@@ -7,20 +7,21 @@ from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.errors import PLACE, Failure
 
 # It returns the exception, so that its own frame is in no traceback. A hard interrupt has no heap
-# on which to write the place.
+# on which to write the function's name and the line.
 _ERROR = """def {prefix}error(failure, line, kinds=({kinds},)):
     message = {messages}[failure]
     try:
         for start, name in {starts}:
             if start <= line:
-                return kinds[failure]({place!r} % (name, line, message))
+                return kinds[failure]({template!r} % (name, line, message))
     except MemoryError:
         return kinds[failure](message)
 """
+# A decorator that discards its function and gives the built one, for other decorators to wrap.
 INSTEAD = "{prefix}instead = lambda built: lambda _: built\n"
 # Bytecode serves one soft callback at each jump, of the 8 that can wait, and gives up the GIL
 # after 32 jumps. Each round here has 8, and an rp2 needs only one round, as it has no GIL.
-# With no `time`, `int` stands in for a stopped clock, and so every poll serves.
+# With no `time`, `int` stands in for a stopped clock, and so every safepoint serves.
 SERVING = """try:
     from utime import ticks_us as {prefix}clock
 except ImportError:
@@ -38,31 +39,39 @@ IS_PLAIN_INT = (
 
 
 def error_maker(module: Module, failures: Sequence[Failure]) -> str:
-    """The source of `error`, which takes a failure's place in this list, and a line."""
+    """The source of the function that makes a built file's exceptions.
+
+    That function takes an index into `failures`, and the line on which the failure happened.
+    """
     starts = sorted(((f.node.lineno, f.node.name) for f in module.functions), reverse=True)
     return _ERROR.format(
         prefix=module.prefix,
         kinds=", ".join(failure.exception for failure in failures),
         messages=tuple(failure.message for failure in failures),
         starts=tuple(starts),
-        place=PLACE,
+        template=PLACE,
     )
 
 
 def binding(module: Module, node: ast.FunctionDef, value: str) -> list[str]:
-    """The lines that give a function's name a value, through any other decorators that it has."""
-    if not node.decorator_list[1:]:
+    """The lines that bind a function's name to the expression `value`, through its decorators."""
+    if len(node.decorator_list) <= 1:  # it has only @fast
         return [f"{node.name} = {value}"]
     return [f"@{module.prefix}instead({value})", f"def {node.name}(): pass"]
 
 
 def with_bindings(module: Module, bindings: dict[ast.FunctionDef, list[str]]) -> str:
-    """The user's text, with these lines in place of each function's, from its `@fast` on."""
+    """The user's text, with each function replaced by its `bindings`, from its `@fast` on.
+
+    Blank lines make up the difference, so every other line keeps its number.
+    """
     lines = list(module.lines)
     for node, new in bindings.items():
         first = node.decorator_list[-1].lineno - 1
         while not lines[first].lstrip().startswith("@"):
             first -= 1
-        indent, count = lines[first].partition("@")[0], (node.end_lineno or 0) - first
-        lines[first : first + count] = [indent + line for line in new] + [""] * (count - len(new))
+        indent = lines[first].partition("@")[0]
+        assert node.end_lineno is not None
+        padding = [""] * (node.end_lineno - first - len(new))
+        lines[first : node.end_lineno] = [indent + line for line in new] + padding
     return "\n".join(lines)

@@ -12,7 +12,7 @@ from fixtrig_tools.errors import ScriptEndedError, ToolError
 
 _PORT_HELP = "a real board, in any form that `mpremote connect` takes: /dev/ttyACM0, COM3, auto"
 _PATH_HELP = "a .py file, a package, a project's folder, or data"
-_INTERRUPTED = 130
+_INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
 
 
 def _add_target(parser: argparse.ArgumentParser) -> None:
@@ -77,6 +77,11 @@ def _parser() -> argparse.ArgumentParser:
         choices=["ir", "llvm", "asm", "viper"],
         help="print the @fast functions at this stage, and write no files",
     )
+    build.add_argument(
+        "--after",
+        metavar="PASS",
+        help="with --emit ir, print the IR after each run of this pass, such as simplify",
+    )
 
     run = command("run", "build and run a script, with the modules that it imports")
     run.add_argument("file", type=Path, metavar="FILE")
@@ -123,8 +128,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             'in the checkout, run: pip install ".[tools]"'
         ) from None
     options = vars(arguments)
-    status: int = getattr(commands, options.pop("command"))(**options)
-    return status
+    return commands.BY_NAME[options.pop("command")](**options)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

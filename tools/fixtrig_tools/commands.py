@@ -3,9 +3,10 @@
 import itertools
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from fixtrig_compiler.llvm.targets import TARGETS
+from fixtrig_compiler.translate import Stage, llvm_builds_for
 from fixtrig_tools import cross
 from fixtrig_tools.bench import report, runner
 from fixtrig_tools.building import inputs, module, outputs, products
@@ -36,24 +37,39 @@ def bench(
     return 0
 
 
-def _emit(given: list[inputs.Input], architecture: str, stage: str, backend: str | None) -> None:
-    if stage in ("llvm", "asm") and (architecture not in TARGETS or backend == "viper"):
+def _emit(
+    gathered: list[inputs.Input],
+    architecture: str,
+    stage: Stage,
+    backend: str | None,
+    after: str | None,
+) -> None:
+    can_use_llvm = llvm_builds_for(architecture) and backend != "viper"
+    if stage in (Stage.LLVM, Stage.ASSEMBLY) and not can_use_llvm:
         raise ToolError(
-            f"--emit {stage} shows the work of LLVM, which builds for ARM and RV32; "
+            f"--emit {stage.value} shows the work of LLVM, which builds for ARM and RV32; "
             "for the viper back end, use --emit viper"
         )
-    options = products.options_for(given, backend)
-    paths = (path for one in given for path in one.own_sources.values())
-    texts = {path: module.emitted(path, architecture, stage, options) for path in paths}
+    options = products.options_for(gathered, backend)
+    paths = (path for each in gathered for path in each.own_sources.values())
+    texts = {path: module.emitted(path, architecture, stage, options, after) for path in paths}
     for path, text in texts.items():
         if text:
-            print(f"==> {path} <==\n" * (len(texts) > 1) + text.rstrip("\n"))
+            if len(texts) > 1:
+                print(f"==> {path} <==")
+            print(text.rstrip("\n"))
     if not any(texts.values()):
         say("There is no @fast function to show")
 
 
 def build(
-    paths: list[Path], out: Path, arch: str, backend: str | None, source: bool, emit: str | None
+    paths: list[Path],
+    out: Path,
+    arch: str,
+    backend: str | None,
+    source: bool,
+    emit: str | None,
+    after: str | None,
 ) -> int:
     """Build modules and packages, and say what to do with them."""
     known = cross.ARCHITECTURES.values()
@@ -61,13 +77,15 @@ def build(
         raise ToolError(f"there is no architecture {arch}; choose from {', '.join(known)}")
     if source and backend == "llvm":
         raise ToolError("--source writes viper; leave out --backend, or use --emit llvm")
+    if after is not None and emit != Stage.IR.value:
+        raise ToolError("--after shows the IR after a pass; add --emit ir")
     if os.path.lexists(out) and not out.is_dir():
         raise ToolError(f"{out} is not a folder; choose another with --out")
-    given = inputs.gather(paths, out)
+    gathered = inputs.gather(paths, out)
     if emit:
-        _emit(given, arch, emit, backend)
+        _emit(gathered, arch, Stage(emit), backend, after)
         return 0
-    written = outputs.write(given, products.make(given, arch, backend, source), out)
+    written = outputs.write(gathered, products.make(gathered, arch, backend, source), out)
     for path, product in written.files.items():
         verb = "Built" if inputs.is_source(product.source) else "Copied"
         print(f"{verb} {path} ({len(product.data):,} bytes)")
@@ -147,27 +165,28 @@ def _deploy_library(board: Board, may_be_frozen: bool) -> None:
         )
 
 
-def _deploy_with_library(board: Board, given: list[inputs.Input], backend: str | None) -> None:
+def _deploy_with_library(board: Board, gathered: list[inputs.Input], backend: str | None) -> None:
     architecture = architecture_of(board)
-    made = products.make(given, architecture, backend)  # first, so that a mistake changes nothing
+    # This comes first, so that a mistake in the project changes nothing on the board.
+    built = products.make(gathered, architecture, backend)
     _deploy_library(board, may_be_frozen=True)
-    origins = {one.place: products.names_from(one, made) for one in given}
-    done = deploy_project(board, {name: product.data for name, product in made.items()}, origins)
+    origins = {each.board_path: products.names_from(each, built) for each in gathered}
+    done = deploy_project(board, {name: product.data for name, product in built.items()}, origins)
     form = f"built for {architecture}" if architecture else "as typed, so @fast code is not built"
     print(
         f"The project is in {done.folder}, {form}.\n"
         f"Files copied: {done.copied}, unchanged: {done.unchanged}, removed: {done.removed}."
     )
-    if "main.py" in made:
+    if "main.py" in built:
         print("Reset the board to start main.py.")
 
 
 def deploy(paths: list[Path], backend: str | None, port: str) -> int:
     """Copy the library to a board, and any project, built for that board."""
-    given = inputs.gather(paths) if paths else []
+    gathered = inputs.gather(paths) if paths else []
     with connect(port) as board:
-        if given:
-            _deploy_with_library(board, given, backend)
+        if gathered:
+            _deploy_with_library(board, gathered, backend)
         else:
             _deploy_library(board, may_be_frozen=False)
     return 0
@@ -207,3 +226,14 @@ def firmware(micropython: str | None, board: str, variant: str | None) -> int:
             "drivers (dht, ds18x20, neopixel, onewire). For those, use --micropython DIR."
         )
     return 0
+
+
+# Each takes its subcommand's options as keywords.
+BY_NAME: dict[str, Callable[..., int]] = {
+    "bench": bench,
+    "build": build,
+    "deploy": deploy,
+    "firmware": firmware,
+    "run": run,
+    "time": time,
+}

@@ -1,4 +1,4 @@
-"""Compiling the library with mpy-cross."""
+"""Running mpy-cross, MicroPython's compiler, on the library and on the user's modules."""
 
 import re
 import shutil
@@ -16,7 +16,13 @@ try:
 except ModuleNotFoundError:  # it has no wheel for some computers, which must bring their own
     mpy_cross = None
 
-# By their number in sys.implementation._mpy, which has the .mpy version in its low 10 bits.
+# The fields of a board's sys.implementation._mpy.
+_VERSION_MASK = 0xFF
+_SUB_VERSION_SHIFT = 8
+_SUB_VERSION_MASK = 0b11
+_ARCHITECTURE_SHIFT = 10
+_ARCHITECTURE_MASK = 0xF
+# The names that -march takes, by their number there.
 ARCHITECTURES = {
     1: "x86",
     2: "x64",
@@ -76,9 +82,10 @@ def _run(compiler: Path, *arguments: str | Path) -> str:
 def matching_architecture(mpy: int) -> str | None:
     """The -march for a board's sys.implementation._mpy, or None if we cannot compile for it."""
     ours = re.search(r"mpy v(\d+)\.(\d+)", _run(COMPILER, "--version"))
-    if not ours or (int(ours[1]), int(ours[2])) != (mpy & 0xFF, mpy >> 8 & 3):
+    theirs = (mpy & _VERSION_MASK, (mpy >> _SUB_VERSION_SHIFT) & _SUB_VERSION_MASK)
+    if not ours or (int(ours[1]), int(ours[2])) != theirs:
         return None
-    return ARCHITECTURES.get(mpy >> 10 & 0xF)
+    return ARCHITECTURES.get((mpy >> _ARCHITECTURE_SHIFT) & _ARCHITECTURE_MASK)
 
 
 def compile_source(

@@ -1,4 +1,4 @@
-"""A record of the files that we put in a place, so that we later replace or remove only those."""
+"""A record of the files that we put in a folder, so that we later replace or remove only those."""
 
 import hashlib
 import json
@@ -43,9 +43,11 @@ class Record:
             return cls()
 
     def dump(self) -> bytes:
+        """The contents of the record's file, as `parse` reads them."""
         return json.dumps(asdict(self), separators=(",", ":"), sort_keys=True).encode()
 
     def owns(self, name: str, contents_digest: str | None) -> bool:
+        """Whether the file of this name, with this digest, is one that we wrote."""
         return contents_digest in self.digests.get(name, ())
 
     def stale(self, origins: Origins) -> set[str]:

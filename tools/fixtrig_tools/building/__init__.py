@@ -1,1 +1,1 @@
-"""Turning the user's modules into what a board loads, with each @fast function as viper."""
+"""Turning the user's modules into what a board loads, with each @fast function compiled."""

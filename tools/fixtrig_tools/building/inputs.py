@@ -1,4 +1,4 @@
-"""Which of the user's files the paths given to `build` or `deploy` stand for."""
+"""Which of the user's files the paths each to `build` or `deploy` stand for."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,18 +26,21 @@ _SKIPPED_FILES = """
 
 @dataclass(frozen=True)
 class Input:
-    """One path, with its `place` on a board ("." for a project), and its files by theirs.
+    """One of the command's paths, and the user's files that it stands for.
 
+    `board_path` is where it goes on a board, which is "." for a project. `files` has each file by
+    its own path there.
     Its `own_sources` are the .py files among those, less any that are only imported.
     """
 
     path: Path
-    place: str
+    board_path: str
     files: dict[str, Path]
     own_sources: dict[str, Path]
 
 
 def is_source(path: Path) -> bool:
+    """Whether a file is Python source, which is built, and not copied as data is."""
     return path.suffix.lower() == ".py"
 
 
@@ -117,15 +120,19 @@ def _input(path: Path, out: Path | None) -> Input:
     if not path.is_dir():
         if not path.is_file():
             raise ToolError(f"cannot read {path} (there is no such file); check the path")
-        root, place, files = path.parent, path.name, {path.name: path}
+        root = path.parent
+        board_path = path.name
+        files = {path.name: path}
     elif not _is_package(path) and ((path / "main.py").exists() or path.samefile(".")):
-        root, place, files = path, ".", _project(path, out)
+        root = path
+        board_path = "."
+        files = _project(path, out)
     else:
-        root, place = path.resolve().parent, path.resolve().name
-        if path.name == place:  # keep the user's own spelling, for messages
-            root = path.parent
+        board_path = path.resolve().name
+        # Where it can, this keeps the user's own spelling, for messages.
+        root = path.parent if path.name == board_path else path.resolve().parent
         files = {
-            str(PurePosixPath(place, *file.relative_to(path).parts)): file
+            str(PurePosixPath(board_path, *file.relative_to(path).parts)): file
             for file in _files_in(path, out)
         }
     _check_size(path, files.values())
@@ -135,16 +142,16 @@ def _input(path: Path, out: Path | None) -> Input:
         file.relative_to(root).as_posix(): file
         for file in imports.of(root, sources).files.values()
     }
-    return Input(path, place, imported | files, sources)
+    return Input(path, board_path, imported | files, sources)
 
 
 def gather(paths: Sequence[Path], out: Path | None = None) -> list[Input]:
     """Each path's files, with the modules that those import. Nothing is taken from `out`."""
     inputs = [_input(path, out) for path in paths]
-    files = {file for given in inputs for file in given.files.values()}
-    for given in inputs:
-        if not given.files:
-            raise ToolError(f"there is no .py file in {given.path}; give a module or a package")
+    files = {file for each in inputs for file in each.files.values()}
+    for each in inputs:
+        if not each.files:
+            raise ToolError(f"there is no .py file in {each.path}; give a module or a package")
     if not any(file.suffix.lower() in MODULE_SUFFIXES for file in files):
         raise ToolError(f"{paths[0]} is not a module, and holds none; give a .py file or a folder")
     return inputs

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fixtrig_tools.building.module import MARK
 from fixtrig_tools.record import Record
 
+MARK = "# Made by `fixtrig build`"  # how each .py that a build writes begins
 RECORD = ".fixtrig-built"  # in the folder that a build writes to
 
 

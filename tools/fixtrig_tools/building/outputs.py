@@ -86,10 +86,10 @@ def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> W
     for name, product in products.items():
         _check_target(out, name, product.data, record, sources)
 
-    origins = {_key(given.path, out): names_from(given, products) for given in inputs}
+    origins = {_key(each.path, out): names_from(each, products) for each in inputs}
     files = {out / name: product for name, product in products.items()}
     stale = {out / name for name in record.stale(origins) if _is_recorded(out, name, record)}
-    # A .py from --source would hide the .mpy that takes its place.
+    # A .py from --source would hide the .mpy that replaces it.
     hiding = (path.with_suffix(".py") for path in files if path.suffix == ".mpy")
     stale |= set(filter(marks.is_generated, hiding))
     removed = sorted(path for path in stale - files.keys() if path.resolve() not in sources)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fixtrig_tools.building import module
+from fixtrig_tools.building import marks, module
 from fixtrig_tools.building.inputs import Input, is_source
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.search_path import STARTUP_SCRIPTS, importable
 
-_STUB = module.MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
+_STUB = marks.MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Product:
     inputs: list[Input]
 
 
-def _made_from(
+def _files_for(
     name: str, path: Path, architecture: str | None, as_source: bool, options: module.Options
 ) -> dict[str, bytes]:
     if not is_source(path):
@@ -37,8 +37,8 @@ def _made_from(
 
 
 def options_for(inputs: Sequence[Input], backend: str | None) -> module.Options:
-    """A function of one module may be called with keywords from any other."""
-    files = dict.fromkeys(file for given in inputs for file in given.files.values())
+    """The options for building these inputs, where any module may call another with keywords."""
+    files = dict.fromkeys(file for each in inputs for file in each.files.values())
     return module.Options(backend, module.keyword_calls(filter(is_source, files)))
 
 
@@ -48,22 +48,22 @@ def make(
     """Every product, by its path on a board. With no `architecture`, modules stay as typed."""
     options = options_for(inputs, backend)
     products: dict[str, Product] = {}
-    made: dict[tuple[str, Path], dict[str, bytes]] = {}  # inputs may share a module
-    for given in inputs:
-        for name, path in given.files.items():
+    built: dict[tuple[str, Path], dict[str, bytes]] = {}  # inputs may share a module
+    for each in inputs:
+        for name, path in each.files.items():
             key = name, path.resolve()
-            if key not in made:
-                made[key] = _made_from(name, path, architecture, as_source, options)
-            for target, data in made[key].items():
+            if key not in built:
+                built[key] = _files_for(name, path, architecture, as_source, options)
+            for target, data in built[key].items():
                 product = products.setdefault(target, Product(data, path, []))
                 if not product.source.samefile(path):
                     raise ToolError(
                         f"{product.source} and {path} would both make {target}; rename one of them"
                     )
-                product.inputs.append(given)
+                product.inputs.append(each)
     return products
 
 
-def names_from(given: Input, products: dict[str, Product]) -> list[str]:
+def names_from(origin: Input, products: dict[str, Product]) -> list[str]:
     """The products that one input makes."""
-    return [name for name, product in products.items() if given in product.inputs]
+    return [name for name, product in products.items() if origin in product.inputs]

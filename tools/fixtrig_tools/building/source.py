@@ -24,14 +24,14 @@ def read(path: Path) -> str:
     except OSError as error:
         raise ToolError(f"cannot read {path} ({error.strerror}); check the path") from None
     except (SyntaxError, UnicodeDecodeError):
-        text = "\0"
-    if "\0" in text:
+        text = None
+    if text is None or "\0" in text:
         raise ToolError(f"{path} is not UTF-8 text; give a .py file, saved as UTF-8")
     return text
 
 
 def mistake(path: Path, line: int | None, message: str) -> ToolError:
-    """One line that names the place in the user's file."""
+    """The error for a mistake in the user's file, at `line` if that is known."""
     return ToolError(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
 
 

@@ -1,1 +1,1 @@
-"""Reaching a board, real or emulated, and putting the library on it."""
+"""Reaching a board, real or emulated, and putting the library and a project on it."""

@@ -61,7 +61,7 @@ def supply_library(board: Board) -> Deployed | None:
 def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
     visitors = files(architecture_of(board)) if files else {}
     if visitors:
-        visit.make_room(board, visitors)  # to refuse now, and not after copying the library
+        visit.choose_folder(board, visitors)  # to refuse now, and not after copying the library
     supply_library(board)
     with visit.visiting(board, visitors) if visitors else nullcontext():
         yield board

@@ -1,5 +1,6 @@
 """Whether files will fit on a board's disk."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,13 +18,15 @@ def check(
 ) -> None:
     """Refuse before anything changes, so that a copy that works is not lost to a full disk.
 
+    `what` names the files in a message, and `disk` is a folder of their file system.
     `written` and `freed` are the sizes of files, and `folders` is how many will be made.
     """
     block, _, _, free_blocks, *_ = board.value(f"os.statvfs({disk!r})")
     if not block:
         raise ToolError(f"{board.name} has no file system; freeze {what} in its firmware instead")
     needed = _SPARE_BLOCKS + BLOCKS_PER_FOLDER * folders
-    needed += sum(-(-size // block) for size in written) - sum(size // block for size in freed)
+    needed += sum(math.ceil(size / block) for size in written)
+    needed -= sum(size // block for size in freed)
     if needed > free_blocks:
         raise ToolError(
             f"too little space on {board.name}: {what} needs {needed * block >> 10} KB and "

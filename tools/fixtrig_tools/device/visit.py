@@ -1,5 +1,6 @@
 """Files that visit a board: they stay in a folder of their own, and leave with the command."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePosixPath
@@ -37,7 +38,7 @@ def _folders(home: PurePosixPath, files: Mapping[str, bytes]) -> list[PurePosixP
     return sorted({home / up for name in files for up in PurePosixPath(name).parents})
 
 
-def make_room(board: Board, files: Mapping[str, bytes]) -> PurePosixPath | None:
+def choose_folder(board: Board, files: Mapping[str, bytes]) -> PurePosixPath | None:
     """The folder for these files, or None if they must go in RAM; ToolError if they do not fit."""
     board.run("import gc, os\ngc.collect()")
     cwd, block, free = board.value("os.getcwd(), os.statvfs(os.getcwd())[0], gc.mem_free()")
@@ -46,7 +47,7 @@ def make_room(board: Board, files: Mapping[str, bytes]) -> PurePosixPath | None:
     if home:
         board.run(_REMOVE % str(home))  # what a board that was unplugged has kept
         free = block * board.value("os.statvfs(os.getcwd())[3]")
-        needed = block * sum(-(-len(data) // block) for data in files.values())
+        needed = block * sum(math.ceil(len(data) / block) for data in files.values())
         needed += block * BLOCKS_PER_FOLDER * len(_folders(home, files))
     if needed > free:
         raise ToolError(
@@ -83,7 +84,7 @@ def _leave(board: Board, home: PurePosixPath) -> None:
 @contextmanager
 def visiting(board: Board, files: Mapping[str, bytes]) -> Iterator[None]:
     """Copy files to a board, where they can be imported, and remove them afterwards."""
-    home = make_room(board, files)
+    home = choose_folder(board, files)
     if home is None:
         by_path = {f"/{name}": data for name, data in files.items()}
         mount = f"{project.board_script('ram_files')}\nmount('/{FOLDER}', {by_path!r})"

@@ -69,19 +69,21 @@ class Program:
         self._imports = imports.of(script.parent, {script.name: script})
         self._data = _read_data(data)
         self._compiler = compiler
-        self.is_built = self._is_emulated = False
+        self.is_built = False
+        self._is_emulated = False
 
     def _options(self) -> module.Options:
-        given = self._compiler or module.DEFAULTS
+        options = self._compiler or module.DEFAULTS
         imported = (path for path in self._imports.files.values() if path.suffix == ".py")
         called = module.keyword_calls([self._script, *imported])
-        return replace(given, keyword_calls=given.keyword_calls | called)
+        return replace(options, keyword_calls=options.keyword_calls | called)
 
     def _files(self, architecture: str | None) -> dict[str, bytes]:
         # The emulator has no files of the user's to keep clear of.
         data_folder = "" if self._is_emulated else _DATA_FOLDER
         files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
-        for helper in self._helpers + ["one_core"] * self._is_emulated:
+        helpers = [*self._helpers, "one_core"] if self._is_emulated else self._helpers
+        for helper in helpers:
             path = _ON_BOARD / f"{helper}.py"
             files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
         architecture = architecture if self._compiler else None

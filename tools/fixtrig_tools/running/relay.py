@@ -16,6 +16,7 @@ END = "\x1e<the script has ended>"
 _END = END.encode()
 _BOARDS_LINE_END = b"\r\n"
 _LONG_SILENCE_S = 30
+_POLL_INTERVAL_S = 0.01
 _FRESH_PROMPT = b'Type "help()" for more information.\r\n>>> '
 
 
@@ -23,7 +24,7 @@ def _next_byte(board: Board) -> bytes:
     """A script may rightly be silent for ever, so this waits; but it says that it does."""
     warn_at = time.monotonic() + _LONG_SILENCE_S
     while not (byte := board.read()):
-        time.sleep(0.01)
+        time.sleep(_POLL_INTERVAL_S)
         if time.monotonic() > warn_at:
             say(
                 f"Nothing from {board.name} for {_LONG_SILENCE_S} s: the script is busy, stuck, "
@@ -36,7 +37,8 @@ def _next_byte(board: Board) -> bytes:
 def run(board: Board, code: str, output: BinaryIO) -> Any:
     """Run code, copy its output to `output`, and return its result; BoardError if it raises."""
     board.start(code)
-    held = recent = b""  # `held` may be the start of the end mark or of a line end
+    held = b""  # what may be the start of the end mark or of a line end
+    recent = b""  # the last bytes, to tell a restart by
     while held != _END:
         byte = _next_byte(board)
         held += byte

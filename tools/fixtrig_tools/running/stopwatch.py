@@ -11,12 +11,13 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
-from fixtrig_compiler.viper.backend import keyword_calls
+from fixtrig_compiler.translate import keyword_calls
 from fixtrig_tools.building.module import Options
 from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.running.program import Program
 
+_US_PER_SECOND = 1e6
 _PREFIX = "users_"  # on each of a statement's names, so that none is one of the stopwatch's
 
 
@@ -50,7 +51,7 @@ def measure(
     """Import a file on a board and time statements in its names. Its output goes to stderr."""
     renamed = [_renamed(statement) for statement in statements]
     if compiler:
-        called = (keyword_calls(ast.parse(statement)) for statement in statements)
+        called = (keyword_calls(statement, "<statement>") for statement in statements)
         compiler = replace(compiler, keyword_calls=compiler.keyword_calls.union(*called))
     program = Program(file, main=False, compiler=compiler, helpers=["timing", "statements"])
     rows = []
@@ -69,14 +70,14 @@ def measure(
                 sys.stderr.buffer, cost, statement, text, names
             )
             us = max(total_us, 0) / runs
+            cycles = None if clock_hz is None else round(us * clock_hz / _US_PER_SECOND, 1)
+            if allocated:  # it is None if the statement allocates more than the heap holds
+                allocated = round(allocated / runs, 1)
             rows.append(
                 {
                     "statement": statement,
-                    "time": {
-                        "us": round(us, 3),
-                        "cycles": clock_hz and round(us * clock_hz / 1e6, 1),
-                    },
-                    "bytes_allocated": allocated and round(allocated / runs, 1),
+                    "time": {"us": round(us, 3), "cycles": cycles},
+                    "bytes_allocated": allocated,
                 }
             )
     return {
