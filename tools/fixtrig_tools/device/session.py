@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 
+from fixtrig_tools import cross
 from fixtrig_tools.console import say
-from fixtrig_tools.device import cross, flash, visit
+from fixtrig_tools.device import flash, visit
 from fixtrig_tools.device.board import Board, connect
 from fixtrig_tools.device.deploy import Deployed, FrozenCopyError, architecture_of, deploy
 from fixtrig_tools.device.emulator import emulated_pico
@@ -60,7 +61,7 @@ def supply_library(board: Board) -> Deployed | None:
 def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
     visitors = files(architecture_of(board)) if files else {}
     if visitors:
-        visit.make_room(board, visitors)  # to refuse now, and not after copying the library
+        visit.choose_folder(board, visitors)  # to refuse now, and not after copying the library
     supply_library(board)
     with visit.visiting(board, visitors) if visitors else nullcontext():
         yield board
