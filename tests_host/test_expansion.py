@@ -7,7 +7,7 @@ import re
 import pytest
 
 from fixtrig_compiler.analysis import library
-from fixtrig_compiler.passes.forms import result_range
+from fixtrig_compiler.passes.library_ranges import result_range
 from fixtrig_compiler.ranges import Range
 from fixtrig_compiler.translate import analysed
 from fixtrig_tools.bench.calls import SCALARS

@@ -23,7 +23,7 @@ class Failure(NamedTuple):
     message: str
 
 
-PLACE = "%s(), line %d: %s"  # the function, the line and the message
+MESSAGE_FORMAT = "%s(), line %d: %s"  # the function, the line and the message
 
 PAST_32_BITS = Failure("OverflowError", "over 32 bits; use an Int64 local, a mask, or a shift")
 PAST_64_BITS = Failure("OverflowError", "over 64 bits; shift sooner, mask, or use muldiv")

@@ -1,9 +1,9 @@
 """The operators, as the analysis, the IR and the back ends all name them."""
 
-from enum import StrEnum
+from enum import Enum
 
 
-class IntOperator(StrEnum):
+class IntOperator(Enum):
     """An operator on two machine integers of one type."""
 
     ADD = "add"
@@ -24,7 +24,7 @@ class IntOperator(StrEnum):
     BOUNDED_DIV = "bounded_div"
 
 
-class Predicate(StrEnum):
+class Predicate(Enum):
     """A comparison of two machine integers. Those that start with U take the bits as unsigned."""
 
     EQ = "eq"
@@ -40,7 +40,7 @@ class Predicate(StrEnum):
     UGE = "uge"
 
 
-class PythonOperator(StrEnum):
+class PythonOperator(Enum):
     """An operator on any two objects. Its value is how Python spells it."""
 
     LESS = "<"

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.errors import PLACE, Failure
+from fixtrig_compiler.errors import MESSAGE_FORMAT, Failure
 
 # It returns the exception, so that its own frame is in no traceback. A hard interrupt has no heap
 # on which to write the function's name and the line.
@@ -49,7 +49,7 @@ def error_maker(module: Module, failures: Sequence[Failure]) -> str:
         kinds=", ".join(failure.exception for failure in failures),
         messages=tuple(failure.message for failure in failures),
         starts=tuple(starts),
-        template=PLACE,
+        template=MESSAGE_FORMAT,
     )
 
 

@@ -19,7 +19,9 @@ from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.llvm.targets import TARGETS
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import Pipeline, optimised
-from fixtrig_compiler.viper import backend as viper
+from fixtrig_compiler.viper import wrappers
+from fixtrig_compiler.viper.backend import Viper
+from fixtrig_compiler.viper.pipeline import pipeline_for
 
 if TYPE_CHECKING:
     from fixtrig_compiler.llvm.backend import Native
@@ -82,7 +84,7 @@ def keyword_calls(source: str, filename: str) -> set[str]:
 
     Viper takes no keywords, so the functions below need these names from a project's other files.
     """
-    return viper.keyword_calls(spelling.parse(source, filename))
+    return wrappers.keyword_calls(spelling.parse(source, filename))
 
 
 @cache
@@ -119,11 +121,9 @@ def with_llvm(module: Module, architecture: str) -> "Native":
     return Native(module, TARGETS[architecture])
 
 
-def with_viper(
-    module: Module, architecture: str | None, keywords: Collection[str] = ()
-) -> viper.Viper:
+def with_viper(module: Module, architecture: str | None, keywords: Collection[str] = ()) -> Viper:
     """The viper back end's work on a file, for one architecture, or with None for any."""
-    return viper.Viper(module, architecture, keywords)
+    return Viper(module, architecture, keywords)
 
 
 def build_mpy(
@@ -201,7 +201,9 @@ def emit(
             return preamble
 
 
-def ir_after(module: Module, backend: Backend, pass_name: str) -> str:
+def ir_after(
+    module: Module, backend: Backend, pass_name: str, keywords: Collection[str] = ()
+) -> str:
     """The IR of each `@fast` function of a file, after each run of one of a back end's passes."""
     pipeline = _pipeline(module, backend)
     if pass_name not in pipeline.names:
@@ -215,7 +217,10 @@ def ir_after(module: Module, backend: Backend, pass_name: str) -> str:
         if name == pass_name:
             runs_by_line.setdefault(function.line, []).append(show(function))
 
-    optimised(module, pipeline, observe=observe)
+    if backend is Backend.VIPER:
+        Viper(module, None, keywords, observe)
+    else:
+        optimised(module, pipeline, observe=observe)
     return "\n".join(
         f"# after {pass_name}, run {number} of {len(runs)}\n{text}"
         for _, runs in sorted(runs_by_line.items())
@@ -225,8 +230,8 @@ def ir_after(module: Module, backend: Backend, pass_name: str) -> str:
 
 def _pipeline(module: Module, backend: Backend) -> Pipeline:
     if backend is Backend.VIPER:
-        return viper.pipeline_for(module)
-    from fixtrig_compiler.llvm.backend import PIPELINE  # slow to import, and it needs llvmlite
+        return pipeline_for(module)
+    from fixtrig_compiler.llvm.pipeline import PIPELINE  # slow to import, and it needs llvmlite
 
     return PIPELINE
 

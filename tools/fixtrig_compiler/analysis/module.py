@@ -74,7 +74,7 @@ class Module:
         return error.with_traceback(None)
 
     @contextmanager
-    def working_on(self, function: Function) -> Iterator[None]:
+    def reporting_refusals(self, function: Function) -> Iterator[None]:
         """Within this `with`, a later stage's refusal of a function gains its file and line."""
         try:
             yield

@@ -43,7 +43,7 @@ def fast(function: _Function) -> _Function:
     for analysis in module.functions:
         first_line = min(line.lineno for line in analysis.node.decorator_list)
         if (analysis.node.name, first_line) == (code.co_name, code.co_firstlineno):
-            with module.working_on(analysis):
+            with module.reporting_refusals(analysis):
                 checked: _Function = with_checks(function, module, analysis)
             return checked
     return function

@@ -19,7 +19,7 @@ _OPERATOR_NAMES = {name for name in vars(int) if name[:2] == "__" and name not i
 _WORD_MASK = (1 << MOST_BITS) - 1
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     """Where a check is."""
 
     function: str
@@ -28,11 +28,11 @@ class Place(NamedTuple):
     def error(self, failure: Failure, detail: str = "") -> Exception:
         """Built code's exception, with what only CPython can afford to add."""
         kind: type[Exception] = getattr(builtins, failure.exception)
-        message = errors.PLACE % (self.function, self.line, failure.message)
+        message = errors.MESSAGE_FORMAT % (self.function, self.line, failure.message)
         return kind(f"{message} ({detail})" if detail else message)
 
 
-def _within(place: Place, value: int, limits: Range, failure: Failure) -> int:
+def _within(place: Location, value: int, limits: Range, failure: Failure) -> int:
     if limits.holds(value):
         return value
     bits = value.bit_length()
@@ -48,7 +48,7 @@ def _is_plain_int(value: object) -> TypeGuard[int]:
     return not any(name in _OPERATOR_NAMES for kind in subclasses for name in vars(kind))
 
 
-def integer(place: Place, value: object, demand: Demand = None) -> int:
+def integer(place: Location, value: object, demand: Demand = None) -> int:
     """An operand: an int, which fits 64 bits unless only its low ones are wanted."""
     if not _is_plain_int(value):
         detail = f"this is a {type(value).__name__}"
@@ -60,7 +60,7 @@ def integer(place: Place, value: object, demand: Demand = None) -> int:
     return _within(place, int(value), INT64, errors.PAST_64_BITS)
 
 
-def word(place: Place, value: object) -> int:
+def word(place: Location, value: object) -> int:
     """An int that fits 32 bits."""
     if not _is_plain_int(value):
         integer(place, value)
@@ -68,7 +68,11 @@ def word(place: Place, value: object) -> int:
 
 
 def operate(
-    place: Place, op: Callable[..., int], demand: Demand, demands: Sequence[Demand], *given: object
+    place: Location,
+    op: Callable[..., int],
+    demand: Demand,
+    demands: Sequence[Demand],
+    *given: object,
 ) -> int:
     """One operator. Where only low bits are wanted, the result is right in 64 of them."""
     values = [integer(place, *pair) for pair in zip(given, demands, strict=True)]
@@ -88,7 +92,7 @@ def operate(
     return integer(place, op(*values), demand)
 
 
-def mask(place: Place, exact_side: int, recheck: Callable[[], object], *given: object) -> int:
+def mask(place: Location, exact_side: int, recheck: Callable[[], object], *given: object) -> int:
     """`&` with a variable mask. A negative one keeps the high bits, so those must be right."""
     demands = [None if side == exact_side else MOST_BITS for side in range(2)]
     values = [integer(place, *pair) for pair in zip(given, demands, strict=True)]
@@ -97,12 +101,12 @@ def mask(place: Place, exact_side: int, recheck: Callable[[], object], *given: o
     return values[0] & values[1]
 
 
-def compare(place: Place, op: Callable[..., bool], left: object, right: object) -> bool:
+def compare(place: Location, op: Callable[..., bool], left: object, right: object) -> bool:
     """A comparison of integers."""
     return op(integer(place, left), integer(place, right))
 
 
-def arguments(place: Place, demands: Sequence[Demand], *given: object) -> list[int]:
+def arguments(place: Location, demands: Sequence[Demand], *given: object) -> list[int]:
     """Those of one of the library's functions, or of range()."""
     return [
         word(place, value) if bits is None else integer(place, value, bits) % (1 << bits)
@@ -110,12 +114,12 @@ def arguments(place: Place, demands: Sequence[Demand], *given: object) -> list[i
     ]
 
 
-def reduce(place: Place, function: Callable[..., int], *given: object) -> int:
+def reduce(place: Location, function: Callable[..., int], *given: object) -> int:
     """abs, min, max or int, on integers."""
     return integer(place, function(*[integer(place, value) for value in given]))
 
 
-def total(place: Place, items: Iterable[object], start: object = 0) -> int:
+def total(place: Location, items: Iterable[object], start: object = 0) -> int:
     """sum, on integers."""
     result = integer(place, start)
     for item in items:
@@ -123,7 +127,7 @@ def total(place: Place, items: Iterable[object], start: object = 0) -> int:
     return result
 
 
-def extreme(place: Place, function: Callable[..., int], items: Iterable[int]) -> int:
+def extreme(place: Location, function: Callable[..., int], items: Iterable[int]) -> int:
     """min or max of a generator of integers."""
     found = function(map(int, items), default=None)
     if found is None:
@@ -131,7 +135,7 @@ def extreme(place: Place, function: Callable[..., int], items: Iterable[int]) ->
     return found
 
 
-def numbered(place: Place, items: Iterable[object], start: object) -> Iterator[object]:
+def numbered(place: Location, items: Iterable[object], start: object) -> Iterator[object]:
     """enumerate, whose count has 32 bits."""
     pairs = enumerate(items, word(place, start))
     return ((word(place, number), item) for number, item in pairs)
@@ -143,7 +147,7 @@ def hold(held: dict[int, Any], key: int, value: Any) -> Any:
     return value
 
 
-def buffer(place: Place, value: Any, kind: BufferType, stored_to: bool) -> Any:
+def buffer(place: Location, value: Any, kind: BufferType, stored_to: bool) -> Any:
     """A value for a name that is annotated as a buffer."""
     if type(value) is bytes and kind.codes == "B" and not stored_to:
         return value
@@ -160,7 +164,7 @@ def buffer(place: Place, value: Any, kind: BufferType, stored_to: bool) -> Any:
 class Items:
     """A buffer as built code indexes it."""
 
-    def __init__(self, place: Place, items: Any, kind: BufferType) -> None:
+    def __init__(self, place: Location, items: Any, kind: BufferType) -> None:
         self._place, self._items, self._kind = place, items, kind
 
     def _index(self, index: int) -> int:

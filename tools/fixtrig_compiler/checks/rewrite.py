@@ -74,7 +74,9 @@ class _Rewriter:
         return ast.Call(self._object(function), list(map(self._object, arguments)), [])
 
     def _check(self, check: object, *arguments: object) -> ast.expr:
-        return self._call(check, operations.Place(self.function.node.name, self._line), *arguments)
+        return self._call(
+            check, operations.Location(self.function.node.name, self._line), *arguments
+        )
 
     def _held(self, value: ast.expr) -> tuple[ast.expr, ast.expr]:
         """An expression that keeps a value as it gives it, and one that gives it again."""

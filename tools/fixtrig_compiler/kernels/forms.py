@@ -1,4 +1,4 @@
-"""Short forms of mul, mulq, div and from_steps, for the compiler. `passes.forms` chooses one.
+"""Short forms of mul, mulq, div and from_steps, for the compiler. A pass chooses one.
 
 The library takes any operands, as magnitudes. These give the same bits from signed operands, for
 constant units. A product adds `half`, and then -1 if it is negative, so that the floor sends ties

@@ -13,8 +13,6 @@ from fixtrig_compiler.llvm.unit import START_SYMBOL, Unit
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import optimised
 
-__all__ = ["PIPELINE", "Native"]
-
 _STACK_PROBE_SYMBOL = "enter_large_frame"
 
 

@@ -60,8 +60,6 @@ from fixtrig_compiler.lowering.low_level_source import (
 from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, INT64, Range
 
-Kernel = LowLevelFunction
-
 _LIBRARY_PATHS = {kernel: path for path, kernel in library.KERNELS.items()}
 _CASTS = {kind.value: kind for kind in (Kind.INT, Kind.UINT, Kind.PTR8, Kind.LONG)}
 _BYTE = Range(0, 0xFF)

@@ -7,7 +7,7 @@ from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.values import I32, Int
 from fixtrig_compiler.passes.folding import Folded, Folder
-from fixtrig_compiler.passes.forms import result_range
+from fixtrig_compiler.passes.library_ranges import result_range
 from fixtrig_compiler.passes.range_analysis import RangeAnalysis
 from fixtrig_compiler.passes.strength_reduction import reduce_call
 

@@ -66,8 +66,8 @@ class Pipeline:
         return list(dict.fromkeys([LOWERING, *(each.name for each in (*self.early, *self.late))]))
 
 
-def _ignore(name: str, function: Function) -> None:
-    pass
+def unobserved(name: str, function: Function) -> None:
+    """The observer that does nothing."""
 
 
 def _finished(name: str, function: Function, observe: Observer) -> None:
@@ -77,7 +77,7 @@ def _finished(name: str, function: Function, observe: Observer) -> None:
 
 
 def run_passes(
-    function: Function, passes: Sequence[Pass], context: Context, observe: Observer = _ignore
+    function: Function, passes: Sequence[Pass], context: Context, observe: Observer = unobserved
 ) -> None:
     """Run some passes on one function. With FIXTRIG_VERIFY set, verify it after each."""
     for each in passes:
@@ -103,7 +103,7 @@ class _Optimiser:
         """Lower the function on a line and run its early passes, unless that has been done."""
         if line not in self._started:
             self._started[line] = None
-            with self._module.working_on(self._analysed[line]):
+            with self._module.reporting_refusals(self._analysed[line]):
                 function = lower(self._analysed[line])
                 _finished(LOWERING, function, self._observe)
                 run_passes(function, self._pipeline.early, Context(self._helper), self._observe)
@@ -120,7 +120,7 @@ class _Optimiser:
     def finish(self, function: Function) -> None:
         """Run a function's late passes."""
         analysed = self._analysed[function.line]
-        with self._module.working_on(analysed):
+        with self._module.reporting_refusals(analysed):
             context = Context(may_recurse=may_recurse(analysed, self._module))
             run_passes(function, self._pipeline.late, context, self._observe)
             if _size(function) > _MOST_OPERATIONS:
@@ -132,7 +132,7 @@ def optimised(
     module: Module,
     pipeline: Pipeline,
     not_inlined: Collection[int] = (),
-    observe: Observer = _ignore,
+    observe: Observer = unobserved,
 ) -> list[Function]:
     """The IR of each `@fast` function of a file. Those on the lines `not_inlined` never are."""
     optimiser = _Optimiser(module, pipeline, not_inlined, observe)

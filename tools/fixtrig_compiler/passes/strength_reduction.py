@@ -12,7 +12,8 @@ from fixtrig_compiler.ir.values import BITS, I32, Int, Value
 from fixtrig_compiler.kernels import forms
 from fixtrig_compiler.kernels.units import _FRACTION_BITS, _MAX, _TURN
 from fixtrig_compiler.lowering import low_level
-from fixtrig_compiler.passes.forms import LARGEST_Q
+from fixtrig_compiler.lowering.low_level_source import LowLevelFunction
+from fixtrig_compiler.passes.library_ranges import LARGEST_Q
 from fixtrig_compiler.ranges import INT32, Range
 
 _WIDEST_SMALL_FACTOR = 19  # bits; a wider one would send everyday products to the library
@@ -25,7 +26,7 @@ _ROUNDING_MARGIN = 2  # for the two floors within `small_factor`
 class _ShortForm(NamedTuple):
     """A kernel and its arguments. The kernel is specialised for those that are plain ints."""
 
-    kernel: low_level.Kernel
+    kernel: LowLevelFunction
     arguments: list[Value | int]
 
 

@@ -4,30 +4,35 @@ from collections.abc import Collection
 
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.passes.pipeline import optimised
+from fixtrig_compiler.passes.pipeline import Observer, optimised, unobserved
 from fixtrig_compiler.viper.function import function_text
 from fixtrig_compiler.viper.pipeline import pipeline_for
 from fixtrig_compiler.viper.preamble import Preamble
-from fixtrig_compiler.viper.wrappers import Wrappers, keyword_calls
-
-__all__ = ["Viper", "keyword_calls", "pipeline_for"]
+from fixtrig_compiler.viper.wrappers import Wrappers
 
 
 class Viper:
     """Compiles the `@fast` functions of a `module` to viper. `functions` has their optimised IR.
 
     An `architecture` of None asks for text that suits any. `keywords` has the names that the
-    project's other files call with keywords, as `keyword_calls` finds them.
+    project's other files call with keywords, as `keyword_calls` finds them. `observe` is as for
+    `optimised`.
     """
 
     def __init__(
-        self, module: Module, architecture: str | None, keywords: Collection[str]
+        self,
+        module: Module,
+        architecture: str | None,
+        keywords: Collection[str],
+        observe: Observer = unobserved,
     ) -> None:
         self._module = module
         self._architecture = architecture
         self._wrappers = Wrappers(module, keywords)
         wrapped = {f.node.lineno for f in module.functions if self._wrappers.is_wrapped(f)}
-        self.functions = optimised(module, pipeline_for(module), not_inlined=wrapped)
+        self.functions = optimised(
+            module, pipeline_for(module), not_inlined=wrapped, observe=observe
+        )
 
     def python(self) -> tuple[str, str]:
         """The preamble, which defines the viper, and the user's text to follow it."""
@@ -36,7 +41,7 @@ class Viper:
         definitions = []
         bindings = {}
         for analysed, function in zip(module.functions, self.functions, strict=True):
-            with module.working_on(analysed):
+            with module.reporting_refusals(analysed):
                 text = function_text(function, preamble, self._architecture, module.prefix)
             definitions.append(f"\n# {function.name}, from line {function.line}\n{text}")
             bindings[analysed.node] = self._wrappers.binding(analysed, function)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import BOOL, NONE, OBJECT, Literal, Value
-from fixtrig_compiler.operators import PythonOperator
 from fixtrig_compiler.viper.emitter import AS_WORD, Emitter
 from fixtrig_compiler.viper.integers import Integers
 from fixtrig_compiler.viper.tree import After, Code, Local, Part, Simple, code, is_expressible
@@ -160,7 +159,7 @@ class Objects:
     def binary_op(self, op: ops.BinaryOp) -> None:
         """Apply one of Python's operators."""
         emit = self._emit
-        symbol = PythonOperator(op.operator).value
+        symbol = op.operator.value
         if op.in_place:
             left, right = self._objects(op.args)
             result = emit.let(emit.object_local(op.results[0]), "{}", left)

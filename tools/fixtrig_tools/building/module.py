@@ -167,5 +167,5 @@ def emitted(
         requested = translate.backend_for_stage(stage, options.requested_backend)
         backend = _backend(module, architecture, requested)
         if after is not None:
-            return translate.ir_after(module, backend, after)
+            return translate.ir_after(module, backend, after, options.keyword_calls)
         return translate.emit(module, architecture, backend, stage, options.keyword_calls)
