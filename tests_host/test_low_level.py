@@ -15,6 +15,7 @@ from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import BITS, BOOL, Int
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.llvm import runtime
+from fixtrig_compiler.llvm.runtime import layout
 from fixtrig_compiler.lowering.low_level import call_of, lowered
 from fixtrig_compiler.lowering.low_level_source import DialectError
 from fixtrig_compiler.operators import IntOperator, Predicate
@@ -303,6 +304,7 @@ def test_all_of_our_own_functions_are_in_the_dialect(package):
         if not found.name.endswith((".tables", ".primitives")):  # these run on the host
             members = inspect.getmembers(importlib.import_module(found.name), inspect.isfunction)
             functions += [each for _, each in members if each.__module__ == found.name]
+    functions = [each for each in functions if each is not layout.operator_number]  # so does this
     assert functions
     for function in functions:
         verify(lowered(function))
