@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 
 class Refusal(SyntaxError):
-    """Code that cannot be built so as to behave as it does as typed.
-
-    `node` gives the line, if it has one. `what` is the construct, and `advice` a way round it.
-    """
+    """A file that no board could run, at the line of `node`. `advice` is a way round it."""
 
     def __init__(self, node: ast.AST | None, what: str, advice: str) -> None:
         super().__init__(f"@fast does not take {what}; {advice}")
         # No test of its class would do, as a node that the compiler built may have no line.
         self.lineno = getattr(node, "lineno", None)
+
+
+class StaysBytecode(Exception):  # noqa: N818, as it is no error
+    """A function is left as it is. The message completes "f stays bytecode, since ..."."""
 
 
 class Failure(NamedTuple):
@@ -25,17 +26,14 @@ class Failure(NamedTuple):
 
 MESSAGE_FORMAT = "%s(), line %d: %s"  # the function, the line and the message
 
-PAST_32_BITS = Failure("OverflowError", "over 32 bits; use an Int64 local, a mask, or a shift")
-PAST_64_BITS = Failure("OverflowError", "over 64 bits; shift sooner, mask, or use muldiv")
+PAST_32_BITS = Failure("OverflowError", "over 32 bits; mask or shift it, or use Int64")
+PAST_64_BITS = Failure("OverflowError", "over 64 bits; mask or shift it, or drop the Int64")
 PAST_THE_ITEM = Failure("OverflowError", "too large for the buffer's item; clamp or mask it")
-NOT_AN_INT = Failure("TypeError", "arithmetic takes ints; use a fixed, or start with [] or ''")
-NEGATIVE_POWER = Failure("TypeError", "a negative power makes a float; use div")
+ENDLESS_RANGE = Failure("OverflowError", "range() has counted past 32 bits; use while")
+NOT_AN_INT = Failure("TypeError", "this takes an int; use int(), or a fixed")
 WRONG_BUFFER = Failure("TypeError", "a buffer is read-only, or not what its annotation says")
 WRONG_ARGUMENTS = Failure("TypeError", "wrong arguments; see the def")
 BAD_INDEX = Failure("IndexError", "index out of range; check it against len()")
-ZERO_DIVISOR = Failure("ZeroDivisionError", "divide by zero; test the divisor first")
-NEGATIVE_SHIFT = Failure("ValueError", "negative shift count; shift the other way")
 ZERO_STEP = Failure("ValueError", "range() has a step of 0; test it first")
 NO_ITEMS = Failure("ValueError", "min() or max() of nothing; give it a default")
-LOOP_NEVER_RAN = Failure("NameError", "the loop never ran; set its variable before it")
-ASSERTION = Failure("AssertionError", "the assertion is false")
+UNSET_LOCAL = Failure("NameError", "a local has no value; set it first")

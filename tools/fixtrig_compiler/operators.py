@@ -50,6 +50,7 @@ class PythonOperator(Enum):
     GREATER_EQUAL = ">="
     NOT_EQUAL = "!="
     IN = "in"
+    EXCEPTION_MATCH = "except"  # whether an `except` for the right operand catches the left
     OR = "|"
     XOR = "^"
     AND = "&"
@@ -64,6 +65,25 @@ class PythonOperator(Enum):
     MODULO = "%"
     POWER = "**"
 
+
+class UnaryOperator(Enum):
+    """An operator on any one object. Its value is how Python spells it."""
+
+    POSITIVE = "+"
+    NEGATIVE = "-"
+    INVERT = "~"
+
+
+class Builtin(Enum):
+    """A builtin function that is compiled as an operator is. `min` and `max` take two operands."""
+
+    ABS = "abs"
+    INT = "int"
+    MIN = "min"
+    MAX = "max"
+
+
+Operation = PythonOperator | UnaryOperator | Builtin
 
 # The predicate that each of Python's comparisons has, for two ints.
 COMPARISONS = {

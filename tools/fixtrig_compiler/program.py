@@ -2,23 +2,26 @@
 
 import ast
 from collections.abc import Sequence
+from typing import Any
 
+from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.module import Module
+from fixtrig_compiler.analysis.source import source_of
 from fixtrig_compiler.errors import MESSAGE_FORMAT, Failure
+
+Bindings = dict[ast.AST, list[str]]  # the lines that replace each built function's `def`
 
 # It returns the exception, so that its own frame is in no traceback. A hard interrupt has no heap
 # on which to write the function's name and the line.
 _ERROR = """def {prefix}error(failure, line, kinds=({kinds},)):
     message = {messages}[failure]
     try:
-        for start, name in {starts}:
-            if start <= line:
+        for start, end, name in {spans}:
+            if start <= line <= end:
                 return kinds[failure]({template!r} % (name, line, message))
     except MemoryError:
         return kinds[failure](message)
 """
-# A decorator that discards its function and gives the built one, for other decorators to wrap.
-INSTEAD = "{prefix}instead = lambda built: lambda _: built\n"
 # Bytecode serves one soft callback at each jump, of the 8 that can wait, and gives up the GIL
 # after 32 jumps. Each round here has 8, and an rp2 needs only one round, as it has no GIL.
 # With no `time`, `int` stands in for a stopped clock, and so every safepoint serves.
@@ -43,35 +46,82 @@ def error_maker(module: Module, failures: Sequence[Failure]) -> str:
 
     That function takes an index into `failures`, and the line on which the failure happened.
     """
-    starts = sorted(((f.node.lineno, f.node.name) for f in module.functions), reverse=True)
+    nodes = [function.node for function in reversed(module.functions)]  # so inner ones are first
     return _ERROR.format(
         prefix=module.prefix,
         kinds=", ".join(failure.exception for failure in failures),
         messages=tuple(failure.message for failure in failures),
-        starts=tuple(starts),
+        spans=tuple((node.lineno, node.end_lineno, node.name) for node in nodes),
         template=MESSAGE_FORMAT,
     )
 
 
 def binding(module: Module, node: ast.FunctionDef, value: str) -> list[str]:
-    """The lines that bind a function's name to the expression `value`, through its decorators."""
-    if len(node.decorator_list) <= 1:  # it has only @fast
-        return [f"{node.name} = {value}"]
-    return [f"@{module.prefix}instead({value})", f"def {node.name}(): pass"]
+    """The line that binds a function's name to the expression `value`, through its decorators."""
+    for decorator in reversed(module.names.other_decorators(node)):
+        value = f"({source_of(decorator, module.names)})({value})"
+    return [f"{node.name} = {value}"]
 
 
-def with_bindings(module: Module, bindings: dict[ast.FunctionDef, list[str]]) -> str:
-    """The user's text, with each function replaced by its `bindings`, from its `@fast` on.
+def lines_of(module: Module, node: ast.FunctionDef) -> range:
+    """The indexes of the lines that a function takes in its file, with its decorators."""
+    first = node.lineno - 1
+    if node.decorator_list:
+        first = node.decorator_list[0].lineno - 1
+        while not module.lines[first].lstrip().startswith("@"):
+            first -= 1
+    assert node.end_lineno is not None
+    return range(first, node.end_lineno)
+
+
+def with_bindings(module: Module, bindings: Bindings) -> str:
+    """The user's text, with each function replaced by its binding.
 
     Blank lines make up the difference, so every other line keeps its number.
     """
     lines = list(module.lines)
-    for node, new in bindings.items():
-        first = node.decorator_list[-1].lineno - 1
-        while not lines[first].lstrip().startswith("@"):
-            first -= 1
-        indent = lines[first].partition("@")[0]
-        assert node.end_lineno is not None
-        padding = [""] * (node.end_lineno - first - len(new))
-        lines[first : node.end_lineno] = [indent + line for line in new] + padding
+    for function in reversed(module.functions):  # so that an outer function replaces an inner
+        span = lines_of(module, function.node)
+        first = module.lines[span.start]
+        indent = first.removesuffix(first.lstrip())
+        new = [indent + line for line in bindings[function.node]]
+        lines[span.start : span.stop] = new + [""] * (len(span) - len(new))
     return "\n".join(lines)
+
+
+def outline_name(prefix: str, function: Function, node: ast.AST) -> str:
+    """The name of the global that defines the outline for a node of a function."""
+    return f"{prefix}line{function.node.lineno}_{list(function.outlines).index(node)}"
+
+
+def _outline(module: Module, function: Function, node: ast.AST, bindings: Bindings) -> str:
+    """The source of one outline. If it shares variables, this is a function that makes it."""
+    outline = function.outlines[node]
+    name = outline_name(module.prefix, function, node)
+    shared = ", ".join(function.shared_with(outline))
+    parameters = [f"{module.prefix}{number}" for number in range(len(outline.arguments))]
+    replacements = dict(bindings)
+    for argument, parameter in zip(outline.arguments, parameters, strict=True):
+        replacements[argument] = [parameter]
+    body = list(outline.statements)
+    if function.global_names:
+        body.insert(0, ast.Global(function.global_names))
+    if shared:
+        body.insert(0, ast.Nonlocal([shared]))
+    definition: Any = ast.parse(f"def {name}({', '.join(parameters)}): pass").body[0]
+    definition.body = body
+    if shared:
+        maker: Any = ast.parse(f"def {name}(_): return {name}").body[0]
+        maker.args.args[0].arg = shared
+        maker.body.insert(0, definition)
+        definition = maker
+    return source_of(definition, module.names, replacements) + "\n"
+
+
+def outlines(module: Module, bindings: Bindings) -> str:
+    """The source of every outline of a file. A built function within one has its binding there."""
+    return "".join(
+        _outline(module, function, node, bindings)
+        for function in module.functions
+        for node in function.outlines
+    )

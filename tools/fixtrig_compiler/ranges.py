@@ -62,16 +62,22 @@ def _around(*values: int) -> Range:
     return Range(min(values), max(values))
 
 
-def _magnitude_bits(value: int) -> int:
+def magnitude_bits(value: int) -> int:
     """The bits that a value needs in two's complement, less the sign."""
     return value.bit_length() if value >= 0 else (~value).bit_length()
+
+
+def in_whole_bits(span: Range) -> Range:
+    """The smallest range that holds `span`, and is all that some number of bits can hold."""
+    bits = max(magnitude_bits(span.low), magnitude_bits(span.high))
+    return signed(bits + 1) if span.low < 0 else Range(0, (1 << bits) - 1)
 
 
 def _bitwise(operator: IntOperator, a: Range, b: Range) -> Range:
     non_negative = [side for side in (a, b) if side.low >= 0]
     if operator == IntOperator.AND and non_negative:
         return Range(0, min(side.high for side in non_negative))
-    bits = max(_magnitude_bits(end) for end in (*a, *b))
+    bits = max(magnitude_bits(end) for end in (*a, *b))
     if a.low >= 0 and b.low >= 0:
         return Range(0, (1 << bits) - 1)
     return signed(bits + 1)

@@ -83,6 +83,8 @@ class Constants:
                 return self._fold_name(self._meaning(node))
             case ast.Tuple(items, ast.Load()) if all(item in self for item in items):
                 return tuple(self[item] for item in items)
+            case ast.UnaryOp(ast.USub(), ast.Constant(float(value))) if value:
+                return -value
             case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
                 value = self.integer(operand)
                 return UNKNOWN if value is None else OPERATORS[type(op)](int(value))
@@ -115,7 +117,7 @@ class Constants:
             self.huge.append(node)
             return UNKNOWN
         try:
-            return OPERATORS[type(node.op)](left, right)
+            return OPERATORS[type(node.op)](int(left), int(right))  # no bool comes out, on a board
         except (ZeroDivisionError, ValueError):
             return UNKNOWN  # the error must be raised only if the line runs
 

@@ -1,136 +1,150 @@
-"""The analysis of one function: what it declares, and what `flow` infers about it."""
+"""The analysis of one function: its variables, its promises, and what becomes of each construct."""
 
 import ast
+from collections.abc import Collection, Iterator
 
-from fixtrig_compiler.analysis import hints, kinds, low_bits
+from fixtrig_compiler.analysis import comprehensions, hints, library, loops, low_bits, scopes
 from fixtrig_compiler.analysis.constants import Constants, Meaning
-from fixtrig_compiler.analysis.kinds import Kind, State
-from fixtrig_compiler.analysis.loops import Source
 from fixtrig_compiler.analysis.low_bits import Demand, Demands
 from fixtrig_compiler.analysis.names import Names
-from fixtrig_compiler.analysis.scopes import (
-    bound_names,
-    defaults,
-    own_nodes,
-    parameters,
-    stored_names,
-)
+from fixtrig_compiler.analysis.outlines import Outline, outlines_for
+from fixtrig_compiler.analysis.scopes import OWN_CLASS_NAME, Comprehension
 from fixtrig_compiler.buffers import BUFFER_TYPES, BufferType
-from fixtrig_compiler.errors import Refusal
-from fixtrig_compiler.ranges import INT32
+from fixtrig_compiler.errors import StaysBytecode
+from fixtrig_compiler.ranges import INT32, INT64, Range
 
 Operator = ast.BinOp | ast.UnaryOp | ast.AugAssign
-_INTEGER_ANNOTATIONS = {"builtins.int": Kind.INT, "fixtrig.fast.Int64": Kind.LONG}
-_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+INTEGER_PROMISES = {"fixtrig.fast.Int32": INT32, "fixtrig.fast.Int64": INT64}
 
 
 class Function:
     """Everything that is known about one `@fast` function.
 
-    `node` is its definition, `names` has the globals of its file, and `enclosing` has the locals
-    of any functions around it.
+    `node` is its definition, and `name` its name within the file, such as "Voice.render". `names`
+    has the globals of the file, and `enclosing` has the variables of the scopes around it.
     """
 
-    def __init__(self, node: ast.FunctionDef, names: Names, enclosing: set[str]) -> None:
+    def __init__(
+        self, node: ast.FunctionDef, name: str, names: Names, enclosing: Collection[str]
+    ) -> None:
         self.node = node
+        self.name = name
         self.names = names
-        self.local_names = set(bound_names(node))
-        shadowed = self.local_names | enclosing
-        self.constants = Constants(lambda part: names.meaning(part, shadowed))
-        self.hints = hints.Hints(list(own_nodes(node)), names.hints)
-        self.refusals: dict[ast.AST, Refusal] = {}
+        self.is_in_class = OWN_CLASS_NAME in enclosing
+        self.global_names = scopes.declared(node, ast.Global)
+        self.local_names = set(scopes.bound_names(node))
+        self._enclosing = set(enclosing) - self.local_names - set(self.global_names)
+        self._shadowed = self.local_names | self._enclosing
+        self.inline = self._inline_comprehensions()
+        self.constants = Constants(self.meaning)
+
+        self.nodes = list(self._built_nodes())  # all that become machine code
+        self.outlines = dict(self._find_outlines())
+        self.loop_sources = dict(self._find_loop_sources())  # by each loop's iterable
+        self.hints = hints.Hints([*scopes.all_parameters(node), *self.nodes], names.hints)
+        self.is_generator = any(isinstance(part, ast.Yield) for part in self.nodes)
+        self.calls_super = any(map(scopes.is_bare_super, self.nodes))
+
+        # Variables that are shared with other functions, and so live in cells.
+        captured = {name for outline in self.outlines.values() for name in outline.mentions}
+        named = {part.id for part in self.nodes if isinstance(part, ast.Name)}
+        named.update(scopes.declared(node, ast.Nonlocal))
+        self.cell_names = sorted(captured & self.local_names)
+        self.free_names = sorted((captured | named) & self._enclosing)
+        self.rebound_elsewhere = set(self._rebound_by_outlines()) & self.local_names
+
         self.buffers: dict[str, BufferType] = {}  # the locals that are annotated as buffers
-        self._wide_locals: set[str] = set()  # the locals that hold 64 bits
-        self._read_declarations()
+        self.promises: dict[str, Range] = {}  # those that are annotated Int32 or Int64
+        self.likely_ints: set[str] = set()  # those that are annotated int
+        self._read_annotations()
+        stores = (p for p in self.nodes if isinstance(p, ast.Subscript))
+        stored = (self.buffer_indexed(p) for p in stores if isinstance(p.ctx, ast.Store))
+        self.written_buffers = set(filter(None, stored))
 
-        # `flow.infer` fills in the rest.
-        self.kinds: dict[ast.AST, Kind] = {}  # of each expression and augmented assignment
-        self.head_states: dict[ast.AST, State] = {}  # at the start of each loop's iterations
-        self.end_states: dict[ast.AST, State] = {}  # just after each `if` and each loop
-        self.object_operators: set[ast.AST] = set()  # the operators that are not arithmetic
-        self.expanded_calls: dict[ast.AST, str] = {}  # the callee's path, if it is expanded inline
-        self.loop_sources: dict[ast.AST, Source] = {}  # what each `for` goes through
-        self.comprehension_loops: dict[ast.AST, ast.stmt] = {}  # each comprehension, as loops
-        self.written_buffers: set[str] = set()  # the buffers that must be writable
-        self.maybe_unset: set[str] = set()  # loop variables that are read where they may be unset
+    # Finding the parts
 
-    def _read_declarations(self) -> None:
-        """Find the buffers and the 64-bit locals, from annotations and from large constants."""
-        for parameter, default in zip(parameters(self.node), defaults(self.node), strict=True):
-            if default and self._has_wide_constant(default):
-                self._wide_locals.add(parameter.arg)
-        for node in ast.walk(self.node):
-            match node:
+    def _inline_comprehensions(self) -> set[ast.AST]:
+        every = (part for part in ast.walk(self.node) if isinstance(part, Comprehension))
+        in_doubt = self._shadowed.union(*map(scopes.bound_names, every))
+        inline = comprehensions.make_inline(
+            self.node, lambda callee: str(self.names.meaning(callee, in_doubt))
+        )
+        for comprehension in inline:
+            self.local_names.update(scopes.bound_names(comprehension))
+        self._shadowed |= self.local_names
+        return set(inline)
+
+    def _built_nodes(self) -> Iterator[ast.AST]:
+        in_outlines: set[ast.AST] = set()
+        for part in scopes.evaluated_nodes(scopes.body_of(self.node), self.inline):
+            if part not in in_outlines:
+                yield part
+            if isinstance(part, scopes.Scope) and isinstance(part, ast.stmt):
+                in_outlines.update(scopes.evaluated_nodes(scopes.outer_parts(part)))
+
+    def _find_outlines(self) -> Iterator[tuple[ast.AST, Outline]]:
+        handlers = (part for part in self.nodes if isinstance(part, ast.ExceptHandler))
+        in_handlers = {part for handler in handlers for part in scopes.own_nodes(handler)}
+        for part in self.nodes:
+            raises_again = isinstance(part, ast.Raise) and not part.exc and part in in_handlers
+            if part not in self.inline and not raises_again:
+                yield from outlines_for(part, self.global_names)
+
+    def _find_loop_sources(self) -> Iterator[tuple[ast.expr, loops.Source]]:
+        consts = Constants(self.names.const)
+        for part in self.nodes:
+            if isinstance(part, ast.For | ast.comprehension):
+                counted = loops.counted_range(part, consts) if isinstance(part, ast.For) else None
+                yield part.iter, counted or loops.source_of(part.iter, self.path)
+
+    def _rebound_by_outlines(self) -> Iterator[str]:
+        for outlined, outline in self.outlines.items():
+            for part in ast.walk(outlined):
+                if isinstance(part, ast.Nonlocal):
+                    yield from outline.mentions.intersection(part.names)
+                elif isinstance(part, ast.NamedExpr) and part.target.id in outline.mentions:
+                    yield part.target.id
+
+    def _read_annotations(self) -> None:
+        for part in [*scopes.parameters(self.node), *self.nodes]:
+            match part:
                 case ast.arg(name, annotation) | ast.AnnAssign(ast.Name(name), annotation):
-                    self._declare(node, name, self.names.annotation(annotation))
-            match node:
-                case ast.Assign(targets, value):
-                    for target in targets:
-                        self._note_wide_assignment(target, value)
-                case ast.AugAssign(target, _, value) | ast.AnnAssign(
-                    target, _, ast.expr() as value
-                ):
-                    self._note_wide_assignment(target, value)
+                    if name in self.local_names and name not in self.rebound_elsewhere:
+                        self._declare(name, self.names.annotation(annotation))
 
-    def _declare(self, node: ast.AST, name: str, path: str) -> None:
-        """Record that `node` annotates a name with the type that has this dotted path."""
-        if name not in self.local_names:
-            return
+    def _declare(self, name: str, path: str) -> None:
+        """Record that a local is annotated with the type that has this dotted path."""
         if hint := hints.annotated(path):
             self.hints.declare(name, hint)
-        elif _INTEGER_ANNOTATIONS.get(path) == Kind.LONG:
-            self._wide_locals.add(name)
+        elif path == "builtins.int":
+            self.likely_ints.add(name)
+        elif path in INTEGER_PROMISES:
+            limits = INTEGER_PROMISES[path]
+            self.promises[name] = limits.join(self.promises.get(name, limits))
         elif path in BUFFER_TYPES:
-            first_type = self.buffers.setdefault(name, BUFFER_TYPES[path])
-            if first_type != BUFFER_TYPES[path]:
-                what = f"two kinds of buffer in {name}"
-                self.refusals[node] = Refusal(node, what, "give each its own name")
+            if self.buffers.setdefault(name, BUFFER_TYPES[path]) != BUFFER_TYPES[path]:
+                raise StaysBytecode(f"{name} is annotated as two kinds of buffer")
+        if name in self.buffers and name in self.promises:
+            raise StaysBytecode(f"{name} is annotated as a buffer and as an int")
 
-    def _note_wide_assignment(self, target: ast.expr, value: ast.expr) -> None:
-        """A local holds 64 bits if any value that it is assigned has a constant past 32."""
-        if pairs := paired(target, value):
-            for item, part in pairs:
-                self._note_wide_assignment(item, part)
-        elif self._has_wide_constant(value):
-            self._wide_locals.update(stored_names(target))
-
-    def _has_wide_constant(self, node: ast.AST) -> bool:
-        value = self.constants.integer(node)
-        if value is not None:
-            return not INT32.holds(value)
-        if isinstance(node, ast.Name):
-            return node.id in self.names.wide_globals and node.id not in self.local_names
-        return any(map(self._has_wide_constant, ast.iter_child_nodes(node)))
+    # Questions about its nodes
 
     def meaning(self, node: ast.expr) -> Meaning:
         """What a name or a dotted name stands for within this function."""
-        return self.names.meaning(node, self.local_names)
+        return self.names.meaning(node, self._shadowed)
 
     def path(self, node: ast.expr) -> str:
         """The dotted path that an expression stands for, such as "builtins.len", or else ""."""
         meaning = self.meaning(node)
         return meaning if isinstance(meaning, str) else ""
 
-    def declared_kind(self, name: str | None, annotation: ast.expr | None) -> Kind | None:
-        """The kind of integer that an annotation converts a value to, or None if it does not.
+    def promised(self, node: ast.AnnAssign) -> Range | None:
+        """The range that an annotation promises for the value of its own statement, if any."""
+        return INTEGER_PROMISES.get(self.names.annotation(node.annotation))
 
-        `name` is the annotated name, or None for an attribute or an item.
-        """
-        kind = _INTEGER_ANNOTATIONS.get(self.names.annotation(annotation))
-        if kind is not None and name in self._wide_locals:
-            return Kind.LONG
-        return kind
-
-    def stored_kind(self, name: str, kind: Kind) -> Kind:
-        """The kind that the local `name` has once it is assigned a value of this kind."""
-        if name in self.buffers:
-            return Kind.OBJECT
-        if Kind.COMPUTED not in kind:
-            return kind
-        others = kind & ~Kind.COMPUTED
-        if name not in self._wide_locals and others in (Kind.NOTHING, Kind.INT):
-            return Kind.INT
-        return others | Kind.LONG
+    def shared_with(self, outline: Outline) -> list[str]:
+        """The variables whose cells an outline takes, in order."""
+        return [name for name in (*self.cell_names, *self.free_names) if name in outline.mentions]
 
     def buffer_named(self, node: ast.expr) -> str | None:
         """The name of the buffer that this expression is, if it is one."""
@@ -144,11 +158,36 @@ class Function:
             return self.buffer_named(node.value)
         return None
 
+    def may_be_int(self, node: ast.expr) -> bool:
+        """Whether an operand is worth a fast path for ints."""
+        if node in self.constants:
+            return self.constants.integer(node) is not None
+        return not self.hints.is_no_int(node) and not self.buffer_named(node)
+
     def is_arithmetic(self, node: ast.AST) -> bool:
-        """Whether a node is an operator on integers that is not folded to a constant."""
-        if not isinstance(node, Operator) or isinstance(node.op, ast.Not):
+        """Whether a node is an operator that gets a fast path for ints."""
+        if not isinstance(node, Operator) or isinstance(node.op, ast.Not | ast.Div | ast.MatMult):
             return False
-        return node not in self.object_operators and node not in self.constants
+        return node not in self.constants and all(map(self.may_be_int, operands(node)))
+
+    def expanded_path(self, call: ast.Call) -> str:
+        """The path of a call's function if that is expanded inline, or else ""."""
+        path, count = self.path(call.func), len(call.args)
+        if call.keywords or loops.has_star(call):
+            return ""
+        if path in library.KERNELS:
+            is_expanded = count == len(library.argument_bits(path))
+        elif count and isinstance(call.args[0], ast.GeneratorExp):
+            is_expanded = call.args[0] in self.inline
+        elif path in ("builtins.len", "builtins.bool"):
+            is_expanded = count == 1
+        elif path in ("builtins.abs", "builtins.int"):
+            is_expanded = count == 1 and self.may_be_int(call.args[0])
+        elif path in ("builtins.min", "builtins.max"):
+            is_expanded = count > 1 and all(map(self.may_be_int, call.args))
+        else:
+            is_expanded = False
+        return path if is_expanded else ""
 
     def demands(self, node: Operator, demand: Demand) -> Demands:
         """The bits that an operator needs of its operands, to meet a demand on its result."""
@@ -156,27 +195,6 @@ class Function:
             return Demands(demand, demand)
         left, right = operands(node)
         return low_bits.of_operands(node.op, left, right, demand, self.constants)
-
-    def inputs(self, node: ast.expr, demand: Demand) -> list[ast.expr]:
-        """The parts of an expression that are evaluated in full to find its demanded bits."""
-        if demand is None or not isinstance(node, Operator) or not self.is_arithmetic(node):
-            return [node]
-        demands = self.demands(node, demand)
-        found = []
-        for operand, bits in zip(operands(node), (demands.left, demands.right), strict=False):
-            found += self.inputs(operand, bits)
-        return found
-
-    def compares_words(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> bool:
-        """Whether `left op right` is compiled as a comparison of machine integers.
-
-        An int can be ordered only against an int, so one known side is enough for `<`. Any object
-        may be equal to an int, so `==` needs both.
-        """
-        is_word = [kinds.is_word(self.kinds[side]) for side in (left, right)]
-        if isinstance(op, _ORDERINGS):
-            return any(is_word)
-        return all(is_word) and isinstance(op, ast.Eq | ast.NotEq)
 
 
 def operands(node: Operator) -> list[ast.expr]:
@@ -188,15 +206,3 @@ def operands(node: Operator) -> list[ast.expr]:
             return [node.left, node.right]
         case ast.AugAssign():
             return [node.target, node.value]
-
-
-def paired(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
-    """Each target with its own expression, in an assignment such as `a, b = b, a`.
-
-    The list is empty unless both sides are written out, with the same number of items.
-    """
-    if not isinstance(target, ast.Tuple | ast.List) or not isinstance(value, ast.Tuple | ast.List):
-        return []
-    if len(target.elts) != len(value.elts):
-        return []
-    return list(zip(target.elts, value.elts, strict=True))

@@ -1,4 +1,4 @@
-"""Guessing which type of sequence an expression gives.
+"""Guessing which type an expression gives, where that is not an int.
 
 A hint is never a promise. Built code tries the hinted type first, behind a guard.
 """
@@ -7,12 +7,16 @@ import ast
 from typing import NamedTuple
 
 _TEXT = "str"
-_BUILTIN_SEQUENCES = ("list", "tuple", "bytes", "bytearray", _TEXT)
+_FLOAT = "float"
+_OTHER = "other"
+_UNINDEXED = (_TEXT, _FLOAT, _OTHER)  # built code has no quick way to an item of these
+_BUILTIN_TYPES = ("list", "tuple", "bytes", "bytearray", _TEXT, _FLOAT)
+_MATH_ON_INTS = ("floor", "ceil", "trunc", "factorial", "isnan", "isinf", "isfinite", "isclose")
 _ARRAY_CODES = ("b", "B", "h", "H", "i")
 
 
 class Hint(NamedTuple):
-    """The type that a sequence most likely has.
+    """The type that a value most likely has.
 
     `container` is the name of a builtin type, or the type code of an array. `is_constructed` is
     true if the file constructs every value that it assigns, and false if it only annotates them.
@@ -23,9 +27,9 @@ class Hint(NamedTuple):
 
 
 def annotated(path: str) -> Hint | None:
-    """The hint from an annotation that names this dotted path, if it names a sequence."""
+    """The hint from an annotation that names this dotted path, if that gives one."""
     name = path.removeprefix("builtins.")
-    if name in _BUILTIN_SEQUENCES:
+    if name in _BUILTIN_TYPES:
         return Hint(name, is_constructed=False)
     return None
 
@@ -40,6 +44,7 @@ class Hints:
     def __init__(self, nodes: list[ast.AST], outer: "Hints | None" = None) -> None:
         self._outer = outer
         self._hints: dict[str, Hint | None] = {}  # by `_key`
+        self._of_operators: dict[ast.AST, Hint | None] = {}
         values: dict[ast.AST, ast.expr] = {}  # for each target, which follows its statement
         for node in nodes:
             match node:
@@ -55,21 +60,22 @@ class Hints:
                     self._record(node, values.get(node))
                 case ast.Attribute(ctx=ast.Store()) if outer is None:
                     self._record(node, values.get(node))
+        self._of_operators.clear()  # those went by the assignments so far
 
     def declare(self, name: str, hint: Hint) -> None:
         """Record the hint from a name's annotation, unless its assignments already give one."""
         if self._hints.get(name) is None:
             self._hints[name] = hint
 
-    def is_sequence(self, node: ast.expr) -> bool:
-        """Whether an expression is most likely a sequence, so that `+` on it is not arithmetic."""
+    def is_no_int(self, node: ast.expr) -> bool:
+        """Whether an expression is most likely no int, so that a fast path for one is no use."""
         return self._guess(node) is not None
 
     def of(self, node: ast.expr) -> Hint | None:
         """The hint for an expression that is indexed or iterated over, if one would help."""
         hint = self._guess(node)
-        if hint and hint.container == _TEXT:
-            return None  # built code has no quick way to a character
+        if hint and hint.container in _UNINDEXED:
+            return None
         return hint
 
     def _record(self, target: ast.Name | ast.Attribute, value: ast.expr | None) -> None:
@@ -80,12 +86,21 @@ class Hints:
 
     def _guess(self, node: ast.expr) -> Hint | None:
         match node:
-            case ast.Name() | ast.Attribute():
+            case ast.Name() | ast.Attribute() if _constructed_container(node) is None:
                 return self._look_up(_key(node))
-            case ast.BinOp(left, ast.Mult() | ast.Add()):
-                return self._guess(left)
+            case ast.BinOp() | ast.UnaryOp(ast.USub()):
+                if node not in self._of_operators:  # or a long sum would take quadratic time
+                    self._of_operators[node] = self._guess_operator(node)
+                return self._of_operators[node]
         container = _constructed_container(node)
         return None if container is None else Hint(container, is_constructed=True)
+
+    def _guess_operator(self, node: ast.BinOp | ast.UnaryOp) -> Hint | None:
+        if isinstance(node, ast.UnaryOp):
+            return self._guess(node.operand)
+        if isinstance(node.op, ast.Div):
+            return Hint(_FLOAT, is_constructed=True)
+        return self._guess(node.left) or self._guess(node.right)
 
     def _look_up(self, key: str) -> Hint | None:
         if key not in self._hints and self._outer is not None:
@@ -99,7 +114,7 @@ def _key(node: ast.Name | ast.Attribute) -> str:
 
 
 def _constructed_container(node: ast.expr) -> str | None:
-    """The `Hint.container` of the sequence that an expression constructs, if it does."""
+    """The `Hint.container` of the object that an expression constructs, if it does."""
     match node:
         case ast.List() | ast.ListComp():
             return "list"
@@ -109,7 +124,13 @@ def _constructed_container(node: ast.expr) -> str | None:
             return "bytes"
         case ast.Constant(str()) | ast.JoinedStr():
             return _TEXT
-        case ast.Call(ast.Name(name)) if name in _BUILTIN_SEQUENCES:
+        case ast.Constant(float() | complex()):
+            return _FLOAT
+        case ast.Call(ast.Attribute(ast.Name("math"), name)) | ast.Attribute(ast.Name("math"), name):
+            return None if name in _MATH_ON_INTS else _FLOAT
+        case ast.Set() | ast.Dict() | ast.SetComp() | ast.Subscript(slice=ast.Slice()):
+            return _OTHER
+        case ast.Call(ast.Name(name)) if name in _BUILTIN_TYPES:
             return name
         case ast.Call(
             ast.Name("array") | ast.Attribute(attr="array"), [ast.Constant(str(code)), *_]

@@ -1,4 +1,4 @@
-"""What a `for` goes through, and comprehensions as the loops that they stand for.
+"""What a `for` goes through.
 
 The iterable of a `for` is its source. Built code creates no object for a `range`, `zip`,
 `enumerate` or `reversed` there, so each of those has a class. `node` is always its expression.
@@ -10,6 +10,9 @@ import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from fixtrig_compiler.analysis.constants import Constants
+from fixtrig_compiler.ranges import SMALL
+
 
 @dataclass(frozen=True)
 class PlainSource:
@@ -20,9 +23,13 @@ class PlainSource:
 
 @dataclass(frozen=True)
 class RangeSource:
-    """A call of `range`."""
+    """A call of `range`. One that `is_counted` makes no range, even as typed.
+
+    MicroPython compiles that as a `while` that compares and adds, so it takes any numbers.
+    """
 
     node: ast.Call
+    is_counted: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,12 +60,31 @@ class ReversedSource:
 Source = PlainSource | RangeSource | ZipSource | EnumerateSource | ReversedSource
 
 
+def has_star(call: ast.Call) -> bool:
+    """Whether a call has an argument with a `*`."""
+    return any(isinstance(argument, ast.Starred) for argument in call.args)
+
+
+def counted_range(loop: ast.For, consts: Constants) -> RangeSource | None:
+    """A loop's source, if MicroPython counts through it. `consts` folds as its parser does.
+
+    It goes by the spelling, so it does not matter what `range` names.
+    """
+    match loop.target, loop.iter:
+        case ast.Name(), ast.Call(ast.Name("range"), arguments, []) as call if not has_star(call):
+            step = consts[arguments[2]] if len(arguments) == 3 else 1
+            has_small_step = type(step) is int and step != 0 and SMALL.holds(step)
+            if has_small_step and 1 <= len(arguments) <= 3:
+                return RangeSource(call, is_counted=True)
+    return None
+
+
 def source_of(node: ast.expr, path_of: Callable[[ast.expr], str]) -> Source:
     """Classify the iterable of a `for`. `path_of` gives the dotted path of a called name."""
-    if not isinstance(node, ast.Call):
+    if not isinstance(node, ast.Call) or has_star(node):
         return PlainSource(node)
     match path_of(node.func), node.args, node.keywords:
-        case "builtins.range", _, []:
+        case "builtins.range", [_] | [_, _] | [_, _, _], []:
             return RangeSource(node)
         case "builtins.zip", [_, *_], []:
             return ZipSource(node, tuple(source_of(part, path_of) for part in node.args))
@@ -87,25 +113,3 @@ def builtin_calls(source: Source) -> Iterator[ast.Call]:
             yield source.node
             for part in source.parts:
                 yield from builtin_calls(part)
-
-
-class Collect(ast.stmt):
-    """A statement of our own, which is the innermost body of a comprehension's loops.
-
-    It passes the item `value` to the list that is being built, or to a builtin such as `sum`.
-    """
-
-    _fields = ("value",)
-
-    def __init__(self, value: ast.expr) -> None:
-        self.value = value
-
-
-def as_loops(node: ast.ListComp | ast.GeneratorExp) -> ast.stmt:
-    """A comprehension as nested `for` and `if` statements, which share its expressions."""
-    statement: ast.stmt = ast.copy_location(Collect(node.elt), node)
-    for clause in reversed(node.generators):
-        for test in reversed(clause.ifs):
-            statement = ast.copy_location(ast.If(test, [statement], []), node)
-        statement = ast.copy_location(ast.For(clause.target, clause.iter, [statement], []), node)
-    return statement

@@ -1,7 +1,7 @@
 """Demanded bits: how many low bits of each operand an expression needs.
 
 `(a * b) & 0xFF` needs only 8 bits of the product, and so only 8 of `a` and of `b`. Such a product
-may wrap, where otherwise its overflow would be an error. An angle works as a mask does.
+may wrap, where otherwise it would take the slow path. An angle works as a mask does.
 """
 
 import ast
@@ -20,7 +20,7 @@ class Demands:
 
     `variable_mask` is true for an `&` whose mask is not constant. The mask is then the operand
     that must be exact. If it turns out negative, it keeps the high bits of the other operand, so
-    that must be exact too.
+    the fast path does not apply.
     """
 
     left: Demand
@@ -56,10 +56,20 @@ def _of_and(left: ast.expr, right: ast.expr, demand: Demand, constants: Constant
         demand = _at_most(demand, mask.bit_length())
     if mask is not None or demand is not None:
         return Demands(demand, demand)
-    # The mask is taken to be on the right, unless only the right side has arithmetic to wrap.
-    if isinstance(right, ast.BinOp) and not isinstance(left, ast.BinOp | ast.UnaryOp):
+    if _may_be_huge(left):
+        return Demands(MOST_BITS, None, variable_mask=True)
+    if _may_be_huge(right):
         return Demands(None, MOST_BITS, variable_mask=True)
-    return Demands(MOST_BITS, None, variable_mask=True)
+    return Demands(None, None)
+
+
+def _may_be_huge(node: ast.expr) -> bool:
+    """Whether an expression has a product of its own, which may well pass 64 bits."""
+    if not isinstance(node, ast.BinOp):
+        return False
+    if isinstance(node.op, ast.Mult | ast.Pow):
+        return True
+    return _may_be_huge(node.left) or _may_be_huge(node.right)
 
 
 def _demand_for(bits: int) -> Demand:

@@ -1,48 +1,74 @@
-"""The analysis of a user's file: its `@fast` functions, or else all of its refusals."""
+"""The analysis of one file: which of its functions are built, and which stay bytecode."""
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import PurePath
+from typing import NamedTuple
 
-from fixtrig_compiler.analysis import flow, top_level
+from fixtrig_compiler.analysis import limits, top_level
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.names import Names
-from fixtrig_compiler.analysis.scopes import (
-    Scope,
-    bound_names,
-    own_nodes,
-    parameters,
-    separate_comprehensions,
-)
-from fixtrig_compiler.analysis.subset import Subset
-from fixtrig_compiler.errors import Refusal
+from fixtrig_compiler.analysis.scopes import OWN_CLASS_NAME, bound_names, declared, own_nodes
+from fixtrig_compiler.errors import Refusal, StaysBytecode
 
-# In terms: names, numbers, operators and statements. So many make more code than a Pico can load.
-LARGEST_FUNCTION = 50_000
+WHOLE_FILE = ""  # as a chosen name
 _PREFIX_DIGITS = 6  # of a hash, in hex
-_NOT_FOLLOWED = (ast.NamedExpr, ast.Starred, ast.Lambda, ast.SetComp, ast.DictComp)
+_TOO_DEEP = "it is nested too deeply"
+_UNTRACED = "its `fast` cannot be traced to fixtrig; write `from fixtrig.fast import fast`"
+_CALLED = "a build cannot follow a call of fast(); write @fast above the def"
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+class Unbuilt(NamedTuple):
+    """A function that was to be built. `reason` completes "NAME stays bytecode, since ..."."""
+
+    name: str
+    line: int
+    reason: str
+
+
+class StartAgain(Exception):  # noqa: N818, as it is no error
+    """A function has been left as bytecode, so what was built with it is out of date."""
+
+
+class _Surroundings(NamedTuple):
+    """What a definition takes from the classes and the functions that it is within."""
+
+    name: str = ""  # their names, each with a dot after it
+    class_name: str = ""  # of the innermost class
+    variables: frozenset[str] = frozenset()
+    is_chosen: bool = False
 
 
 class Module:
     """The analysis of one file.
 
-    `tree` is the parsed `source`, and `filename` names the file in errors. If anything is refused,
-    the constructor raises a SyntaxError for the first refusal, whose message lists any others.
+    `tree` is the parsed `source`, and `filename` names the file in errors. The `chosen` names,
+    such as "Display" or "Display.fill", count as decorated. If no board could run the file, the
+    constructor raises a SyntaxError for the first cause, whose message lists any others.
     """
 
-    def __init__(self, tree: ast.Module, source: str, filename: str) -> None:
+    def __init__(
+        self, tree: ast.Module, source: str, filename: str, chosen: Collection[str] = ()
+    ) -> None:
         self.tree = tree
         self.filename = filename
         self.lines = source.split("\n")
         self.names = Names(tree)
-        self.functions: list[Function] = []  # those with `@fast`, in the file's order
+        self.functions: list[Function] = []  # those to build, in the file's order
+        self.unbuilt: list[Unbuilt] = []  # likewise
+        self.defined_names: set[str] = set()  # of every def and class, as they can be chosen
         self.classes: dict[Function, str] = {}  # the innermost class around each, if it has one
-        refusals = [*top_level.refusals(tree, self.names), *self._analyse_scope(tree, [])]
-        if refusals:
+        self._chosen = chosen
+        if refusals := list(top_level.refusals(tree, self.names)):
             raise self.refused(refusals)
+        for argument in top_level.passed_to_fast(tree, self.names):
+            self._note_unbuilt(ast.unparse(argument), argument.lineno, _CALLED)
+        self._analyse_scope(tree, _Surroundings())
 
     @cached_property
     def names_used_as_values(self) -> set[str]:
@@ -73,83 +99,67 @@ class Module:
         error.text = self.lines[first_line - 1]
         return error.with_traceback(None)
 
+    def leave(self, function: Function, reason: str) -> None:
+        """Leave one of the `functions` as bytecode after all."""
+        self.functions.remove(function)
+        self._note_unbuilt(function.name, function.node.lineno, reason)
+
     @contextmanager
-    def reporting_refusals(self, function: Function) -> Iterator[None]:
-        """Within this `with`, a later stage's refusal of a function gains its file and line."""
+    def building(self, function: Function) -> Iterator[None]:
+        """Within this `with`, if a function proves unfit to build, leave it and raise StartAgain."""
         try:
             yield
         except RecursionError:
-            raise self.refused([_nested_too_deeply(function.node)]) from None
-        except Refusal as refusal:
-            if not refusal.lineno:
-                refusal.lineno = function.node.lineno
-            raise self.refused([refusal]) from None
+            self.leave(function, _TOO_DEEP)
+            raise StartAgain from None
+        except StaysBytecode as reason:
+            self.leave(function, str(reason))
+            raise StartAgain from None
 
-    def _analyse_scope(self, scope: ast.AST, parents: list[Scope]) -> Iterator[Refusal]:
-        """Analyse each `@fast` function in a scope, at any depth, and yield the refusals.
+    def _note_unbuilt(self, name: str, line: int, reason: str) -> None:
+        self.unbuilt.append(Unbuilt(name, line, reason))
+        self.unbuilt.sort(key=lambda unbuilt: unbuilt.line)
 
-        `parents` has the classes and functions that those are within, with the innermost last.
-        """
-        inner_scopes = [node for node in own_nodes(scope) if isinstance(node, Scope)]
-        for node in inner_scopes:
-            decorators = [] if isinstance(node, ast.Lambda) else node.decorator_list
-            is_fast = [self.names.is_fast(decorator) for decorator in decorators]
-            if not any(is_fast):
-                yield from self._analyse_scope(node, [*parents, node])
-            elif not isinstance(node, ast.FunctionDef):
-                what = "a class" if isinstance(node, ast.ClassDef) else "async def"
-                yield Refusal(node, what, "put it on each plain def that does the maths")
-            elif any(is_fast[:-1]):
-                yield Refusal(node, "another decorator below it", "put @fast next to the def")
-            elif _count_terms(node) > LARGEST_FUNCTION:
-                what = f"a function of over {LARGEST_FUNCTION} terms"
-                yield Refusal(node, what, "no board could load it, so loop over what repeats")
+    def _analyse_scope(self, scope: ast.AST, around: _Surroundings) -> None:
+        """Analyse each function to be built in a scope, at any depth."""
+        for node in [node for node in own_nodes(scope) if isinstance(node, Definition)]:
+            name = around.name + node.name
+            self.defined_names.add(name)
+            is_decorated = any(map(self.names.is_fast, node.decorator_list))
+            is_named = name in self._chosen or WHOLE_FILE in self._chosen
+            is_chosen = is_decorated or is_named or around.is_chosen
+            if not is_chosen and self._has_doubtful_fast(node):
+                self._note_unbuilt(name, node.lineno, _UNTRACED)
+            if isinstance(node, ast.ClassDef):
+                variables = around.variables | {OWN_CLASS_NAME}
+                within = _Surroundings(f"{name}.", node.name, variables, is_chosen)
             else:
-                try:
-                    yield from self._analyse_function(node, parents)
-                except RecursionError:
-                    yield _nested_too_deeply(node)
+                variables = around.variables.union(bound_names(node))
+                variables = variables.difference(declared(node, ast.Global))
+                within = _Surroundings(f"{name}.", around.class_name, variables)
+                if is_chosen:
+                    self._analyse_function(node, name, around)
+            self._analyse_scope(node, within)
 
-    def _analyse_function(self, node: ast.FunctionDef, parents: list[Scope]) -> list[Refusal]:
-        """Add one function to `functions`, and return its refusals."""
-        separate_comprehensions(node)
-        class_names = []
-        enclosing_locals: set[str] = set()
-        for scope in parents:
-            if isinstance(scope, ast.ClassDef):
-                class_names.append(scope.name)
-            else:
-                enclosing_locals.update(bound_names(scope))
-        is_in_class_body = bool(parents) and isinstance(parents[-1], ast.ClassDef)
-        is_method = is_in_class_body and bool(parameters(node))
+    def _has_doubtful_fast(self, node: Definition) -> bool:
+        return any(top_level.is_doubtful_fast(d, self.tree, self.names) for d in node.decorator_list)
 
-        function = Function(node, self.names, enclosing_locals)
-        subset = Subset(self.names, function.local_names, enclosing_locals, is_method)
-        refusals = list(subset.refusals(node))
-        if not refusals or _can_follow(node):
-            flow.infer(function)
-        self.functions.append(function)
-        if class_names:
-            self.classes[function] = class_names[-1]
-        return [*refusals, *function.refusals.values()]
-
-
-def _count_terms(node: ast.AST) -> int:
-    """The size of some code, as its number of expressions and statements."""
-    return len([part for part in ast.walk(node) if isinstance(part, ast.expr | ast.stmt)])
-
-
-def _nested_too_deeply(node: ast.FunctionDef) -> Refusal:
-    return Refusal(node, "code nested this deeply", "split it up")
-
-
-def _can_follow(function: ast.FunctionDef) -> bool:
-    """Whether a function that is refused can still be searched for unset locals."""
-    if function.args.vararg or function.args.kwarg:
-        return False
-    for node in own_nodes(function):
-        if isinstance(node, _NOT_FOLLOWED):
-            return False
-        if isinstance(node, ast.stmt) and not flow.follows(node):
-            return False
-    return True
+    def _analyse_function(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef, name: str, around: _Surroundings
+    ) -> None:
+        """Add one function to `functions`, or else to `unbuilt`."""
+        if isinstance(node, ast.AsyncFunctionDef):
+            self._note_unbuilt(name, node.lineno, "it is an async def")
+            return
+        try:
+            limits.check_definition(node, self.names)
+            function = Function(node, name, self.names, around.variables)
+            limits.check(function, self.tree)
+        except RecursionError:
+            self._note_unbuilt(name, node.lineno, _TOO_DEEP)
+        except StaysBytecode as reason:
+            self._note_unbuilt(name, node.lineno, str(reason))
+        else:
+            self.functions.append(function)
+            if around.class_name:
+                self.classes[function] = around.class_name

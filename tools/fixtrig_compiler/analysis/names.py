@@ -10,7 +10,7 @@ from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.constants import UNKNOWN, Constants, Meaning, is_const_call
 from fixtrig_compiler.analysis.hints import Hints
 from fixtrig_compiler.analysis.library_imports import fallback_nodes, is_library_import
-from fixtrig_compiler.analysis.scopes import Comprehension, Scope, defined_name, own_nodes
+from fixtrig_compiler.analysis.scopes import Comprehension, Scope, defined_name, own_nodes, plain_name
 from fixtrig_compiler.ranges import INT32
 
 FAST = "fixtrig.fast.fast"
@@ -69,7 +69,7 @@ class Names:
 
         It replaces each use after the `const()` in the text, in any scope, and none before.
         """
-        if not isinstance(node, ast.Name):
+        if not isinstance(node, ast.Name) or not isinstance(node.ctx, ast.Load):
             return None
         if node.id == "__debug__":
             return ast.Constant(True)
@@ -98,6 +98,24 @@ class Names:
     def is_fast(self, decorator: ast.expr) -> bool:
         """Whether a decorator is fixtrig's `fast`."""
         return self.meaning(decorator) == FAST
+
+    def is_emitter(self, decorator: ast.expr) -> bool:
+        """Whether a decorator is one such as `@micropython.viper`, which is known by its spelling."""
+        return isinstance(decorator, ast.Attribute) and plain_name(decorator.value) == "micropython"
+
+    def is_replaced(self, decorator: ast.expr) -> bool:
+        """Whether a decorator only says how to compile a function, so that a build drops it."""
+        if isinstance(decorator, ast.Attribute) and self.is_emitter(decorator):
+            return decorator.attr in ("native", "bytecode")
+        return self.is_fast(decorator)
+
+    def other_decorators(self, node: ast.FunctionDef) -> list[ast.expr]:
+        """The decorators of a function that a build keeps."""
+        return [decorator for decorator in node.decorator_list if not self.is_replaced(decorator)]
+
+    def is_hidden_const(self, name: str) -> bool:
+        """Whether a name is of a const that we cannot fold, and that leaves no global."""
+        return name.startswith("_") and name in self.const_names and name not in self._consts
 
     def _global_meaning(self, name: str) -> Meaning:
         if name in self._rebindable:

@@ -6,7 +6,6 @@ from fixtrig_compiler.analysis.constants import Meaning
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.loops import builtin_calls
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.scopes import body_of
 
 _BRANCHES = (ast.If, ast.IfExp, ast.BoolOp, ast.For, ast.While, ast.comprehension)
 
@@ -15,8 +14,11 @@ def may_recurse(function: Function, module: Module) -> bool:
     """Whether a function of this module has a way back into itself, and a branch to stop by.
 
     A function with no branch does not count, since its bytecode would have no safepoint either.
+    Nor does a generator, whose call only starts it.
     """
-    if not any(isinstance(node, _BRANCHES) for node in _body_nodes(function)):
+    if function.is_generator:
+        return False
+    if not any(isinstance(node, _BRANCHES) for node in function.nodes):
         return False
     fast_functions: dict[Meaning, Function] = {other.node: other for other in module.functions}
     for callee in _callees(function):
@@ -29,21 +31,16 @@ def may_recurse(function: Function, module: Module) -> bool:
 def _is_called_implicitly(node: ast.FunctionDef, module: Module) -> bool:
     """Whether an operator or an attribute may run a function, with no call in the source."""
     is_special_method = node.name.startswith("__")
-    has_other_decorator = len(node.decorator_list) > 1  # such as `@property`
+    has_other_decorator = bool(module.names.other_decorators(node))  # such as `@property`
     return is_special_method or has_other_decorator or node.name in module.names_used_as_values
-
-
-def _body_nodes(function: Function) -> list[ast.AST]:
-    return [node for statement in body_of(function.node) for node in ast.walk(statement)]
 
 
 def _callees(function: Function) -> set[Meaning]:
     """What a function calls when it runs, which leaves out folded and expanded calls."""
-    inline = set(function.expanded_calls)
-    for source in function.loop_sources.values():
-        inline.update(builtin_calls(source))
+    inline = {call for source in function.loop_sources.values() for call in builtin_calls(source)}
+    calls = (node for node in function.nodes if isinstance(node, ast.Call) and node not in inline)
     return {
-        function.meaning(node.func)
-        for node in _body_nodes(function)
-        if isinstance(node, ast.Call) and node not in function.constants and node not in inline
+        function.meaning(call.func)
+        for call in calls
+        if call not in function.constants and not function.expanded_path(call)
     }

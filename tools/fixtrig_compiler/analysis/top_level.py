@@ -1,4 +1,4 @@
-"""The refusals that concern a file as a whole: its constants, and how it reaches `@fast`."""
+"""What concerns a file as a whole: its constants, and how it reaches `@fast`."""
 
 import ast
 from collections.abc import Iterator
@@ -24,21 +24,28 @@ def _is_foldable(node: ast.expr, names: Names) -> bool:
     return all(_is_foldable(part, names) for part in parts)
 
 
-def _is_doubtful_fast(node: ast.expr, names: Names, has_ours: bool) -> bool:
+def is_doubtful_fast(node: ast.expr, tree: ast.Module, names: Names) -> bool:
     """Whether a decorator that looks like ours may be ours, though the file does not show it."""
     last_name = node.attr if isinstance(node, ast.Attribute) else plain_name(node)
-    if last_name != "fast":
-        return False
     meaning = names.meaning(node)
+    if last_name != "fast" or meaning == FAST:
+        return False
+    imports = (part for part in ast.walk(tree) if isinstance(part, ast.ImportFrom))
+    has_ours = any(part.module == "fixtrig.fast" for part in imports)
     is_the_users = isinstance(meaning, ast.FunctionDef) or (meaning is None and not has_ours)
-    return meaning != FAST and not (is_the_users and names.defines("fast"))
+    return not (is_the_users and names.defines("fast"))
+
+
+def passed_to_fast(tree: ast.Module, names: Names) -> list[ast.expr]:
+    """The argument of each call such as `fast(f)`, which a build cannot follow."""
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [call.args[0] for call in calls if call.args and names.is_fast(call.func)]
 
 
 def refusals(tree: ast.Module, names: Names) -> Iterator[Refusal]:
-    """Each refusal that concerns the file as a whole, whose globals are `names`."""
+    """Each constant that no board could take, in a file whose globals are `names`."""
     nodes = list(ast.walk(tree))
     constants = Constants(names.const)
-    has_ours = any(isinstance(n, ast.ImportFrom) and n.module == "fixtrig.fast" for n in nodes)
     for node in reversed(nodes):  # the innermost first, so that a long sum needs no deep recursion
         if isinstance(node, ast.BinOp):
             constants.integer(node)
@@ -51,11 +58,3 @@ def refusals(tree: ast.Module, names: Names) -> Iterator[Refusal]:
             ) and not _is_foldable(value, names):
                 what = "this const(), since MicroPython takes only literals and other consts there"
                 yield Refusal(node, what, f"write `{name}: Final = {ast.unparse(value)}`")
-            case ast.Call(function) if names.is_fast(function):
-                yield Refusal(node, "a call of fast()", "write @fast above the def")
-            case ast.FunctionDef(decorator_list=decorators):
-                for decorator in decorators:
-                    if _is_doubtful_fast(decorator, names, has_ours):
-                        what = "a `fast` that it cannot trace to fixtrig"
-                        cure = "write `from fixtrig.fast import fast` at the top, or rename it"
-                        yield Refusal(decorator, what, cure)

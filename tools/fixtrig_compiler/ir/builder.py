@@ -1,6 +1,6 @@
 """Appending operations to a block."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -73,6 +73,15 @@ class Builder:
     def fail_if(self, condition: Value, failure: Failure) -> None:
         """Raise one of our own errors if a condition holds."""
         self.branch(condition, rare=True).then.append(ops.Fail(failure, line=self.line))
+
+    def guard(self, condition: Value) -> None:
+        """Go to the fallback of the enclosing `Guarded` unless a condition holds."""
+        self.add(ops.Guard(), condition)
+
+    def values(self, op: Op, results: Sequence[Type], *args: Value) -> list[Value]:
+        """Append an operation that has results of these types, and return those results."""
+        op.results = [Temp(result) for result in results]
+        return list(self.add(op, *args).results)
 
     def arith(
         self, operator: IntOperator, a: Value, b: Value | int, overflow: Overflow = NEVER

@@ -11,6 +11,15 @@ from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Var
 Renaming = dict[Any, Any]  # from each temporary, label or variable to what stands for it
 
 
+def _own(original: Var | Buffer | Cursor, renamed: Renaming) -> Any:
+    """The copy's own variable, buffer or cursor for one of the original's."""
+    if original not in renamed:
+        renamed[original] = replace(original)
+        if isinstance(original, Var) and original.flags:
+            renamed[original].flags = _own(original.flags, renamed)
+    return renamed[original]
+
+
 def _copied_op(op: Op, renamed: Renaming, own_variables: bool) -> Op:
     new = copy(op)
     new.args = [renamed.get(arg, arg) for arg in op.args]
@@ -25,7 +34,7 @@ def _copied_op(op: Op, renamed: Renaming, own_variables: bool) -> Op:
         elif isinstance(part, Label):  # one that is outside the block stays as it is
             setattr(new, name, renamed.get(part, part))
         elif own_variables and isinstance(part, Var | Buffer | Cursor):
-            setattr(new, name, renamed.setdefault(part, replace(part)))
+            setattr(new, name, _own(part, renamed))
     return new
 
 

@@ -14,8 +14,10 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
+from fixtrig_compiler.ir.formulas import Formula
 from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var
 from fixtrig_compiler.operators import IntOperator, Predicate, PythonOperator
+from fixtrig_compiler.ranges import Range
 
 if TYPE_CHECKING:
     from fixtrig_compiler.ir.visitor import Visitor
@@ -37,9 +39,10 @@ class Overflow(Enum):
     CHECKED = "checked"  # it raises OverflowError
     WRAPS = "wraps"  # its low bits are right, and no pass may assume anything of its range
     NEVER = "exact"  # it is known to fit
+    GUARDED = "guarded"  # it fails as a `Guard` does
 
 
-CHECKED, WRAPS, NEVER = Overflow
+CHECKED, WRAPS, NEVER, GUARDED = Overflow
 CALLERS_LINE = 0  # each operation of a low-level function reports the line of the user's call
 DEEPEST_CHAIN = 12  # of `If`s, each in the `otherwise` of the last. A longer chain stays flat.
 
@@ -86,6 +89,7 @@ class Function:
     body: Block = field(default_factory=list)
     line: int = CALLERS_LINE
     parameter_names: tuple[str, ...] = ()  # of a user's function
+    is_generator: bool = False
     library_path: str = ""  # such as "fixtrig.sin", if it is one of the library's public functions
 
 
@@ -156,10 +160,11 @@ class If(Action):
 
 @dataclass(eq=False)
 class Scope(Action):
-    """Runs its body once. A `Break` with its label leaves it early."""
+    """Runs its body once, or with `rare`, seldom. A `Break` with its label leaves it early."""
 
     label: Label = field(default_factory=Label)
     body: Block = field(default_factory=list)
+    rare: bool = field(default=False, kw_only=True)
 
     @property
     def blocks(self) -> list[Block]:
@@ -228,6 +233,69 @@ class Fail(Jump):
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_fail(self)
+
+
+@dataclass(eq=False)
+class Guarded(Action):
+    """Runs its body, or if a guard in that fails, its fallback instead, which is rare.
+
+    The body has no side effect before its last guard, and no `Guarded` within it. With
+    `ends_loop`, the loop around it makes no more rounds after one that has run the fallback.
+    """
+
+    body: Block = field(default_factory=list)
+    fallback: Block = field(default_factory=list)
+    ends_loop: bool = False
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [self.body, self.fallback]
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_guarded(self)
+
+
+class Guard(Action):
+    """condition ->
+
+    Unless the condition holds, goes to the fallback of the `Guarded` around it.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_guard(self)
+
+
+@dataclass(eq=False)
+class Try(Action):
+    """Runs its body, and if that raises, its handler, which is rare and starts with `Caught`."""
+
+    body: Block = field(default_factory=list)
+    handler: Block = field(default_factory=list)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [self.body, self.handler]
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_try(self)
+
+
+class Caught(Op):
+    """-> the exception, at the start of a handler"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_caught(self)
+
+
+class Yield(Op):
+    """object ->
+
+    Suspends a generator. It raises whatever is then thrown into that. A generator starts with a
+    `Yield` of nothing, at which its call returns.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_yield(self)
 
 
 # Safepoints and roots
@@ -324,26 +392,15 @@ class Box(Pure):
 class Unbox(MayOverflow):
     """object -> integer
 
-    It raises TypeError for an object that is no int. If it never overflows, then an `IsInt` has
-    shown that the object is an int which fits.
+    It raises TypeError for an object that is no int.
     """
 
     @property
     def side_effect(self) -> SideEffect:
-        return SideEffect.NONE if self.overflow is NEVER else SideEffect.WRITES_OR_RAISES
+        return SideEffect.WRITES_OR_RAISES
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_unbox(self)
-
-
-@dataclass(eq=False)
-class IsInt(Pure):
-    """objects -> whether all are small ints; or with `wide`, plain ints that fit 64 bits"""
-
-    wide: bool = False
-
-    def accept(self, visitor: Visitor[T]) -> T:
-        return visitor.visit_is_int(self)
 
 
 @dataclass(eq=False)
@@ -383,6 +440,119 @@ class Primitive(Action):
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_primitive(self)
+
+
+# Duals. A dual is any value that is most likely an int, or a bool. It has three parts: a word, a
+# flag and an object. If the flag is set, the value is the object, and the word is any that fits 32
+# bits. Otherwise the value is the word, and the object is undefined.
+
+
+@dataclass(eq=False)
+class Split(Pure):
+    """object -> dual
+
+    The flag is clear only for a plain int within the `limits`, which are in whole bits. None
+    leaves those to a later pass. One that `wraps` may give the low bits of any plain int instead.
+    If the word is a bool, the flag is clear just for True and False.
+    """
+
+    limits: Range | None
+    wraps: bool = False
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_split(self)
+
+
+@dataclass(eq=False)
+class Narrow(Pure):
+    """dual -> the same value, as a dual whose word is within the `limits`"""
+
+    limits: Range
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_narrow(self)
+
+
+class Join(Pure):
+    """dual -> object"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_join(self)
+
+
+class UnboxDual(MayOverflow):
+    """dual -> integer, as `Unbox` gives it, in the type of the word
+
+    If it is GUARDED, then a pass may choose between a guard on the flag and the CHECKED form.
+    """
+
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_unbox_dual(self)
+
+
+@dataclass(eq=False)
+class Evaluate(Op):
+    """leaves -> object
+
+    Computes a formula as Python does, for any operands. A leaf is one argument of any type, or
+    the three of a dual, and `widths` has that number for each. `on_ints` says that every operand
+    is sure to be an int.
+    """
+
+    formula: Formula
+    widths: list[int]
+    on_ints: bool = False
+
+    @property
+    def leaves(self) -> list[list[Value]]:
+        """The arguments of each leaf."""
+        args = iter(self.args)
+        return [[next(args) for _ in range(width)] for width in self.widths]
+
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES if self.on_ints else SideEffect.RUNS_CODE
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_evaluate(self)
+
+
+# Cells, which are the firmware's own boxes for the variables that functions share
+
+
+class MakeCell(Pure):
+    """-> a cell with no value"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_make_cell(self)
+
+
+class GetCell(Action):
+    """cell -> whether it has a value, the value"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_get_cell(self)
+
+
+class SetCell(Action):
+    """cell, object ->
+
+    With no object, it leaves the cell with no value.
+    """
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_set_cell(self)
+
+
+class OpenClosure(Pure):
+    """closure -> its function, which takes its cells as first arguments; its first cell"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_open_closure(self)
 
 
 # Annotated buffers. A negative index counts from the end, and one that is out of range raises.
@@ -494,7 +664,8 @@ class DelAttr(Named):
 class GetMethod(Named):
     """owner -> function, self
 
-    Only one `CallMethod` may use the results. These pairs nest, as the calls do in the source.
+    Only a `CallMethod` may use the results. Except in a `with`, just one does, and these pairs
+    nest as the calls do in the source.
     """
 
     def accept(self, visitor: Visitor[T]) -> T:
@@ -547,12 +718,19 @@ class DelItem(Subscript):
 class Call(Op):
     """function, arguments -> object
 
-    The last arguments go by these `keywords`. `expected` is the line of the file's own function
-    that this will most likely call.
+    The last arguments go by these `keywords`, in which None is a `**`. `starred` has the position
+    of each argument with a `*`. `expected` is the line of the file's own function that this will
+    most likely call.
     """
 
-    keywords: tuple[str, ...] = ()
+    keywords: tuple[str | None, ...] = ()
     expected: int | None = None
+    starred: tuple[int, ...] = ()
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether it has a `*` or a `**`."""
+        return bool(self.starred) or None in self.keywords
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_call(self)
@@ -631,8 +809,14 @@ class Append(Action):
         return visitor.visit_append(self)
 
 
+@dataclass(eq=False)
 class Unpack(Op):
-    """iterable -> objects"""
+    """iterable -> objects
+
+    The result at the position `star`, if there is one, is a list of the items that are left over.
+    """
+
+    star: int | None = None
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_unpack(self)

@@ -8,9 +8,12 @@ from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops, values
 from fixtrig_compiler.ir.ops import Block, Function, Op
+from fixtrig_compiler.ranges import Range
 
 _PREFIXES: dict[type, str] = {values.Temp: "%", values.Label: "L", values.Cursor: "cursor"}
-_SHOWN_APART = ("args", "results", "line", "then", "otherwise", "body", "has_side_effects")
+_SECOND_BLOCKS = {ops.If: "Else", ops.Guarded: "Fallback", ops.Try: "Handler"}
+_BLOCKS = ("then", "otherwise", "body", "fallback", "handler")
+_SHOWN_APART = ("args", "results", "line", "has_side_effects", "widths", *_BLOCKS)
 
 
 class _Printer:
@@ -32,6 +35,10 @@ class _Printer:
                 return name
             case Failure(word) | Hint(word):
                 return word
+            case Range(low, high):
+                return f"[{low}, {high}]"
+            case None:
+                return "open"
             case Enum():
                 return str(part.value)
         return str(part)
@@ -59,8 +66,8 @@ class _Printer:
             colon = ":" if op.blocks else ""
             yield indent + results + " ".join(words).rstrip() + colon
             for inner in op.blocks:
-                if inner and isinstance(op, ops.If) and inner is op.otherwise:
-                    yield f"{indent}Else:"
+                if inner and inner is not op.blocks[0]:
+                    yield f"{indent}{_SECOND_BLOCKS[type(op)]}:"
                 yield from self.block(inner, indent + "    ")
 
 

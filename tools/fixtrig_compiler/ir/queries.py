@@ -26,7 +26,22 @@ def every_block(block: Block) -> list[Block]:
 
 def is_rare_arm(op: Op, block: Block) -> bool:
     """Whether one of an operation's blocks is seldom run."""
-    return isinstance(op, ops.If) and op.rare and block is op.then
+    match op:
+        case ops.If():
+            return op.rare and block is op.then
+        case ops.Scope():
+            return op.rare
+        case ops.Guarded():
+            return block is op.fallback
+        case ops.Try():
+            return block is op.handler
+    return False
+
+
+def is_guard(op: Op) -> bool:
+    """Whether an operation may go to the fallback of the `Guarded` around it."""
+    is_guarded = isinstance(op, ops.MayOverflow) and op.overflow is ops.GUARDED
+    return is_guarded or isinstance(op, ops.Guard)
 
 
 def usual_blocks(op: Op) -> list[Block]:

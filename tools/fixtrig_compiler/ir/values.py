@@ -1,7 +1,9 @@
 """The types of the IR, and the things that its operations take, give and name."""
 
+import ast
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Any
 
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.buffers import BufferType
@@ -73,15 +75,20 @@ class Table:
 Value = Temp | Int | Literal | Built | Table
 
 NONE, FALSE, TRUE = Literal("None"), Literal("False"), Literal("True")
+UNDEFINED = Literal("undefined")  # the object of a dual that is not boxed, which nothing reads
 
 
 @dataclass(eq=False)
 class Var:
-    """A variable. One that `may_wrap` can hold the result of an operation that `WRAPS`."""
+    """A variable. One that `may_wrap` can hold the result of an operation that `WRAPS`.
+
+    For the flag of a dual, `flags` is the variable that has the dual's object.
+    """
 
     name: str
     type: Type
     may_wrap: bool = False
+    flags: "Var | None" = None
 
 
 @dataclass(eq=False)
@@ -105,11 +112,11 @@ class Label:
     """The name of a scope or a loop, by which a `Break` leaves it."""
 
 
-def literal(value: object) -> Literal:
+def literal(value: Any) -> Literal:
     """The object for a constant: a number, text, None, or a tuple of them."""
     if type(value) is int:  # CPython limits the digits of a decimal, but not of hex
         return Literal(hex(value) if value.bit_length() > 64 else str(value), value)
-    return Literal(repr(value))
+    return Literal(ast.unparse(ast.Constant(value)))  # unlike `repr`, it can write an infinity
 
 
 def bounds(value: Value) -> Range:

@@ -1,6 +1,6 @@
 """Checks that a function is well formed. The tests run this after every pass."""
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, Function, Op
 from fixtrig_compiler.ir.values import BOOL, I32, I64, LIMITS, OBJECT, Int, Label, Temp, Type
 from fixtrig_compiler.operators import IntOperator, Predicate
@@ -13,6 +13,10 @@ class MalformedError(Exception):
     """A bug in the compiler."""
 
 
+def _is_dual(types: list[Type]) -> bool:
+    return types[1:] == [BOOL, OBJECT] and types[0] is not OBJECT
+
+
 def _is_well_typed(op: Op, function: Function) -> bool:
     given, made = [arg.type for arg in op.args], [result.type for result in op.results]
     integers: list[list[Type]] = [[I32], [I64]]
@@ -22,7 +26,7 @@ def _is_well_typed(op: Op, function: Function) -> bool:
             return (given, made) == ([], [var.type])
         case ops.Set(var):
             return (given, made) == ([var.type], [])
-        case ops.If():
+        case ops.If() | ops.Guard():
             return given == [BOOL]
         case ops.CountedLoop():
             return (given, made) == ([I32, I32], [I32]) and op.step != 0
@@ -41,6 +45,16 @@ def _is_well_typed(op: Op, function: Function) -> bool:
             return given in [*integers, [BOOL]] and made == [OBJECT]
         case ops.Unbox():
             return given == [OBJECT] and made in integers
+        case ops.Split():
+            return given == [OBJECT] and _is_dual(made)
+        case ops.Narrow():
+            return _is_dual(given) and _is_dual(made)
+        case ops.Join():
+            return _is_dual(given) and made == [OBJECT]
+        case ops.UnboxDual():
+            return _is_dual(given) and made == given[:1]
+        case ops.Evaluate():
+            return sum(op.widths) == len(given) and made == [OBJECT]
         case ops.CallDirect(callee):
             return (given, made) == ([p.type for p in callee.parameters], callee.returns)
         case ops.ReadTable() | ops.Load() | ops.Store() | ops.Length() | ops.DrawFuel():
@@ -59,6 +73,7 @@ class _Verifier:
         self._function = function
         self._ever: set[Temp] = set(function.parameters)
         self._exits: dict[Label, list[set[Temp]]] = {}
+        self._guarded: ops.Guarded | None = None
 
     def _demand(self, is_true: bool, op: Op, fault: str) -> None:
         if not is_true:
@@ -77,6 +92,8 @@ class _Verifier:
                 self._demand(fits, op, "has a constant that does not fit")
             self._demand(self._ever.isdisjoint(op.results), op, "defines a value again")
             self._ever.update(op.results)
+            if queries.is_guard(op):
+                self._demand(self._guarded is not None, op, "is outside any Guarded")
             if isinstance(op, ops.Break):
                 self._demand(op.label in self._exits, op, "is outside its scope")
                 self._exits[op.label].append(defined)
@@ -96,8 +113,12 @@ class _Verifier:
             if end is not None and not isinstance(op, ops.Loop):
                 ends.append(end)
             return ends
-        if isinstance(op, ops.If):
+        if op.blocks:
+            outer = self._guarded
+            if isinstance(op, ops.Guarded):
+                self._guarded = op
             arms = [self.block(arm, set(defined)) for arm in op.blocks]
+            self._guarded = outer
             return [arm for arm in arms if arm is not None]
         defined.update(op.results)
         return [] if op.is_jump else [defined]

@@ -42,6 +42,21 @@ class Visitor(ABC, Generic[T]):
     def visit_fail(self, op: ops.Fail) -> T: ...
 
     @abstractmethod
+    def visit_guarded(self, op: ops.Guarded) -> T: ...
+
+    @abstractmethod
+    def visit_guard(self, op: ops.Guard) -> T: ...
+
+    @abstractmethod
+    def visit_try(self, op: ops.Try) -> T: ...
+
+    @abstractmethod
+    def visit_caught(self, op: ops.Caught) -> T: ...
+
+    @abstractmethod
+    def visit_yield(self, op: ops.Yield) -> T: ...
+
+    @abstractmethod
     def visit_draw_fuel(self, op: ops.DrawFuel) -> T: ...
 
     @abstractmethod
@@ -69,9 +84,6 @@ class Visitor(ABC, Generic[T]):
     def visit_unbox(self, op: ops.Unbox) -> T: ...
 
     @abstractmethod
-    def visit_is_int(self, op: ops.IsInt) -> T: ...
-
-    @abstractmethod
     def visit_call_direct(self, op: ops.CallDirect) -> T: ...
 
     @abstractmethod
@@ -79,6 +91,33 @@ class Visitor(ABC, Generic[T]):
 
     @abstractmethod
     def visit_primitive(self, op: ops.Primitive) -> T: ...
+
+    @abstractmethod
+    def visit_split(self, op: ops.Split) -> T: ...
+
+    @abstractmethod
+    def visit_narrow(self, op: ops.Narrow) -> T: ...
+
+    @abstractmethod
+    def visit_join(self, op: ops.Join) -> T: ...
+
+    @abstractmethod
+    def visit_unbox_dual(self, op: ops.UnboxDual) -> T: ...
+
+    @abstractmethod
+    def visit_evaluate(self, op: ops.Evaluate) -> T: ...
+
+    @abstractmethod
+    def visit_make_cell(self, op: ops.MakeCell) -> T: ...
+
+    @abstractmethod
+    def visit_get_cell(self, op: ops.GetCell) -> T: ...
+
+    @abstractmethod
+    def visit_set_cell(self, op: ops.SetCell) -> T: ...
+
+    @abstractmethod
+    def visit_open_closure(self, op: ops.OpenClosure) -> T: ...
 
     @abstractmethod
     def visit_bind(self, op: ops.Bind) -> T: ...
@@ -199,6 +238,21 @@ class PartialVisitor(Visitor[T]):
     def visit_fail(self, op: ops.Fail) -> T:
         return self.default(op)
 
+    def visit_guarded(self, op: ops.Guarded) -> T:
+        return self.default(op)
+
+    def visit_guard(self, op: ops.Guard) -> T:
+        return self.default(op)
+
+    def visit_try(self, op: ops.Try) -> T:
+        return self.default(op)
+
+    def visit_caught(self, op: ops.Caught) -> T:
+        return self.default(op)
+
+    def visit_yield(self, op: ops.Yield) -> T:
+        return self.default(op)
+
     def visit_draw_fuel(self, op: ops.DrawFuel) -> T:
         return self.default(op)
 
@@ -226,9 +280,6 @@ class PartialVisitor(Visitor[T]):
     def visit_unbox(self, op: ops.Unbox) -> T:
         return self.default(op)
 
-    def visit_is_int(self, op: ops.IsInt) -> T:
-        return self.default(op)
-
     def visit_call_direct(self, op: ops.CallDirect) -> T:
         return self.default(op)
 
@@ -236,6 +287,33 @@ class PartialVisitor(Visitor[T]):
         return self.default(op)
 
     def visit_primitive(self, op: ops.Primitive) -> T:
+        return self.default(op)
+
+    def visit_split(self, op: ops.Split) -> T:
+        return self.default(op)
+
+    def visit_narrow(self, op: ops.Narrow) -> T:
+        return self.default(op)
+
+    def visit_join(self, op: ops.Join) -> T:
+        return self.default(op)
+
+    def visit_unbox_dual(self, op: ops.UnboxDual) -> T:
+        return self.default(op)
+
+    def visit_evaluate(self, op: ops.Evaluate) -> T:
+        return self.default(op)
+
+    def visit_make_cell(self, op: ops.MakeCell) -> T:
+        return self.default(op)
+
+    def visit_get_cell(self, op: ops.GetCell) -> T:
+        return self.default(op)
+
+    def visit_set_cell(self, op: ops.SetCell) -> T:
+        return self.default(op)
+
+    def visit_open_closure(self, op: ops.OpenClosure) -> T:
         return self.default(op)
 
     def visit_bind(self, op: ops.Bind) -> T:
