@@ -5,6 +5,7 @@ import hashlib
 import pytest
 
 from fixtrig import polar_y
+from fixtrig_compiler.llvm.runtime import convention, layout, start
 from fixtrig_dev.footprint import weigh_imports
 from fixtrig_tools import cache, cli, project
 from fixtrig_tools.device.board import BoardError, connect
@@ -116,9 +117,11 @@ def test_a_built_program_is_frozen_beside_the_library(chip, tmp_path):
         expected = [polar_y(1000, 1 << 20) * number // 7 for number in NUMBERS]
         assert board.run("import main") == f"__main__ {expected}\n"
         board.run("import legs, uctypes")
-        # A function object's third word is the address of its code.
-        low_bytes = board.value("[uctypes.bytes_at(id(step) + 8, 1)[0] for step in legs.STEPS]")
-        assert [byte % 4 for byte in low_bytes] == [0] * len(NUMBERS)
+        # A function's state has the `define` that made it, which has the stub for the whole block.
+        board.run("word = lambda at: int.from_bytes(uctypes.bytes_at(at, 4), 'little')")
+        define = f"word(word(id(step) + {convention.STATE}) + {convention.DEFINE})"
+        block = f"word(word({define} + {start.STUB}) + {layout.CODE})"
+        assert board.value(f"[{block} % 4 for step in legs.STEPS]") == [0] * len(NUMBERS)
 
 
 def test_another_board_from_the_users_checkout(tmp_path):

@@ -256,10 +256,10 @@ def test_a_pipeline_refuses_passes_in_the_wrong_order(first, second):
         Pipeline([], [first, second, catalogue.DEAD_CODE, first], largest_helper=0)
 
 
-def test_never_before_names_only_passes_that_exist():
+def test_not_followed_by_names_only_passes_that_exist():
     passes = [each for each in vars(catalogue).values() if isinstance(each, Pass)]
     passes += [SAFEPOINTS, catalogue.inline_helpers(True), catalogue.short_forms(True)]
-    assert {name for each in passes for name in each.never_before} <= {p.name for p in passes}
+    assert {name for each in passes for name in each.not_followed_by} <= {p.name for p in passes}
 
 
 def test_an_observer_sees_the_function_after_lowering_and_after_each_pass():

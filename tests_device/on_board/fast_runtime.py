@@ -223,6 +223,8 @@ class Ticker:
 # A Pico takes 10 ms over 1,250,000 cycles, and no round of a loop takes under 4.
 ROUNDS_IN_10_MS = 312_500
 PATIENCE = 4 * ROUNDS_IN_10_MS  # for three callbacks
+if sys.platform == "linux":  # a computer makes a round in a fraction of a nanosecond
+    PATIENCE *= 64
 
 
 @fast

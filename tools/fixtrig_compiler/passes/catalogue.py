@@ -1,6 +1,6 @@
 """Every pass by its name, and the orders that it forbids. A back end lists those that it wants.
 
-Each pass's own module gives its contract. `never_before` has the part that a `Pipeline` can check.
+Each pass's own module gives its contract. A `Pipeline` checks the part in `not_followed_by`.
 """
 
 from fixtrig_compiler.ir.ops import Function
@@ -25,24 +25,24 @@ VERSION_EXPRESSIONS = Pass(
 INLINE_KERNELS = Pass(
     "inline-kernels",
     lambda function, _: inline.inline_kernels(function),
-    never_before=("short-forms",),  # it looks for calls of the library
+    not_followed_by=("short-forms",),  # it looks for calls of the library
 )
 HOIST_INDEX_CHECKS = Pass(
     "hoist-index-checks",
     lambda function, _: index_checks.hoist_index_checks(function),
-    never_before=("safepoints",),  # a callback may resize a buffer
+    not_followed_by=("safepoints",),  # a callback may resize a buffer
 )
 LOWER_COUNTED_LOOPS = Pass(
     "lower-counted-loops",
     lambda function, _: counted_loops.lower_counted_loops(function),
     # The first two look for counted loops, and the last may bring in more.
-    never_before=("safepoints", "hoist-index-checks", "inline-helpers"),
+    not_followed_by=("safepoints", "hoist-index-checks", "inline-helpers"),
 )
 ROOTS = Pass(
     "roots",
     lambda function, _: roots.insert_roots(function),
     # Each of these changes which objects are live across which operations.
-    never_before=(
+    not_followed_by=(
         "simplify",
         "short-forms",
         "safepoints",
@@ -77,4 +77,4 @@ def insert_safepoints(costs: safepoints.Costs) -> Pass:
         safepoints.insert_safepoints(function, costs, context.may_recurse)
 
     # The loops of a helper that was inlined later would have no safepoints.
-    return Pass("safepoints", run, never_before=("inline-helpers",))
+    return Pass("safepoints", run, not_followed_by=("inline-helpers",))

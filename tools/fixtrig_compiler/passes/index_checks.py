@@ -116,7 +116,7 @@ class _CheckHoister(Rewriter):
 
     def _stays_within(self, access: ops.BufferAccess, wide_first: Value, rounds: Value) -> Value:
         """Build the test of whether so many indices, from the i64 `wide_first`, are in range."""
-        # That is under 2^32, so if it is not negative then it is `first`, taken as unsigned.
+        # `wide_first` is under 2^32. So unless it is negative, its low word is all of it.
         first = self.convert(wide_first, I32, WRAPS)
         length = self.value(ops.Length(access.buffer), I32)
         is_not_negative = self.compare(Predicate.GE, wide_first, 0)

@@ -33,13 +33,13 @@ class Context:
 class Pass:
     """A named change to a function, made in place.
 
-    The passes named in `never_before` would undo what this one promises, or rely on what it
+    The passes named in `not_followed_by` would undo what this one promises, or rely on what it
     removes, so none of them may run after it.
     """
 
     name: str
     run: Callable[[Function, Context], None]
-    never_before: tuple[str, ...] = ()
+    not_followed_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Pipeline:
         passes = [*self.early, *self.late]
         for position, earlier in enumerate(passes):
             for later in passes[position + 1 :]:
-                if later.name in earlier.never_before:
+                if later.name in earlier.not_followed_by:
                     raise ValueError(f"{earlier.name} may not run before {later.name}")
 
     @property

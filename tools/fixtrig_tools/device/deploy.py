@@ -76,12 +76,12 @@ def _check_board(board: Board) -> None:
 
 
 def _deployment(files: dict[str, bytes]) -> Deployment:
-    def is_released(name: str, contents_digest: str) -> bool:
+    def matches_a_release(name: str, contents_digest: str) -> bool:
         is_todays = name in files and contents_digest == digest(files[name])
         return is_todays or released.is_ours(name, contents_digest)
 
     origins = {_ORIGIN: list(files)}
-    return Deployment("the library", files, origins, GUARD, is_released, owns_folder=True)
+    return Deployment("the library", files, origins, GUARD, matches_a_release, owns_folder=True)
 
 
 def _check_import(board: Board, lib: str) -> None:

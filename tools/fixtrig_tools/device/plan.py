@@ -27,7 +27,7 @@ class Deployment:
     `files` has the contents of each file, by its path from that folder.
     `origins` has the files that come from each of the command's paths.
     `guard` is None if nothing runs first.
-    `is_released` says whether a name and a digest are of a file of ours, though no record has it.
+    `matches_a_release` says whether a name and a digest are of a file that we once shipped.
     `owns_folder` says that the folder is for this alone. Then it is searched whole, and any other
     file of ours there is stale, as is any empty folder.
     """
@@ -36,7 +36,7 @@ class Deployment:
     files: Mapping[str, bytes]
     origins: Origins
     guard: Guard | None
-    is_released: Callable[[str, str], bool] = lambda name, contents_digest: False
+    matches_a_release: Callable[[str, str], bool] = lambda name, contents_digest: False
     owns_folder: bool = False
 
     def hiding_names(self) -> set[str]:
@@ -83,7 +83,7 @@ def plan_for(deployment: Deployment, record: Record, found: Found) -> Plan:
         name
         for name, known in present.items()
         if record.owns(name, known)
-        or deployment.is_released(name, known)
+        or deployment.matches_a_release(name, known)
         or deployment.is_guard(name, known)
     }
     folders = set(folders_of(wanted))

@@ -27,8 +27,8 @@ def update(disk: Disk, deployment: Deployment) -> Plan:
         return plan
 
     missing_roots = disk.missing_roots()
-    # The estimate has margins, which a deploy that was cut off has already spent. That one passed
-    # it, and left no working copy to lose, so the disk alone decides.
+    # A deploy that resumes skips the check for space. The first attempt passed that check and then
+    # used up its margins, and there is no working copy left to protect.
     if missing_roots or not _was_cut_off(deployment, record, found):
         sizes = [len(deployment.files[name]) for name in plan.written]
         space.check(
@@ -65,7 +65,7 @@ def _records(deployment: Deployment, plan: Plan, record: Record) -> tuple[Record
     ours = {
         name: data
         for name, data in deployment.files.items()
-        if during.owns(name, digest(data)) or deployment.is_released(name, digest(data))
+        if during.owns(name, digest(data)) or deployment.matches_a_release(name, digest(data))
     }
     return during, record.after(deployment.origins, ours)
 
@@ -85,8 +85,8 @@ def _count_new_folders(
     existing = {name for name, entry in found.items() if entry.digest == FOLDER}
     count = len(set(folders_of(deployment.files)) - existing) + len(missing_roots)
     if len(missing_roots) > 1:
-        # statvfs counts a littlefs folder twice. So does this for the root's parent, so that the
-        # answer is the same after a deploy that was cut off as soon as it had made that.
+        # statvfs counts a littlefs folder twice. Count the root's parent twice here too, so that
+        # a deploy that is cut off just after making that parent gets the same answer next time.
         count += 1
     return count
 

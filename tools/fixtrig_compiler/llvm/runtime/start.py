@@ -42,7 +42,7 @@ _OWN_CODE_AND_FLAGS = 0
 _ENTRY_OFFSET = WORD
 
 # A function that `_as_object` makes keeps the stub here, in a word that viper's call ignores.
-_STUB = 8
+STUB = 8
 
 # Our objects take the memory of a tuple, which NEW_TUPLE is asked for by its number of items.
 _TYPE_ITEMS = (convention.TYPE_BYTES - layout.TUPLE_ITEMS) // WORD
@@ -143,7 +143,7 @@ def _define(define: int, count: int, keywords: int, arguments: int) -> int:
         function + convention.OWN_CODE,
         setting(Setting.START_ADDRESS) + (code_and_flags >> convention.FLAG_BITS),
     )
-    loaded_at = load(32, load(32, define + _STUB) + layout.CODE)
+    loaded_at = load(32, load(32, define + STUB) + layout.CODE)
     store(32, function + convention.ENTRY, loaded_at + (load(32, arguments + _ENTRY_OFFSET) >> 1))
     state_offset = load(32, function + convention.STATE_OFFSET) >> 1
     if state_offset:
@@ -165,7 +165,7 @@ def _as_object(stub: int, state: int, address: int) -> int:
     function = invoke(new_tuple, _VIPER_FUNCTION_ITEMS, NULL)
     store(32, function, load(32, stub))
     store(32, function + convention.STATE, state)
-    store(32, function + _STUB, stub)
+    store(32, function + STUB, stub)
     store(
         32,
         function + layout.CODE,
