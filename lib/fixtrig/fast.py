@@ -1,4 +1,4 @@
-"""`@fast`: ordinary integer Python that `fixtrig build` turns into machine code."""
+"""`@fast`: any function, which `fixtrig build` turns into machine code."""
 
 import sys
 
@@ -6,6 +6,7 @@ __all__ = (
     "Final",
     "Int8Array",
     "Int16Array",
+    "Int32",
     "Int32Array",
     "Int64",
     "Uint8Array",
@@ -17,7 +18,7 @@ __all__ = (
 
 # As typed, the function is ordinary Python, and the annotations do nothing.
 Int8Array = Uint8Array = Int16Array = Uint16Array = Int32Array = Uint32Array = Final = object
-Int64 = int
+Int32 = Int64 = int
 const = fast = lambda unchanged: unchanged
 
 if sys.implementation.name != "micropython":

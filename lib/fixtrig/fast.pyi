@@ -14,6 +14,7 @@ else:
     # pyright knows typing.Final only where a file imports it from typing, and else rejects it.
     Final: TypeAlias = Annotated[_T, "final"]
 
+Int32: TypeAlias = int
 Int64: TypeAlias = int
 
 Int8Array: TypeAlias = array[int] | memoryview
@@ -25,7 +26,7 @@ Int32Array: TypeAlias = array[int] | memoryview
 Uint32Array: TypeAlias = array[int] | memoryview
 
 def fast(function: _Function) -> _Function:
-    """Mark a function for `fixtrig build`, which turns it into machine code."""
+    """Mark a function, or each method of a class, for `fixtrig build`, which turns it into machine code."""
 
 def const(value: _T) -> _T:
     """On a board, the value is compiled into the code that uses it."""

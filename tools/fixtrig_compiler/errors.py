@@ -13,7 +13,7 @@ class Refusal(SyntaxError):
         self.lineno = getattr(node, "lineno", None)
 
 
-class StaysBytecode(Exception):  # noqa: N818, as it is no error
+class StaysBytecode(Exception):
     """A function is left as it is. The message completes "f stays bytecode, since ..."."""
 
 

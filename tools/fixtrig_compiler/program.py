@@ -33,11 +33,10 @@ def {prefix}serve(n=1 if __import__("sys").platform == "rp2" else 4):
     while n and n and n and n and n and n and n and n:
         n -= 1
 """
-# An int of a subclass is taken as its value only if no operator of its own would be passed over.
-IS_PLAIN_INT = (
-    "lambda v, isinstance=isinstance, int=int, dir=dir, type=type: isinstance(v, int) and not ["
-    "n for n in dir(type(v)) if n[:2] == '__' and n[2:-2] not in "
-    "'class name module qualname bases dict init new repr str hash doc'.split()]"
+# The int that the firmware takes an object for where it needs one, as in `range`; or else None.
+PLAIN_INT = (
+    "lambda v, isinstance=isinstance, hasattr=hasattr, int=int: "
+    "int(v) if isinstance(v, int) or hasattr(v, '__int__') else None"
 )
 
 

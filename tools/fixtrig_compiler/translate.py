@@ -7,13 +7,14 @@ A mistake in the file is a SyntaxError, and a request that cannot be met is an `
 
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from enum import Enum
 from functools import cache, partial
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from fixtrig_compiler.analysis import spelling
-from fixtrig_compiler.analysis.module import Module as Module
+from fixtrig_compiler.analysis.module import Module as Module, StartAgain
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.llvm.targets import TARGETS
@@ -34,6 +35,7 @@ TOO_MANY_CONSTANTS = (
 _TRIAL_ARCHITECTURE = "armv7m"  # for which portable source is compiled, to check it
 _GENERATED_DEF = re.compile(r"^def _fast_\w+_line(\d+)", re.MULTILINE)
 
+_T = TypeVar("_T")
 # Runs mpy-cross on some source for an architecture, and gives the .mpy or raises RejectedError.
 CrossCompiler = Callable[[str, str], bytes]
 
@@ -74,9 +76,19 @@ class PortableSource(NamedTuple):
     crashes_on: list[str]
 
 
-def analysed(source: str, filename: str) -> Module:
-    """What the text of a file means to a board. Its `functions` are the `@fast` ones."""
-    return Module(spelling.parse(source, filename), source, filename)
+def analysed(source: str, filename: str, chosen: Collection[str] = ()) -> Module:
+    """What the text of a file means to a board. The `chosen` names count as having `@fast`.
+
+    Its `functions` are to be built, and its `unbuilt` stay bytecode. A build may move some over.
+    """
+    return Module(spelling.parse(source, filename), source, filename, chosen)
+
+
+def _until_done(build: Callable[[], _T]) -> _T:
+    """Start a build again each time that it leaves a function as bytecode."""
+    while True:
+        with suppress(StartAgain):
+            return build()
 
 
 def keyword_calls(source: str, filename: str) -> set[str]:
@@ -118,12 +130,12 @@ def with_llvm(module: Module, architecture: str) -> "Native":
     """The LLVM back end's work on a file, for an architecture that it builds for."""
     from fixtrig_compiler.llvm.backend import Native  # slow to import, and it needs llvmlite
 
-    return Native(module, TARGETS[architecture])
+    return _until_done(partial(Native, module, TARGETS[architecture]))
 
 
 def with_viper(module: Module, architecture: str | None, keywords: Collection[str] = ()) -> Viper:
     """The viper back end's work on a file, for one architecture, or with None for any."""
-    return Viper(module, architecture, keywords)
+    return _until_done(partial(Viper, module, architecture, keywords))
 
 
 def build_mpy(
@@ -139,19 +151,34 @@ def build_mpy(
     `keywords` has the `keyword_calls` of the project's other files. `prologue` is lines of Python
     to run before the file's first.
     """
-    compile_parts = partial(_compiled, cross_compile, architecture)
-    if module.functions and backend is Backend.LLVM:
-        native = with_llvm(module, architecture)
-        mpy = native.mpy(lambda preamble, body: compile_parts(preamble + prologue, body))
-        llvm_blocks = 1
-    else:
-        preamble, body = _as_viper(module, architecture, keywords)
-        mpy = compile_parts(preamble + prologue, body)
-        llvm_blocks = 0
-    if architecture in _crashes_on(Mpy(mpy), llvm_blocks):
+    compile_parts = partial(_compiled, module, cross_compile, architecture)
+
+    def build() -> bytes:
+        native = (
+            with_llvm(module, architecture)
+            if module.functions and backend is Backend.LLVM
+            else None
+        )
+        if native and module.functions:
+            mpy = native.mpy(lambda preamble, body: compile_parts(preamble + prologue, body))
+            llvm_blocks = 1
+        else:
+            preamble, body = with_viper(module, architecture, keywords).python()
+            mpy = compile_parts(preamble + prologue, body)
+            llvm_blocks = 0
+        if architecture not in _crashes_on(Mpy(mpy), llvm_blocks):
+            return mpy
         most = _MOST_CONSTANTS[architecture]
-        raise SyntaxError(f"{TOO_MANY_CONSTANTS}, to leave at most {most} on {architecture}")
-    return mpy
+        cause = f"{TOO_MANY_CONSTANTS}, to leave at most {most} on {architecture}"
+        # LLVM's own code takes any number, but a generator's driver is not that.
+        affected = [each for each in module.functions if each.is_generator or not llvm_blocks]
+        if not affected:
+            raise SyntaxError(cause)
+        for function in affected:
+            module.leave(function, f"its file has {cause}")
+        raise StartAgain
+
+    return _until_done(build)
 
 
 def portable_source(
@@ -161,15 +188,18 @@ def portable_source(
 
     It is compiled once, to find now what a board would refuse. `keywords` is as for `build_mpy`.
     """
-    preamble, body = _as_viper(module, None, keywords)
-    trial = _compiled(cross_compile, _TRIAL_ARCHITECTURE, preamble, body)
-    return PortableSource(preamble + body, _crashes_on(Mpy(trial), llvm_blocks=0))
+
+    def build() -> PortableSource:
+        preamble, body = with_viper(module, None, keywords).python()
+        trial = _compiled(module, cross_compile, _TRIAL_ARCHITECTURE, preamble, body)
+        return PortableSource(preamble + body, _crashes_on(Mpy(trial), llvm_blocks=0))
+
+    return _until_done(build)
 
 
 def portable(source: str, filename: str) -> str:
     """The text that `portable_source` gives for some source, with no trial by mpy-cross."""
-    module = analysed(source, filename)
-    return "".join(_as_viper(module, None, ())) if module.functions else source
+    return "".join(with_viper(analysed(source, filename), None).python())
 
 
 def backend_for_stage(stage: Stage, requested: Backend | None) -> Backend | None:
@@ -217,10 +247,14 @@ def ir_after(
         if name == pass_name:
             runs_by_line.setdefault(function.line, []).append(show(function))
 
-    if backend is Backend.VIPER:
-        Viper(module, None, keywords, observe)
-    else:
-        optimised(module, pipeline, observe=observe)
+    def run_passes() -> None:
+        runs_by_line.clear()
+        if backend is Backend.VIPER:
+            Viper(module, None, keywords, observe)
+        else:
+            optimised(module, pipeline, observe=observe)
+
+    _until_done(run_passes)
     return "\n".join(
         f"# after {pass_name}, run {number} of {len(runs)}\n{text}"
         for _, runs in sorted(runs_by_line.items())
@@ -236,37 +270,37 @@ def _pipeline(module: Module, backend: Backend) -> Pipeline:
     return PIPELINE
 
 
-def _as_viper(
-    module: Module, architecture: str | None, keywords: Collection[str]
-) -> tuple[str, str]:
-    """A preamble, which is empty if there is no `@fast` function, and the text to follow it."""
-    if not module.functions:
-        return "", "\n".join(module.lines)
-    return with_viper(module, architecture, keywords).python()
+def _compiled(
+    module: Module, cross_compile: CrossCompiler, architecture: str, preamble: str, body: str
+) -> bytes:
+    """The .mpy for a preamble and a body, whose tracebacks count only the lines of the body.
 
-
-def _compiled(cross_compile: CrossCompiler, architecture: str, preamble: str, body: str) -> bytes:
-    """The .mpy for a preamble and a body, whose tracebacks count only the lines of the body."""
+    If mpy-cross rejects what was generated for a function, that is left as bytecode.
+    """
+    preamble_lines = preamble.count("\n")
     try:
         mpy = cross_compile(preamble + body, architecture)
     except RejectedError as rejection:
+        line = rejection.line
+        if line is not None and line <= preamble_lines:
+            _leave_function_at(module, preamble.split("\n")[:line], rejection.cause)
         error = SyntaxError(
             f"MicroPython cannot compile this for {architecture} ({rejection.cause}); "
             "write it another way"
         )
-        if rejection.line is not None:
-            error.lineno = _users_line(preamble, rejection.line)
+        if line is not None and line > preamble_lines:
+            error.lineno = line - preamble_lines
         raise error from None
-    return Mpy(mpy).without_first_lines(preamble.count("\n"))
+    return Mpy(mpy).without_first_lines(preamble_lines)
 
 
-def _users_line(preamble: str, line: int) -> int | None:
-    """The user's line for a line of a built file. In generated code, it is that of the `def`."""
-    preamble_lines = preamble.count("\n")
-    if line > preamble_lines:
-        return line - preamble_lines
-    def_lines = _GENERATED_DEF.findall("\n".join(preamble.split("\n")[:line]))
-    return int(def_lines[-1]) if def_lines else None
+def _leave_function_at(module: Module, lines_so_far: list[str], cause: str) -> None:
+    """If the last of some lines of a preamble is a function's, leave that and raise StartAgain."""
+    def_lines = _GENERATED_DEF.findall("\n".join(lines_so_far))
+    for function in module.functions:
+        if def_lines and function.node.lineno == int(def_lines[-1]):
+            module.leave(function, f"MicroPython cannot compile its built form ({cause})")
+            raise StartAgain
 
 
 def _crashes_on(mpy: Mpy, llvm_blocks: int) -> list[str]:

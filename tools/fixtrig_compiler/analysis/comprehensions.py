@@ -56,7 +56,9 @@ def _find_inline(roots: list[ast.AST], path_of: Callable[[ast.expr], str]) -> li
     return found
 
 
-def make_inline(function: ast.FunctionDef, path_of: Callable[[ast.expr], str]) -> list[Comprehension]:
+def make_inline(
+    function: ast.FunctionDef, path_of: Callable[[ast.expr], str]
+) -> list[Comprehension]:
     """Choose the comprehensions to inline, and rename their variables to be the function's locals.
 
     `x` becomes a name such as `x.0`, which no source can have. This changes the tree.

@@ -53,6 +53,8 @@ class Function:
         self.free_names = sorted((captured | named) & self._enclosing)
         self.rebound_elsewhere = set(self._rebound_by_outlines()) & self.local_names
 
+        self.unbound_by_handlers = set(self._unbound_by_handlers())
+
         self.buffers: dict[str, BufferType] = {}  # the locals that are annotated as buffers
         self.promises: dict[str, Range] = {}  # those that are annotated Int32 or Int64
         self.likely_ints: set[str] = set()  # those that are annotated int
@@ -105,6 +107,18 @@ class Function:
                 elif isinstance(part, ast.NamedExpr) and part.target.id in outline.mentions:
                     yield part.target.id
 
+    def _unbound_by_handlers(self) -> Iterator[str]:
+        """Each name of an `except ... as` that other code could see lose its value at the end."""
+        handlers = [part for part in self.nodes if isinstance(part, ast.ExceptHandler)]
+        unshared = self.local_names.difference(self.cell_names)
+        for name in {handler.name for handler in handlers if handler.name}:
+            own = [handler for handler in handlers if handler.name == name]
+            within = [part for handler in own for line in handler.body for part in ast.walk(line)]
+            uses = {part for part in self.nodes if scopes.plain_name(part) == name}
+            is_nested = any(handler in within for handler in own)
+            if name not in unshared or is_nested or not uses.issubset(within):
+                yield name
+
     def _read_annotations(self) -> None:
         for part in [*scopes.parameters(self.node), *self.nodes]:
             match part:
@@ -121,8 +135,9 @@ class Function:
         elif path in INTEGER_PROMISES:
             limits = INTEGER_PROMISES[path]
             self.promises[name] = limits.join(self.promises.get(name, limits))
-        elif path in BUFFER_TYPES:
-            if self.buffers.setdefault(name, BUFFER_TYPES[path]) != BUFFER_TYPES[path]:
+        elif kind := BUFFER_TYPES.get(path):
+            self.buffers.setdefault(name, kind)
+            if self.buffers[name] != kind:
                 raise StaysBytecode(f"{name} is annotated as two kinds of buffer")
         if name in self.buffers and name in self.promises:
             raise StaysBytecode(f"{name} is annotated as a buffer and as an int")

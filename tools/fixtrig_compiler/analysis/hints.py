@@ -126,7 +126,9 @@ def _constructed_container(node: ast.expr) -> str | None:
             return _TEXT
         case ast.Constant(float() | complex()):
             return _FLOAT
-        case ast.Call(ast.Attribute(ast.Name("math"), name)) | ast.Attribute(ast.Name("math"), name):
+        case ast.Call(ast.Attribute(ast.Name("math"), name)) | ast.Attribute(
+            ast.Name("math"), name
+        ):
             return None if name in _MATH_ON_INTS else _FLOAT
         case ast.Set() | ast.Dict() | ast.SetComp() | ast.Subscript(slice=ast.Slice()):
             return _OTHER

@@ -38,7 +38,9 @@ class Kinds:
         self._locals = dict.fromkeys(function.local_names, Kind.OBJECT)
         for name in function.likely_ints:
             self._locals[name] = Kind.WORD
-        for parameter, default in zip(parameters(function.node), defaults(function.node), strict=True):
+        for parameter, default in zip(
+            parameters(function.node), defaults(function.node), strict=True
+        ):
             if default and self._has_wide_constant(default):
                 self._locals[parameter.arg] = Kind.WIDE
         self._fixed = {*function.buffers, *function.promises, *function.rebound_elsewhere}
@@ -49,8 +51,8 @@ class Kinds:
             pass
 
     def of_local(self, name: str) -> Kind:
-        """The kind of a local."""
-        return self._locals[name]
+        """The kind of a local. Any other variable is an object."""
+        return self._locals.get(name, Kind.OBJECT)
 
     def of(self, node: ast.expr) -> Kind:
         """The kind of an expression."""
@@ -62,7 +64,7 @@ class Kinds:
             return _of_int(value) if isinstance(value, int) else Kind.OBJECT
         match node:
             case ast.Name(name):
-                return self._locals.get(name, Kind.OBJECT)
+                return self.of_local(name)
             case ast.Compare() | ast.UnaryOp(ast.Not()):
                 return Kind.BOOL
             case ast.BinOp() | ast.UnaryOp() if function.is_arithmetic(node):

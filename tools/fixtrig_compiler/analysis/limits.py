@@ -92,6 +92,8 @@ def _check_consts(function: Function, tree: ast.Module) -> None:
     """MicroPython's parser applies a const to the text after it, which a build would move."""
     node, built = function.node, set(function.nodes)
     assert node.end_lineno is not None
+    if function.names.const_names.intersection(function.free_names):
+        raise StaysBytecode("it uses a const of the function around it")
     for part in ast.walk(node):
         if isinstance(part, ast.Name) and function.names.is_hidden_const(part.id):
             raise StaysBytecode(f"only MicroPython knows the value of {part.id}")

@@ -31,7 +31,7 @@ class Unbuilt(NamedTuple):
     reason: str
 
 
-class StartAgain(Exception):  # noqa: N818, as it is no error
+class StartAgain(Exception):
     """A function has been left as bytecode, so what was built with it is out of date."""
 
 
@@ -131,7 +131,8 @@ class Module:
             if not is_chosen and self._has_doubtful_fast(node):
                 self._note_unbuilt(name, node.lineno, _UNTRACED)
             if isinstance(node, ast.ClassDef):
-                variables = around.variables | {OWN_CLASS_NAME}
+                # In MicroPython, a class's own name hides an outer variable from its methods.
+                variables = around.variables.difference(bound_names(node)) | {OWN_CLASS_NAME}
                 within = _Surroundings(f"{name}.", node.name, variables, is_chosen)
             else:
                 variables = around.variables.union(bound_names(node))
@@ -142,7 +143,9 @@ class Module:
             self._analyse_scope(node, within)
 
     def _has_doubtful_fast(self, node: Definition) -> bool:
-        return any(top_level.is_doubtful_fast(d, self.tree, self.names) for d in node.decorator_list)
+        return any(
+            top_level.is_doubtful_fast(d, self.tree, self.names) for d in node.decorator_list
+        )
 
     def _analyse_function(
         self, node: ast.FunctionDef | ast.AsyncFunctionDef, name: str, around: _Surroundings

@@ -10,7 +10,13 @@ from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.constants import UNKNOWN, Constants, Meaning, is_const_call
 from fixtrig_compiler.analysis.hints import Hints
 from fixtrig_compiler.analysis.library_imports import fallback_nodes, is_library_import
-from fixtrig_compiler.analysis.scopes import Comprehension, Scope, defined_name, own_nodes, plain_name
+from fixtrig_compiler.analysis.scopes import (
+    Comprehension,
+    Scope,
+    defined_name,
+    own_nodes,
+    plain_name,
+)
 from fixtrig_compiler.ranges import INT32
 
 FAST = "fixtrig.fast.fast"
@@ -101,7 +107,9 @@ class Names:
 
     def is_emitter(self, decorator: ast.expr) -> bool:
         """Whether a decorator is one such as `@micropython.viper`, which is known by its spelling."""
-        return isinstance(decorator, ast.Attribute) and plain_name(decorator.value) == "micropython"
+        return (
+            isinstance(decorator, ast.Attribute) and plain_name(decorator.value) == "micropython"
+        )
 
     def is_replaced(self, decorator: ast.expr) -> bool:
         """Whether a decorator only says how to compile a function, so that a build drops it."""

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 
 from fixtrig_compiler.analysis.scopes import (
     Comprehension,
-    Scope,
     free_names,
     imported_name,
     mentioned_names,
@@ -35,7 +34,9 @@ def _returning(statement: ast.stmt, name: str) -> list[ast.stmt]:
     return [statement, ast.Return(ast.Name(name, ast.Store()))]  # so no const replaces the name
 
 
-def outlines_for(node: ast.AST, global_names: Collection[str]) -> Iterator[tuple[ast.AST, Outline]]:
+def outlines_for(
+    node: ast.AST, global_names: Collection[str]
+) -> Iterator[tuple[ast.AST, Outline]]:
     """Any outlines that stand for a node, each with the node or the part of it that it replaces.
 
     The node is no inline comprehension, and no `raise` within an `except`.
@@ -43,8 +44,8 @@ def outlines_for(node: ast.AST, global_names: Collection[str]) -> Iterator[tuple
     match node:
         case ast.expr() if isinstance(node, ast.Lambda | Comprehension):
             yield node, Outline([ast.Return(node)], outer_parts(node), free_names(node))
-        case ast.stmt() if isinstance(node, Scope):
-            yield node, Outline(_returning(node, node.name), mentions=mentioned_names([node]))
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            yield node, Outline(_returning(node, name), mentions=mentioned_names([node]))
         case ast.Import(aliases):
             for alias in aliases:
                 yield alias, Outline(_returning(ast.Import([alias]), imported_name(alias)))

@@ -69,7 +69,9 @@ def inner_parts(scope: Scope | Comprehension) -> list[ast.AST]:
     return [first.target, *first.ifs, *(c for c in ast.iter_child_nodes(scope) if c is not first)]
 
 
-def evaluated_nodes(roots: Iterable[ast.AST], inline: Container[ast.AST] = ()) -> Iterator[ast.AST]:
+def evaluated_nodes(
+    roots: Iterable[ast.AST], inline: Container[ast.AST] = ()
+) -> Iterator[ast.AST]:
     """Some nodes and those within them, as far as one scope evaluates them.
 
     That leaves out annotations, and the `inner_parts` of any scope that is not `inline`.

@@ -1,1 +1,1 @@
-"""`@fast` on CPython: the function runs as Python, but raises wherever built code would."""
+"""`@fast` on CPython: the function runs as Python, but checks its promises as built code does."""

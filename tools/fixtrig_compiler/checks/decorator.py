@@ -5,10 +5,11 @@ import linecache
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from types import FunctionType
 from typing import Any, TypeVar
 
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.checks.rewrite import with_checks
+from fixtrig_compiler.checks.rewrite import has_promises, with_checks
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _T = TypeVar("_T")
@@ -32,18 +33,41 @@ def const(value: _T) -> _T:
 
 
 def fast(function: _Function) -> _Function:
-    """Mark a function for `fixtrig build`, and make it raise where the built code would.
+    """Mark a function, or each method of a class, for `fixtrig build`.
 
-    SyntaxError at once for what cannot be built. Where there is no source, it checks nothing.
+    One that has a promise, such as `Int32`, is made to check it. Any other is returned as it is,
+    as is one whose source cannot be found.
     """
-    code = getattr(function, "__code__", None)
-    if code is None:
-        raise TypeError("@fast takes a function; put it next to the def, below other decorators")
+    checked: _Function = _checked(function)
+    return checked
+
+
+def _checked(value: Any) -> Any:
+    if isinstance(value, type):
+        for name, member in vars(value).copy().items():
+            is_its_own = getattr(member, "__qualname__", "").startswith(f"{value.__qualname__}.")
+            if (is_its_own or isinstance(member, property)) and (
+                new := _checked(member)
+            ) is not member:
+                setattr(value, name, new)
+        return value
+    if isinstance(value, staticmethod | classmethod):
+        inner = _checked(value.__func__)
+        return value if inner is value.__func__ else type(value)(inner)
+    if isinstance(value, property):
+        old = value.fget, value.fset, value.fdel
+        accessors = tuple(map(_checked, old))
+        return value if accessors == old else property(*accessors)
+    return _checked_function(value) if isinstance(value, FunctionType) else value
+
+
+def _checked_function(function: FunctionType) -> FunctionType:
+    code = function.__code__
     module = _module(code.co_filename, function.__globals__)
     for analysis in module.functions:
-        first_line = min(line.lineno for line in analysis.node.decorator_list)
-        if (analysis.node.name, first_line) == (code.co_name, code.co_firstlineno):
-            with module.reporting_refusals(analysis):
-                checked: _Function = with_checks(function, module, analysis)
-            return checked
+        node = analysis.node
+        first_line = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+        is_this_one = (node.name, first_line) == (code.co_name, code.co_firstlineno)
+        if is_this_one and has_promises(analysis) and not hasattr(function, "__wrapped__"):
+            return with_checks(function, module, analysis)
     return function

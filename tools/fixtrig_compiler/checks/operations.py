@@ -1,22 +1,16 @@
-"""What a checked function calls as it runs. Each check takes the place in the user's file."""
+"""What a checked function calls as it runs. Each check takes its place in the user's file."""
 
 import builtins
-import operator
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeGuard
+from numbers import Number
+from typing import Any, NamedTuple
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.analysis.low_bits import MOST_BITS, Demand
 from fixtrig_compiler.buffers import BufferType
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ranges import INT32, INT64, Range
 
 _LONGEST_SHOWN = 100  # bits
-_PYTHONS_OWN = ("builtins", "enum")
-_NO_OPERATORS = ("__doc__", "__new__", "__repr__", "__hash__")
-_OPERATOR_NAMES = {name for name in vars(int) if name[:2] == "__" and name not in _NO_OPERATORS}
-_WORD_MASK = (1 << MOST_BITS) - 1
 
 
 class Location(NamedTuple):
@@ -32,119 +26,17 @@ class Location(NamedTuple):
         return kind(f"{message} ({detail})" if detail else message)
 
 
-def _within(place: Location, value: int, limits: Range, failure: Failure) -> int:
-    if limits.holds(value):
-        return value
-    bits = value.bit_length()
-    detail = f"it is {value}" if bits < _LONGEST_SHOWN else f"it has {bits} bits"
-    raise place.error(failure, detail)
-
-
-def _is_plain_int(value: object) -> TypeGuard[int]:
-    """Whether it is an int, and of no subclass that has operators of its own."""
-    if not isinstance(value, int):
-        return False
-    subclasses = (kind for kind in type(value).__mro__ if kind.__module__ not in _PYTHONS_OWN)
-    return not any(name in _OPERATOR_NAMES for kind in subclasses for name in vars(kind))
-
-
-def integer(place: Location, value: object, demand: Demand = None) -> int:
-    """An operand: an int, which fits 64 bits unless only its low ones are wanted."""
-    if not _is_plain_int(value):
-        detail = f"this is a {type(value).__name__}"
-        if isinstance(value, str | bytes | list | tuple):
-            detail += "; to join them, start with a literal, as in [] + a + b"
-        raise place.error(errors.NOT_AN_INT, detail)
-    if demand is not None:
-        return int(value) & _WORD_MASK
-    return _within(place, int(value), INT64, errors.PAST_64_BITS)
-
-
-def word(place: Location, value: object) -> int:
-    """An int that fits 32 bits."""
-    if not _is_plain_int(value):
-        integer(place, value)
-    return _within(place, int(value), INT32, errors.PAST_32_BITS)  # type: ignore[call-overload]
-
-
-def operate(
-    place: Location,
-    op: Callable[..., int],
-    demand: Demand,
-    demands: Sequence[Demand],
-    *given: object,
-) -> int:
-    """One operator. Where only low bits are wanted, the result is right in 64 of them."""
-    values = [integer(place, *pair) for pair in zip(given, demands, strict=True)]
-    is_masked = demands[0] is not None
-    if op in (operator.lshift, operator.rshift) and values[1] < 0:
-        raise place.error(errors.NEGATIVE_SHIFT)
-    if op is operator.pow and values[1] < 0:
-        raise place.error(errors.NEGATIVE_POWER)
-    if op is operator.mod and is_masked:
-        values[1] = given[1]  # type: ignore[call-overload]
-    if op in (operator.floordiv, operator.mod) and values[1] == 0:
-        raise place.error(errors.ZERO_DIVISOR)
-    if op is operator.pow and is_masked:
-        return pow(values[0], values[1], _WORD_MASK + 1)
-    if op is operator.lshift or (op is operator.pow and abs(values[0]) > 1):
-        values[1] = min(values[1], MOST_BITS)  # any more has the same outcome, and takes longer
-    return integer(place, op(*values), demand)
-
-
-def mask(place: Location, exact_side: int, recheck: Callable[[], object], *given: object) -> int:
-    """`&` with a variable mask. A negative one keeps the high bits, so those must be right."""
-    demands = [None if side == exact_side else MOST_BITS for side in range(2)]
-    values = [integer(place, *pair) for pair in zip(given, demands, strict=True)]
-    if values[exact_side] < 0:
-        values[1 - exact_side] = integer(place, recheck())
-    return values[0] & values[1]
-
-
-def compare(place: Location, op: Callable[..., bool], left: object, right: object) -> bool:
-    """A comparison of integers."""
-    return op(integer(place, left), integer(place, right))
-
-
-def arguments(place: Location, demands: Sequence[Demand], *given: object) -> list[int]:
-    """Those of one of the library's functions, or of range()."""
-    return [
-        word(place, value) if bits is None else integer(place, value, bits) % (1 << bits)
-        for value, bits in zip(given, demands, strict=True)
-    ]
-
-
-def reduce(place: Location, function: Callable[..., int], *given: object) -> int:
-    """abs, min, max or int, on integers."""
-    return integer(place, function(*[integer(place, value) for value in given]))
-
-
-def total(place: Location, items: Iterable[object], start: object = 0) -> int:
-    """sum, on integers."""
-    result = integer(place, start)
-    for item in items:
-        result = integer(place, result + integer(place, item))
-    return result
-
-
-def extreme(place: Location, function: Callable[..., int], items: Iterable[int]) -> int:
-    """min or max of a generator of integers."""
-    found = function(map(int, items), default=None)
-    if found is None:
-        raise place.error(errors.NO_ITEMS)
-    return found
-
-
-def numbered(place: Location, items: Iterable[object], start: object) -> Iterator[object]:
-    """enumerate, whose count has 32 bits."""
-    pairs = enumerate(items, word(place, start))
-    return ((word(place, number), item) for number, item in pairs)
-
-
-def hold(held: dict[int, Any], key: int, value: Any) -> Any:
-    """A value, which is also kept. This is `:=`, which a comprehension would refuse."""
-    held[key] = value
-    return value
+def integer(place: Location, value: Any, limits: Range) -> int:
+    """A value as a plain int, which must fit INT32 or INT64. It may be an object with `__int__`."""
+    stands_for_int = hasattr(value, "__int__") and not isinstance(value, Number)
+    if not isinstance(value, int) and not stands_for_int:
+        raise place.error(errors.NOT_AN_INT, f"this is a {type(value).__name__}")
+    number = int(value)
+    if limits.holds(number):
+        return number
+    bits = number.bit_length()
+    detail = f"it is {number}" if bits < _LONGEST_SHOWN else f"it has {bits} bits"
+    raise place.error(errors.PAST_32_BITS if limits == INT32 else errors.PAST_64_BITS, detail)
 
 
 def buffer(place: Location, value: Any, kind: BufferType, stored_to: bool) -> Any:
@@ -173,10 +65,10 @@ class Items:
         return index
 
     def __getitem__(self, index: object) -> Any:
-        return self._items[self._index(word(self._place, index))]
+        return self._items[self._index(integer(self._place, index, INT32))]
 
     def __setitem__(self, index: object, value: object) -> None:
-        at, item = word(self._place, index), integer(self._place, value)
+        item = integer(self._place, value, INT64)
         if not self._kind.items.holds(item):
             raise self._place.error(errors.PAST_THE_ITEM, f"it is {item}")
-        self._items[self._index(at)] = item
+        self._items[self._index(integer(self._place, index, INT32))] = item

@@ -89,6 +89,7 @@ class Function:
     body: Block = field(default_factory=list)
     line: int = CALLERS_LINE
     parameter_names: tuple[str, ...] = ()  # of a user's function
+    positional_count: int = 0  # how many of those can be passed by position
     is_generator: bool = False
     library_path: str = ""  # such as "fixtrig.sin", if it is one of the library's public functions
 
@@ -176,9 +177,13 @@ class Scope(Action):
 
 @dataclass(eq=False)
 class Loop(Scope):
-    """Runs its body again and again until a `Break`, which comes within any `most_rounds`."""
+    """Runs its body again and again until a `Break`, which comes within any `most_rounds`.
+
+    One that `is_versioned` goes round again only after the rare `Scope` that ends its body.
+    """
 
     most_rounds: int | None = None
+    is_versioned: bool = field(default=False, kw_only=True)
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_loop(self)

@@ -119,6 +119,12 @@ def literal(value: Any) -> Literal:
     return Literal(ast.unparse(ast.Constant(value)))  # unlike `repr`, it can write an infinity
 
 
+def wrapped(value: int, type: Type) -> Int:
+    """The constant of a type that has the same low bits as an int."""
+    half = 1 << (BITS[type] - 1)
+    return Int(type, (value + half) % (2 * half) - half)
+
+
 def bounds(value: Value) -> Range:
     """A range that holds an integer value."""
     if isinstance(value, Int):

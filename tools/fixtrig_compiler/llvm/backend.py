@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.llvm import entry, features, library_calls, link, machine, preamble
@@ -27,7 +28,8 @@ class Native:
         self._unit.intern("__name__")  # `start` compares it by address
         for analysed, function in zip(module.functions, self.functions, strict=True):
             class_name = module.classes.get(analysed, "")
-            entry.write_function(self._unit, function, analysed.node, class_name)
+            with module.building(analysed):
+                entry.write_function(self._unit, function, analysed.node, class_name)
         entry.write_export(self._unit, start.set_up, START_SYMBOL, "minsize optsize")
         entry.write_export(self._unit, stack.enter_large_frame, _STACK_PROBE_SYMBOL)
         entry.write_required_functions(self._unit)
@@ -48,8 +50,9 @@ class Native:
         """
 
         def compile_python(placements: list[Placement]) -> Mpy:
-            body = preamble.body(self._module, self._unit, self.functions, placements)
-            return Mpy(cross_compile(preamble.preamble(self._module, self._unit), body))
+            bindings = preamble.bindings(self._module, self._unit, self.functions, placements)
+            before = preamble.preamble(self._module, self._unit, bindings)
+            return Mpy(cross_compile(before, program.with_bindings(self._module, bindings)))
 
         draft = compile_python([Placement()] * len(self.functions))
         code, placements = self._machine_code(draft.fun_table)

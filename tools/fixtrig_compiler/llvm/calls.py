@@ -8,8 +8,8 @@ from functools import cache
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.llvm.function import Argument, FunctionBuilder, Inlining
-from fixtrig_compiler.llvm.runtime import calls as runtime, items
-from fixtrig_compiler.llvm.runtime.layout import TUPLE_ITEMS, WORD
+from fixtrig_compiler.llvm.runtime import boxes, calls as runtime, items
+from fixtrig_compiler.llvm.runtime.layout import KEYWORDS_SHIFT, NULL, TUPLE_ITEMS, WORD
 
 # The parameters of a user's function, as the firmware passes them.
 FUNCTION, COUNT, KEYWORDS, ARGUMENTS = "%function", "%count", "%keywords", "%arguments"
@@ -22,6 +22,8 @@ _SIZE_OF_AN_OPERATION = 2
 
 def returned_tuples(function: ops.Function) -> set[ops.Op]:
     """The operations that make a tuple only to return it, so that it may go on the stack."""
+    if function.is_generator:
+        return set()
     return set(queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return))
 
 
@@ -44,18 +46,24 @@ class Calls:
         self._returned_tuples = returned_tuples(function)
         self._unpacked_by = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
 
-    def _with_keyword_names(self, values: list[str], keywords: Sequence[str]) -> list[str]:
+    def _with_keyword_names(self, values: list[str], keywords: Sequence[str | None]) -> list[str]:
         """The arguments as the firmware takes them, with its name before each keyword's value."""
         positional_count = len(values) - len(keywords)
         arguments = values[:positional_count]
         for keyword, value in zip(keywords, values[positional_count:], strict=True):
-            arguments += [self._code.constant(self._code.unit.intern(keyword)), value]
+            name = (
+                str(NULL)
+                if keyword is None
+                else self._code.constant(self._code.unit.intern(keyword))
+            )
+            arguments += [name, value]
         return arguments
 
     def _stack_tuple_length(self, op: ops.Call) -> int:
         """The length of the tuple that a call may return on the stack, or 0 if it may not."""
-        if op in self._unpacked_by and not self._code.is_rare:
-            return len(self._unpacked_by[op].results)
+        unpack = self._unpacked_by.get(op)
+        if isinstance(unpack, ops.Unpack) and unpack.star is None and not self._code.is_rare:
+            return len(unpack.results)
         return 0
 
     def call(self, op: ops.Call) -> str:
@@ -63,6 +71,8 @@ class Calls:
         code = self._code
         function, *values = code.operands(op.args)
         arguments = self._with_keyword_names(values, op.keywords)
+        if op.is_spread:
+            return self._call_spread(op, function, arguments)
         tuple_length = self._stack_tuple_length(op)
         tuple_words = TUPLE_ITEMS // WORD + tuple_length if tuple_length else 0
         address = spill_array(code, arguments, spare_words=tuple_words)
@@ -81,6 +91,15 @@ class Calls:
             return code.result_of(runtime.call_to_unpack, function, count, address, tuple_length)
         method = runtime.call_slow_path if code.is_rare else runtime.call
         return code.result_of(method, function, count, address)
+
+    def _call_spread(self, op: ops.Call, function: str, arguments: list[str]) -> str:
+        """The firmware takes a last word that has a bit for each argument with a `*`."""
+        has_self = isinstance(op, ops.CallMethod)
+        positional_count = len(op.args) - len(op.keywords) - (2 if has_self else 1)
+        stars = boxes.tagged(sum(1 << position for position in op.starred))
+        address = spill_array(self._code, [function, *arguments, stars])
+        counts = positional_count + (len(op.keywords) << KEYWORDS_SHIFT)
+        return self._code.result_of(runtime.call_spread, has_self, counts, address)
 
     def make_tuple(self, op: ops.MakeTuple) -> str:
         """Make a tuple: in the caller's frame if it is only returned, and the caller allows."""

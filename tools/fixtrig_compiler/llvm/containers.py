@@ -16,6 +16,8 @@ from fixtrig_compiler.llvm.runtime import items
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
 from fixtrig_compiler.lowering.low_level import lowered
 
+_AFTER_STAR_SHIFT = 8  # of the second count that `items.unpack_with_star` takes in one word
+
 
 def _specialised(function: Callable[..., Any], *constants: int) -> ops.Function:
     """A function of the runtime, with these constants for its last parameters."""
@@ -113,6 +115,11 @@ def make_list(code: FunctionBuilder, op: ops.MakeList) -> str:
 def unpack(code: FunctionBuilder, op: ops.Unpack) -> list[str]:
     """Unpack an iterable, and return its items."""
     count = len(op.results)
+    if op.star is not None:
+        scratch = code.text.scratch(count)
+        counts = op.star + ((count - 1 - op.star) << _AFTER_STAR_SHIFT)
+        code.call(items.unpack_with_star, *op.args, counts, scratch)
+        return [code.text.load_field(scratch, WORD * at) for at in reversed(range(count))]
     scratch = code.text.scratch(max(1, 2 * count))  # the slow path reverses a copy of the items
     first = code.result_of(items.unpack, *op.args, count, scratch)
     unpacked = []

@@ -4,7 +4,8 @@ Nothing here knows our IR. An operand is LLVM's text for a value, such as "%v3" 
 address is an i32 operand.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from enum import Enum
 
 WORD_BITS = 32
@@ -53,6 +54,7 @@ class Emitter:
         self._name_count = 0
         self._scratch_words = 0
         self._block_is_open = True
+        self._mirrored: set[Hashable] = set()
 
     # Instructions
 
@@ -113,6 +115,24 @@ class Emitter:
     def set_slot(self, key: Hashable, value: str, type: str = "i32") -> None:
         """Store a value in the stack slot that `key` names, which its first use creates."""
         self.emit(f"store {type} {value}, ptr {self._slot(key, type)}")
+        if key in self._mirrored:
+            self.set_mirror(key, value, type)
+
+    def set_mirror(self, key: Hashable, value: str, type: str) -> None:
+        """Store a value in a second slot of `key`'s, which is never moved into a register."""
+        self.emit(f"store volatile {type} {value}, ptr {self._slot(('mirror', key), type)}")
+
+    def get_mirror(self, key: Hashable, type: str) -> str:
+        """Load what `set_mirror` stored."""
+        return self.let(f"load volatile {type}, ptr {self._slot(('mirror', key), type)}")
+
+    @contextmanager
+    def mirroring(self, keys: Iterable[Hashable]) -> Iterator[None]:
+        """Within this `with`, a store to the slot of one of these keys also sets its mirror."""
+        outer = self._mirrored
+        self._mirrored = outer.union(keys)
+        yield
+        self._mirrored = outer
 
     def get_slot(self, key: Hashable, type: str = "i32") -> str:
         """Load the value in the stack slot that `key` names."""

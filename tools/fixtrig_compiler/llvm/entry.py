@@ -8,9 +8,10 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from fixtrig_compiler.analysis.scopes import parameters
+from fixtrig_compiler.analysis.scopes import all_parameters, parameters
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.copier import copied
+from fixtrig_compiler.ir.liveness import live_across
 from fixtrig_compiler.llvm.calls import ARGUMENTS, COUNT, FUNCTION, KEYWORDS, returned_tuples
 from fixtrig_compiler.llvm.emitter import LIKELY
 from fixtrig_compiler.llvm.function import (
@@ -25,6 +26,7 @@ from fixtrig_compiler.llvm.runtime import calls, convention, stack
 from fixtrig_compiler.llvm.runtime.layout import WORD
 from fixtrig_compiler.llvm.unit import Unit
 from fixtrig_compiler.llvm.writer import Writer
+from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.passes.pipeline import Context, run_passes
 
 # Users' functions
@@ -57,15 +59,20 @@ def flags(function: ops.Function, frame_bytes: int) -> int:
     return result
 
 
-def _ordered_arguments(
-    code: FunctionBuilder, keywords: str, parameter_count: int, positional_count: int
-) -> str:
-    """The address of an array that has an argument for each parameter, in order.
+def _ordered_arguments(code: FunctionBuilder, keywords: str, node: ast.FunctionDef) -> str:
+    """The address of an array that has an argument for each parameter of a `def`, in order.
 
-    `keywords` is the operand for the number of keywords. Only the first `positional_count`
-    parameters can be passed by position.
+    `keywords` is the operand for the number of keywords.
     """
     text = code.text
+    named_count = len(parameters(node))
+    positional_count = len(node.args.posonlyargs) + len(node.args.args)
+    counts = named_count + (positional_count << calls.POSITIONAL_SHIFT)
+    if node.args.vararg:
+        counts |= calls.HAS_STAR
+    if node.args.kwarg:
+        counts |= calls.HAS_DOUBLE_STAR
+    parameter_count = len(all_parameters(node))
     # On the fast path the arguments are all there, and by position, so they need not be moved.
     count_differs = text.let(f"xor i32 {COUNT}, {parameter_count}")
     differs = text.let(f"or i32 {keywords}, {count_differs}")
@@ -76,9 +83,11 @@ def _ordered_arguments(
     text.branch(are_in_order, "bound", "bind", LIKELY)
 
     text.start_block("bind")
-    ordered = text.scratch(max(1, parameter_count))
-    counts = parameter_count + (positional_count << calls.POSITIONAL_SHIFT)
-    code.call(calls.bind, FUNCTION, COUNT, keywords, ARGUMENTS, ordered, counts)
+    if named_count == parameter_count:
+        bind, ordered = calls.bind, text.scratch(max(1, parameter_count))
+    else:  # these words are all that keeps the new tuple and dict from the garbage collector
+        bind, ordered = calls.bind_with_stars, text.stack_array("ordered", parameter_count)
+    code.call(bind, FUNCTION, COUNT, keywords, ARGUMENTS, ordered, counts)
     text.set_slot("arguments", ordered)
 
     text.start_block("bound")
@@ -88,32 +97,40 @@ def _ordered_arguments(
 def _receive_arguments(
     code: FunctionBuilder, function: ops.Function, node: ast.FunctionDef
 ) -> None:
-    """Define the state and each parameter of a user's function."""
-    state = code.text.load_field(FUNCTION, convention.STATE)
-    code.text.emit(f"{STATE} = add i32 {state}, 0")  # LLVM has no plain copy
+    """Define each parameter of a user's function."""
     keywords = KEYWORDS
     if returned_tuples(function):
         keywords = code.result_of(calls.keyword_count, KEYWORDS)
-    parameter_count = len(parameters(node))
-    positional_count = len(node.args.posonlyargs) + len(node.args.args)
-    arguments = _ordered_arguments(code, keywords, parameter_count, positional_count)
-    for index, parameter in enumerate(function.parameters):
-        if index < parameter_count:
-            code.define(parameter, code.text.load_field(arguments, WORD * index))
-        else:  # lowering adds a last parameter for the class that `super()` needs
-            code.define(parameter, code.result_of(calls.own_class, FUNCTION, parameter_count))
+    arguments = _ordered_arguments(code, keywords, node)
+    pairs = zip(function.parameters, function.parameter_names, strict=True)
+    for index, (parameter, name) in enumerate(pairs):
+        if index < len(all_parameters(node)):
+            value = code.text.load_field(arguments, WORD * index)
+        elif name == OWN_CLASS:
+            value = code.result_of(calls.own_class, FUNCTION, index)
+        else:  # the closure for a free variable
+            pair = convention.PARAMETERS + convention.PARAMETER_BYTES * index
+            value = code.text.load_field(FUNCTION, pair + convention.PARAMETER_DEFAULT)
+        code.define(parameter, value)
 
 
 def write_function(
     unit: Unit, function: ops.Function, node: ast.FunctionDef, class_name: str
 ) -> None:
     """Add a user's function to a unit. `node` is its `def`, in the class `class_name` or ""."""
-    code = FunctionBuilder(unit, is_low_level=False)
+    needs_liveness = any(isinstance(op, ops.Try | ops.Yield) for op in queries.walk(function.body))
+    live = live_across(function) if needs_liveness else {}
+    spilled = {holder for holders in live.values() for holder in holders}
+    code = FunctionBuilder(unit, is_low_level=False, spilled=spilled)
     code.move_to_line(function.line)
+    state = code.text.load_field(FUNCTION, convention.STATE)
+    code.text.emit(f"{STATE} = add i32 {state}, 0")  # LLVM has no plain copy
+    writer = Writer(code, function, live, class_name)
+    writer.write_entry()
     _receive_arguments(code, function, node)
     for name in (function.name, *function.parameter_names):
         unit.intern(name)
-    Writer(code, function, class_name).write_body()
+    writer.write_body()
     signature = ", ".join(f"i32 {name}" for name in (FUNCTION, COUNT, KEYWORDS, ARGUMENTS))
     code.finish(f"dso_local i32 @{symbol(function)}({signature}) #0")
 
@@ -156,7 +173,7 @@ def write_required_functions(unit: Unit) -> None:
         run_passes(function, LOW_LEVEL_PASSES, Context())
         code = FunctionBuilder(unit, is_low_level=True)
         declarations = _define_parameters(code, function)
-        Writer(code, function).write_body()
+        Writer(code, function, {}).write_body()
         signature = ", ".join([*declarations, f"i32 {STATE}", f"i32 {CALLERS_LINE}"])
         type = result_type(function.returns)
         attributes = unit.out_of_line.get(function.name, "")

@@ -9,6 +9,16 @@ from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import own_nodes
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.llvm.runtime.settings import Setting
+from fixtrig_compiler.operators import Operation, PythonOperator
+
+_FOR_OPERATORS: dict[Operation, Setting] = {
+    PythonOperator.LEFT_SHIFT: Setting.FORMULAS_SHIFT,
+    PythonOperator.RIGHT_SHIFT: Setting.FORMULAS_SHIFT,
+    PythonOperator.MULTIPLY: Setting.FORMULAS_MULTIPLY,
+    PythonOperator.FLOOR_DIVIDE: Setting.FORMULAS_DIVIDE,
+    PythonOperator.MODULO: Setting.FORMULAS_DIVIDE,
+    PythonOperator.POWER: Setting.FORMULAS_RAISE_TO_POWERS,
+}
 
 
 def _is_plain(node: ast.ClassDef, module: Module) -> bool:
@@ -49,4 +59,11 @@ def of(module: Module, functions: list[ops.Function]) -> frozenset[Setting]:
                 features.add(Setting.CALLS_SHARED_FUNCTIONS)
             case ops.SetAttr() if op.args[0] not in selves:
                 features.add(Setting.MAY_MEET_ACCESSORS)
+            case ops.Try():
+                features.add(Setting.HANDLES_EXCEPTIONS)
+            case ops.MakeCell() | ops.OpenClosure():
+                features.add(Setting.SHARES_VARIABLES)
+            case ops.Evaluate(formula):
+                used = (part.operator for part in formula.walk())
+                features.update(_FOR_OPERATORS[each] for each in used if each in _FOR_OPERATORS)
     return frozenset(features)

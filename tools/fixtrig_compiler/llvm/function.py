@@ -4,10 +4,11 @@ Every low-level function takes the module's state and the user's line as two las
 LLVM drops where they are not used.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 
+from fixtrig_compiler import errors
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import (
@@ -15,6 +16,7 @@ from fixtrig_compiler.ir.values import (
     I32,
     I64,
     OBJECT,
+    UNDEFINED,
     Built,
     Int,
     Literal,
@@ -24,7 +26,7 @@ from fixtrig_compiler.ir.values import (
     Value,
 )
 from fixtrig_compiler.llvm.emitter import UNLIKELY, Emitter
-from fixtrig_compiler.llvm.runtime import arithmetic, boxes, calls
+from fixtrig_compiler.llvm.runtime import arithmetic, boxes, calls, formulas
 from fixtrig_compiler.llvm.unit import LowLevel, Unit
 from fixtrig_compiler.lowering.low_level import lowered
 from fixtrig_compiler.ranges import SMALL
@@ -38,8 +40,9 @@ _WITHOUT_VISIBLE_WRITES = {
     lowered(boxes.box_word_slow_path).name,
     lowered(boxes.unbox_slow_path).name,
     lowered(boxes.unbox_word_slow_path).name,
+    lowered(formulas.split_slow_path).name,
     lowered(arithmetic.checked_product).name,
-    lowered(arithmetic.checked_word_product_slow_path).name,
+    lowered(arithmetic.word_product_fits).name,
     lowered(arithmetic.long_floor).name,
 }
 
@@ -66,9 +69,14 @@ def result_type(types: Sequence[Type]) -> str:
 
 
 class FunctionBuilder:
-    """One function of a unit, while it is written. It is a user's unless it `is_low_level`."""
+    """One function of a unit, while it is written. It is a user's unless it `is_low_level`.
 
-    def __init__(self, unit: Unit, is_low_level: bool) -> None:
+    The `spilled` temporaries are kept in stack slots, so that they can be saved and restored.
+    """
+
+    def __init__(self, unit: Unit, is_low_level: bool, spilled: Container[object] = ()) -> None:
+        self._spilled = spilled
+        self._fallback = ""  # the label to which a guard goes if it fails
         self.unit = unit
         self.is_low_level = is_low_level
         self.text = Emitter()
@@ -119,7 +127,14 @@ class FunctionBuilder:
 
     def define(self, temp: Temp, operand: str) -> None:
         """Record the operand that holds a parameter or an operation's result."""
-        self._operands[temp] = operand
+        if self.is_spilled(temp):
+            self.text.set_slot(temp, operand, TYPES[temp.type])
+        else:
+            self._operands[temp] = operand
+
+    def is_spilled(self, value: Value) -> bool:
+        """Whether a value is a temporary that is kept in a stack slot."""
+        return value in self._spilled
 
     def constant(self, source: str) -> str:
         """Load the object that a Python expression gave at import."""
@@ -128,8 +143,12 @@ class FunctionBuilder:
     def operand(self, value: Argument) -> str:
         """A value as LLVM writes it. For an object in the state, this emits a load."""
         match value:
+            case Temp() if self.is_spilled(value):
+                return self.text.get_slot(value, TYPES[value.type])
             case Temp():
                 return self._operands[value]
+            case Literal() if value == UNDEFINED:
+                return "undef"
             case Int(_, number):
                 return str(number)
             case Literal(source, small):
@@ -201,17 +220,37 @@ class FunctionBuilder:
         """Raise one of our own errors."""
         self.text.jump(self._failure_label(failure))
 
-    def fail_if(self, condition: str, failure: Failure) -> None:
-        """Raise one of our own errors if an i1 operand is true."""
+    def _leave_if(self, condition: str, label: str) -> None:
         passed = self.text.fresh("ok")
-        self.text.branch(condition, self._failure_label(failure), passed, UNLIKELY)
+        self.text.branch(condition, label, passed, UNLIKELY)
         self.text.start_block(passed)
 
-    def return_values(self, values: Sequence[Value]) -> None:
-        """Return from the function, by way of its one `ret`."""
-        for index, value in enumerate(values):
-            self.text.set_slot(("result", index), self.operand(value), TYPES[value.type])
-        self._returned_types = [value.type for value in values]
+    @contextmanager
+    def guarding(self, fallback: str) -> Iterator[None]:
+        """Write the body of a `Guarded`, whose fallback has this label."""
+        self._fallback = fallback
+        yield
+        self._fallback = ""
+
+    def fall_back_if(self, condition: str) -> None:
+        """Go to the fallback of the current `Guarded` if an i1 operand is true."""
+        self._leave_if(condition, self._fallback)
+
+    def overflow_if(self, condition: str, op: ops.MayOverflow) -> None:
+        """Do as a CHECKED or a GUARDED operation must, if an i1 operand says that it overflowed."""
+        if op.overflow is ops.GUARDED:
+            self.fall_back_if(condition)
+        else:
+            is_wide = op.results[0].type is I64
+            failure = errors.PAST_64_BITS if is_wide else errors.PAST_32_BITS
+            self._leave_if(condition, self._failure_label(failure))
+
+    def return_values(self, values: Sequence[Value | str]) -> None:
+        """Return from the function, by way of its one `ret`. An operand is taken as an object."""
+        types = [OBJECT if isinstance(value, str) else value.type for value in values]
+        for index, (value, type) in enumerate(zip(values, types, strict=True)):
+            self.text.set_slot(("result", index), self.operand(value), TYPES[type])
+        self._returned_types = types
         self.text.jump("return")
 
     def _write_return(self, types: list[Type]) -> None:

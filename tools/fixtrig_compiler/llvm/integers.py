@@ -4,10 +4,9 @@ Each function writes one operation with the builder `code`, and returns the resu
 chip without a wide multiply or a divide gets the runtime's, and not LLVM's.
 """
 
-from fixtrig_compiler import errors
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import CHECKED, NEVER
-from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Type, Value, bounds
+from fixtrig_compiler.ir.ops import CHECKED, GUARDED, NEVER
+from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value, bounds
 from fixtrig_compiler.llvm.function import TYPES, FunctionBuilder
 from fixtrig_compiler.llvm.runtime import arithmetic, boxes
 from fixtrig_compiler.llvm.unit import LowLevel
@@ -37,8 +36,8 @@ _PREDICATES = {
 _INT16 = signed(16)
 
 
-def _overflow_failure(type: Type) -> errors.Failure:
-    return errors.PAST_64_BITS if type is I64 else errors.PAST_32_BITS
+def _is_tested(op: ops.MayOverflow) -> bool:
+    return op.overflow in (CHECKED, GUARDED)
 
 
 def _intrinsic(code: FunctionBuilder, name: str, result: str, type: str, a: str, b: str) -> str:
@@ -73,16 +72,15 @@ def _instruction(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
     let = code.text.let
     name = _INSTRUCTIONS[op.operator]
     type = TYPES[op.args[0].type]
-    failure = _overflow_failure(op.args[0].type)
-    if op.overflow is CHECKED and op.operator == IntOperator.SHL:
+    if _is_tested(op) and op.operator == IntOperator.SHL:
         result = let(f"shl {type} {a}, {b}")
         undone = let(f"ashr {type} {result}, {b}")
-        code.fail_if(let(f"icmp ne {type} {undone}, {a}"), failure)
+        code.overflow_if(let(f"icmp ne {type} {undone}, {a}"), op)
         return result
-    if op.overflow is CHECKED:
+    if _is_tested(op):
         pair_type = f"{{{type}, i1}}"
         pair = _intrinsic(code, f"s{name}.with.overflow", pair_type, type, a, b)
-        code.fail_if(let(f"extractvalue {pair_type} {pair}, 1"), failure)
+        code.overflow_if(let(f"extractvalue {pair_type} {pair}, 1"), op)
         return let(f"extractvalue {pair_type} {pair}, 0")
     if op.overflow is NEVER and op.operator in _MAY_OVERFLOW:
         return let(f"{name} nsw {type} {a}, {b}")
@@ -96,13 +94,14 @@ def _multiply(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
     are_words = all(bounds(arg).within(INT32) for arg in op.args)
     if type is I64 and are_words and not is_by_power_of_two:
         return _widening_product(code, op, a, b)
-    if op.overflow is CHECKED:
+    if _is_tested(op):
         if isinstance(factor, Int) and factor.value != 0:
-            return _checked_product_by_constant(code, type, a, factor.value)
-        if type is I64:
-            return code.result_of(arithmetic.checked_product, a, b)
-        if not code.unit.target.multiplies_wide:
-            return code.result_of(arithmetic.checked_word_product, a, b)
+            return _checked_product_by_constant(code, op, a, factor.value)
+        if type is I64 or not code.unit.target.multiplies_wide:
+            method = arithmetic.checked_product if type is I64 else arithmetic.checked_word_product
+            product, fits = code.call(method, a, b)
+            code.overflow_if(code.text.let(f"xor i1 {fits}, true"), op)
+            return product
     return _instruction(code, op, a, b)
 
 
@@ -122,8 +121,9 @@ def _widening_product(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> s
     return code.result_of(arithmetic.shared_product, *words)
 
 
-def _checked_product_by_constant(code: FunctionBuilder, type: Type, a: str, factor: int) -> str:
+def _checked_product_by_constant(code: FunctionBuilder, op: ops.Arith, a: str, factor: int) -> str:
     """Check `a` against the ends of the range in which its product fits, and then multiply."""
+    type = op.results[0].type
     limits = LIMITS[type]
     to_low_limit = abs(limits.low) // abs(factor)
     to_high_limit = limits.high // abs(factor)
@@ -131,9 +131,8 @@ def _checked_product_by_constant(code: FunctionBuilder, type: Type, a: str, fact
         least, most = -to_low_limit, to_high_limit
     else:
         least, most = -to_high_limit, min(to_low_limit, limits.high)
-    failure = _overflow_failure(type)
-    code.fail_if(code.text.let(f"icmp slt {TYPES[type]} {a}, {least}"), failure)
-    code.fail_if(code.text.let(f"icmp sgt {TYPES[type]} {a}, {most}"), failure)
+    code.overflow_if(code.text.let(f"icmp slt {TYPES[type]} {a}, {least}"), op)
+    code.overflow_if(code.text.let(f"icmp sgt {TYPES[type]} {a}, {most}"), op)
     return code.text.let(f"mul nsw {TYPES[type]} {a}, {factor}")
 
 
@@ -154,10 +153,10 @@ def _division_method(code: FunctionBuilder, op: ops.Arith) -> LowLevel:
 def _divide(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
     let = code.text.let
     type = op.args[0].type
-    if op.overflow is CHECKED:
+    if _is_tested(op):
         is_least = let(f"icmp eq {TYPES[type]} {a}, {LIMITS[type].low}")
         is_minus_one = let(f"icmp eq {TYPES[type]} {b}, -1")
-        code.fail_if(let(f"and i1 {is_least}, {is_minus_one}"), _overflow_failure(type))
+        code.overflow_if(let(f"and i1 {is_least}, {is_minus_one}"), op)
     if op.operator == IntOperator.MOD and type is I32:
         return code.result_of(arithmetic.remainder, a, b)
     quotient = code.result_of(_division_method(code, op), a, b)
@@ -184,9 +183,9 @@ def convert(code: FunctionBuilder, op: ops.Convert) -> str:
     else:
         instruction = "trunc"
     result = code.text.let(f"{instruction} {TYPES[source]} {value} to {TYPES[target]}")
-    if op.overflow is CHECKED:
+    if _is_tested(op):
         widened = code.text.let(f"sext i32 {result} to i64")
-        code.fail_if(code.text.let(f"icmp ne i64 {widened}, {value}"), errors.PAST_32_BITS)
+        code.overflow_if(code.text.let(f"icmp ne i64 {widened}, {value}"), op)
     return result
 
 
@@ -210,28 +209,12 @@ def unbox(code: FunctionBuilder, op: ops.Unbox) -> str:
     """Take the integer out of an object."""
     (value,) = op.args
     is_word = op.results[0].type is I32
-    if is_word and op.overflow is NEVER:
-        return untag(code, code.operand(value))
     if is_word and op.overflow is CHECKED:
         unbox_word = boxes.unbox_word_slow_path if code.is_rare else boxes.unbox_word
         return code.result_of(unbox_word, value)
     unbox_long = boxes.unbox_slow_path if code.is_rare else boxes.unbox
     whole = code.result_of(unbox_long, value, op.overflow is CHECKED)
     return code.text.let(f"trunc i64 {whole} to i32") if is_word else whole
-
-
-def is_int(code: FunctionBuilder, op: ops.IsInt) -> str:
-    """Write the guard that every argument is an int that fits."""
-    let = code.text.let
-    if op.wide:
-        all_fit = "true"
-        for value in op.args:
-            all_fit = let(f"and i1 {all_fit}, {code.result_of(boxes.is_long, value)}")
-        return let(f"icmp ne i1 {all_fit}, 0")
-    common_tag = "1"
-    for value in op.args:
-        common_tag = let(f"and i32 {common_tag}, {code.operand(value)}")
-    return let(f"icmp ne i32 {common_tag}, 0")
 
 
 def read_table(code: FunctionBuilder, op: ops.ReadTable) -> str:

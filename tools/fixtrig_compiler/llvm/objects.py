@@ -45,7 +45,7 @@ class Names:
 
     def after_definition(self, value: Value) -> None:
         """If several of a new value's attributes are read, guard its type just once, here."""
-        if value in self._read_often:
+        if value in self._read_often and not self._code.is_spilled(value):
             self._member_maps[value] = self._code.result_of(names.members, value)
 
     def _global_cache(self, op: ops.Named) -> int:
@@ -111,4 +111,4 @@ def binary_op(code: FunctionBuilder, op: ops.BinaryOp) -> str:
     number = layout.operator_number(op.operator, op.in_place)
     if op.results[0].type is not BOOL:
         return code.result_of(boxes.binary_op, *op.args, number)
-    return code.result_of(boxes.test_slow_path if code.is_rare else boxes.test, *op.args, number)
+    return code.result_of(boxes.test, *op.args, number)

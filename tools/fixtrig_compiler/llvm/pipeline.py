@@ -17,10 +17,12 @@ def _cycles_of_code(op: ops.Op) -> int:
 PIPELINE = Pipeline(
     early=[passes.inline_helpers(in_method_calls=True), passes.SIMPLIFY, passes.DEAD_CODE],
     late=[
+        passes.SPECULATE,
+        passes.SIMPLIFY,
+        passes.DEAD_CODE,
         passes.VERSION_LOOPS,
         passes.SIMPLIFY,
         passes.DEAD_CODE,
-        passes.VERSION_EXPRESSIONS,
         passes.SIMPLIFY,  # each time, the ranges at the heads of loops get tighter
         passes.short_forms(in_method_calls=True),
         passes.DEAD_CODE,
@@ -29,6 +31,7 @@ PIPELINE = Pipeline(
         passes.SIMPLIFY,
         passes.DEAD_CODE,
         passes.LOWER_COUNTED_LOOPS,
+        passes.LOWER_DUALS,
         passes.ROOTS,
     ],
     largest_helper=48,

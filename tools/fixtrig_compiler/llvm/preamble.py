@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from fixtrig_compiler import program
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.scopes import defaults
+from fixtrig_compiler.analysis.scopes import OWN_CLASS_NAME, defaults
+from fixtrig_compiler.analysis.source import source_of
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import Built
 from fixtrig_compiler.llvm import entry
-from fixtrig_compiler.llvm.runtime import convention, start
+from fixtrig_compiler.llvm.runtime import convention, generators, start
 from fixtrig_compiler.llvm.unit import Unit
 from fixtrig_compiler.lowering.calls import OWN_CLASS
 
@@ -40,11 +41,11 @@ class Placement(NamedTuple):
     frame_bytes: int = 0
 
 
-def preamble(module: Module, unit: Unit) -> str:
+def preamble(module: Module, unit: Unit, bindings: program.Bindings) -> str:
     """The source that goes before the user's text, for a module whose code is all in `unit`."""
-    helpers = program.error_maker(module, unit.failures)
-    if any(len(function.node.decorator_list) > 1 for function in module.functions):
-        helpers += program.INSTEAD.format(prefix=module.prefix)
+    helpers = program.error_maker(module, unit.failures) + program.outlines(module, bindings)
+    if f"{module.prefix}generate" in unit.state:
+        helpers += generators.DRIVER.format(prefix=module.prefix)
     if f"{module.prefix}serve" in unit.state:
         helpers += program.SERVING.format(prefix=module.prefix)
     return _PREAMBLE.format(
@@ -56,11 +57,13 @@ def preamble(module: Module, unit: Unit) -> str:
     )
 
 
-def _parameter_pairs(function: ops.Function, node: ast.FunctionDef, no_default: str) -> list[str]:
+def _parameter_pairs(module: Module, function: ops.Function, node: ast.FunctionDef) -> list[str]:
     """The source of each parameter's name and then its default, in one flat list."""
-    values = [ast.unparse(value) if value else no_default for value in defaults(node)]
-    if OWN_CLASS in function.parameter_names:
-        values.append("lambda: __class__")
+    no_default = module.prefix
+    values = [source_of(value, module.names) if value else no_default for value in defaults(node)]
+    values += [no_default for star in (node.args.vararg, node.args.kwarg) if star]
+    for name in function.parameter_names[len(values) :]:
+        values.append(f"lambda: {OWN_CLASS_NAME if name == OWN_CLASS else name}")
     pairs = []
     for index, (name, value) in enumerate(zip(function.parameter_names, values, strict=True)):
         is_only_positional = index < len(node.args.posonlyargs)
@@ -81,17 +84,17 @@ def _definition(
         str(placement.frame_bytes),
         "0" if state_offset is None else str(state_offset),
         repr(function.name),
-        *_parameter_pairs(function, node, no_default=define),
+        *_parameter_pairs(module, function, node),
     ]
     return f"{define}({', '.join(words)})"
 
 
-def body(
+def bindings(
     module: Module, unit: Unit, functions: Sequence[ops.Function], placements: Sequence[Placement]
-) -> str:
-    """The user's text, with a binding for each `def`. The sequences are in the file's order."""
-    bindings = {}
+) -> program.Bindings:
+    """What replaces each `def`. The sequences are in the file's order."""
+    found: program.Bindings = {}
     for analysed, function, placement in zip(module.functions, functions, placements, strict=True):
         definition = _definition(module, unit, function, analysed.node, placement)
-        bindings[analysed.node] = program.binding(module, analysed.node, definition)
-    return program.with_bindings(module, bindings)
+        found[analysed.node] = program.binding(module, analysed.node, definition)
+    return found

@@ -88,13 +88,6 @@ class Unit:
                 return str(int(self.target.divides))
             case Setting.MULTIPLIES_WIDE:
                 return str(int(self.target.multiplies_wide))
-            case (
-                Setting.READS_GLOBALS
-                | Setting.READS_SHARED_ATTRIBUTES
-                | Setting.CALLS_SHARED_FUNCTIONS
-                | Setting.MAY_MEET_ACCESSORS
-            ):
-                return str(int(setting in self._features))
             case Setting.LONG_INT_CACHE:
                 return str(self.reserve(setting, *["0"] * boxes.LONG_INT_CACHE_WORDS))
             case Setting.SETATTR_CACHE:
@@ -105,6 +98,7 @@ class Unit:
                 return _FUN_TABLE_PLACEHOLDER
             case Setting.STATE_WORDS:
                 return _STATE_WORDS_PLACEHOLDER
+        return str(int(setting in self._features))
 
     # The code
 

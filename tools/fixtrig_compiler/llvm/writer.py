@@ -9,21 +9,26 @@ from fixtrig_compiler.ir.values import Label
 from fixtrig_compiler.ir.visitor import Visitor
 from fixtrig_compiler.llvm import calls, containers, integers, objects, primitives
 from fixtrig_compiler.llvm.buffers import Buffers
+from fixtrig_compiler.llvm.control import Generator, Handlers, Live
 from fixtrig_compiler.llvm.emitter import UNLIKELY
+from fixtrig_compiler.llvm.formulas import Formulas
 from fixtrig_compiler.llvm.function import TYPES, FunctionBuilder
-from fixtrig_compiler.llvm.runtime import boxes, items
+from fixtrig_compiler.llvm.runtime import boxes, cells, items, layout
 from fixtrig_compiler.llvm.safepoints import Safepoints
 from fixtrig_compiler.operators import Predicate
 
+_DUALS_FIRST = "the pass lower-duals must run before the writer"
+
 
 class Writer(Visitor[None]):
-    """Writes the body of `function` with the builder `code`, which has its parameters defined.
+    """Writes the body of `function` with the builder `code`, which must then define its parameters.
 
-    `class_name` is that of the class whose method the function is, if it is one.
+    `live` is for its handlers and yields. `class_name` is that of the class whose method the
+    function is, if it is one.
     """
 
     def __init__(
-        self, code: FunctionBuilder, function: ops.Function, class_name: str = ""
+        self, code: FunctionBuilder, function: ops.Function, live: Live, class_name: str = ""
     ) -> None:
         self._code = code
         self._text = code.text
@@ -32,21 +37,34 @@ class Writer(Visitor[None]):
         self._calls = calls.Calls(code, function)
         self._buffers = Buffers(code, function)
         self._safepoints = Safepoints(code)
+        self._formulas = Formulas(code, function)
+        self._handlers = Handlers(code, live)
+        self._generator = Generator(code, live, self._handlers)
         self._end_labels: dict[Label, str] = {}
+        self._handler_depths: dict[Label, int] = {}
+
+    def write_entry(self) -> None:
+        """Write what comes before a user's function receives its arguments."""
+        self._safepoints.initialise()
+        self._buffers.initialise()
+        if self._function.is_generator:
+            self._generator.enter()
 
     def write_body(self) -> None:
         """Write all of the function's operations."""
         for parameter in self._function.parameters:
             self._names.after_definition(parameter)
-        if not self._code.is_low_level:
-            self._safepoints.initialise()
-            self._buffers.initialise()
         self._write_block(self._function.body)
+        if self._function.is_generator:
+            self._generator.dispatch()
 
     def _write_block(self, block: ops.Block) -> None:
         for op in block:
             self._code.move_to_line(op.line)
-            op.accept(self)
+            if results := self._formulas.results_of(op):
+                self._define(op, *results)
+            else:
+                op.accept(self)
             if op.side_effect is ops.SideEffect.RUNS_CODE:
                 self._buffers.fetch_all()
 
@@ -76,14 +94,19 @@ class Writer(Visitor[None]):
         self._write_block(op.otherwise)
         self._text.start_block(end)
 
-    def visit_scope(self, op: ops.Scope) -> None:
+    def _open_scope(self, op: ops.Scope) -> None:
         self._end_labels[op.label] = self._text.fresh("end")
-        self._write_block(op.body)
+        self._handler_depths[op.label] = self._handlers.depth
+
+    def visit_scope(self, op: ops.Scope) -> None:
+        self._open_scope(op)
+        with self._code.in_arm(is_rare=op.rare):
+            self._write_block(op.body)
         self._text.start_block(self._end_labels[op.label])
 
     def visit_loop(self, op: ops.Loop) -> None:
         head = self._text.fresh("loop")
-        self._end_labels[op.label] = self._text.fresh("end")
+        self._open_scope(op)
         self._text.start_block(head)
         with self._code.in_loop():
             self._write_block(op.body)
@@ -94,16 +117,51 @@ class Writer(Visitor[None]):
         raise AssertionError("the pass lower-counted-loops must run before the writer")
 
     def visit_break(self, op: ops.Break) -> None:
+        self._handlers.pop_to(self._handler_depths[op.label])
         self._text.jump(self._end_labels[op.label])
 
     def visit_return(self, op: ops.Return) -> None:
-        self._code.return_values(op.args)
+        self._handlers.pop_to(0)
+        if self._function.is_generator:
+            self._generator.finish(op)
+        else:
+            self._code.return_values(op.args)
 
     def visit_raise(self, op: ops.Raise) -> None:
         calls.throw(self._code, op)
 
     def visit_fail(self, op: ops.Fail) -> None:
         self._code.fail(op.failure)
+
+    def visit_guarded(self, op: ops.Guarded) -> None:
+        fallback, end = map(self._text.fresh, ("fallback", "end"))
+        with self._code.guarding(fallback):
+            self._write_block(op.body)
+        self._text.jump(end)
+        self._text.start_block(fallback)
+        with self._code.in_arm(is_rare=True):
+            self._write_block(op.fallback)
+        self._text.start_block(end)
+
+    def visit_guard(self, op: ops.Guard) -> None:
+        self._code.fall_back_if(self._text.let(f"xor i1 {self._code.operand(op.args[0])}, true"))
+
+    def visit_try(self, op: ops.Try) -> None:
+        handler, end = map(self._text.fresh, ("handler", "end"))
+        with self._handlers.protecting(op, handler):
+            self._write_block(op.body)
+        self._text.jump(end)
+        self._text.start_block(handler)
+        self._handlers.enter(op)
+        with self._code.in_arm(is_rare=True):
+            self._write_block(op.handler)
+        self._text.start_block(end)
+
+    def visit_caught(self, op: ops.Caught) -> None:
+        self._define(op, self._handlers.caught())
+
+    def visit_yield(self, op: ops.Yield) -> None:
+        self._generator.suspend(op)
 
     # Safepoints and roots
 
@@ -139,9 +197,6 @@ class Writer(Visitor[None]):
     def visit_unbox(self, op: ops.Unbox) -> None:
         self._define(op, integers.unbox(self._code, op))
 
-    def visit_is_int(self, op: ops.IsInt) -> None:
-        self._define(op, integers.is_int(self._code, op))
-
     def visit_call_direct(self, op: ops.CallDirect) -> None:
         self._define(op, *calls.call_direct(self._code, op))
 
@@ -150,6 +205,38 @@ class Writer(Visitor[None]):
 
     def visit_primitive(self, op: ops.Primitive) -> None:
         self._define(op, *primitives.write(self._code, op))
+
+    # Duals
+
+    def visit_split(self, op: ops.Split) -> None:
+        self._define(op, *self._formulas.split(op))
+
+    def visit_evaluate(self, op: ops.Evaluate) -> None:
+        self._define(op, self._formulas.evaluate(op))
+
+    def visit_narrow(self, op: ops.Narrow) -> None:
+        raise AssertionError(_DUALS_FIRST)
+
+    def visit_join(self, op: ops.Join) -> None:
+        raise AssertionError(_DUALS_FIRST)
+
+    def visit_unbox_dual(self, op: ops.UnboxDual) -> None:
+        raise AssertionError(_DUALS_FIRST)
+
+    # Cells
+
+    def visit_make_cell(self, op: ops.MakeCell) -> None:
+        self._define(op, self._code.result_of(cells.new_cell))
+
+    def visit_get_cell(self, op: ops.GetCell) -> None:
+        self._define(op, *self._code.call(cells.get_cell, *op.args))
+
+    def visit_set_cell(self, op: ops.SetCell) -> None:
+        cell, *value = op.args
+        self._code.call(cells.set_cell, cell, value[0] if value else layout.NULL)
+
+    def visit_open_closure(self, op: ops.OpenClosure) -> None:
+        self._define(op, *self._code.call(cells.open_closure, *op.args))
 
     # Annotated buffers
 

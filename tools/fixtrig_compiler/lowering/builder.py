@@ -6,12 +6,19 @@ from contextlib import contextmanager
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import CHECKED, Overflow
-from fixtrig_compiler.ir.values import BOOL, I64, OBJECT, Int, Temp, Type, Value
+from fixtrig_compiler.ir.values import BOOL, I64, OBJECT, Int, Type, Value
 from fixtrig_compiler.operators import Predicate
 
 
 class FunctionBuilder(Builder):
-    """Appends the operations of a user's function. It knows nothing of the syntax tree."""
+    """Appends the operations of a user's function. It knows nothing of the syntax tree.
+
+    `widest` is the largest type that the back end wants for the word of a dual.
+    """
+
+    def __init__(self, line: int, widest: Type) -> None:
+        super().__init__([], line)
+        self.widest = widest
 
     @contextmanager
     def at_line(self, line: int) -> Iterator[None]:
@@ -38,6 +45,6 @@ class FunctionBuilder(Builder):
             return self.value(ops.Truth(), BOOL, value)
         return self.compare(Predicate.NE, value, 0)
 
-    def get_method(self, owner: Value, name: str) -> list[Temp]:
+    def get_method(self, owner: Value, name: str) -> list[Value]:
         """Look up a method, and return the first two arguments for its `CallMethod`."""
-        return self.add(ops.GetMethod(name, results=[Temp(OBJECT), Temp(OBJECT)]), owner).results
+        return self.values(ops.GetMethod(name), [OBJECT, OBJECT], owner)

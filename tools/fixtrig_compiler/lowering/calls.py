@@ -4,42 +4,38 @@ import ast
 from functools import partial, reduce
 
 from fixtrig_compiler.analysis import library
-from fixtrig_compiler.analysis.function import Function
-from fixtrig_compiler.analysis.scopes import parameters
+from fixtrig_compiler.analysis.loops import has_star
+from fixtrig_compiler.analysis.scopes import is_bare_super, parameters
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import CHECKED
-from fixtrig_compiler.ir.values import I32, I64, OBJECT, Int, Literal, Temp, Value
-from fixtrig_compiler.lowering import comprehensions, low_level
+from fixtrig_compiler.ir.values import I32, OBJECT, Literal, Value
+from fixtrig_compiler.lowering import arithmetic, comprehensions, numbers
 from fixtrig_compiler.lowering.conditions import condition
 from fixtrig_compiler.lowering.context import Context
-from fixtrig_compiler.lowering.integers import as_integer, word_arguments
 from fixtrig_compiler.lowering.items import buffer_length
-from fixtrig_compiler.operators import IntOperator
+from fixtrig_compiler.lowering.kernel_calls import kernel_call
+from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.terms import Term
+from fixtrig_compiler.operators import Builtin
 
 GLOBALS = Literal("globals()")
-OWN_CLASS = "_fast_class"  # the name of the extra parameter of a function that `calls_super`
+OWN_CLASS = "_fast_class"  # the name of the extra parameter of a function that calls `super()`
 # Built code does not switch to its module's globals, so it calls these through a lambda.
-_NEED_GLOBALS = ("builtins.eval", "builtins.exec", "builtins.dir")
+_NEED_GLOBALS = ("builtins.eval", "builtins.exec", "builtins.dir", "builtins.__import__")
 
 
-def calls_super(function: Function) -> bool:
-    """Whether a function calls `super()`, and so takes its own class as a last parameter."""
-    return any(_is_super_call(function, node) for node in ast.walk(function.node))
-
-
-def call(context: Context, node: ast.Call) -> Value:
+def call(context: Context, node: ast.Call) -> Term:
     """Lower any call."""
     builder = context.builder
+    if expanded := context.function.expanded_path(node):
+        if expanded in library.KERNELS:
+            return kernel_call(context, expanded, node.args)
+        return _expanded_builtin(context, expanded.removeprefix("builtins."), node)
     path = context.function.path(node.func)
-    if node in context.function.expanded_calls:
-        if path in library.KERNELS:
-            return _kernel_call(context, path, node.args)
-        return _expanded_builtin(context, path.removeprefix("builtins."), node)
-    if path == "builtins.sum" and len(node.args) == 1 and not node.keywords:
+    if path == "builtins.sum" and len(node.args) == 1 and not node.keywords and not has_star(node):
         return builder.value(ops.Sum(), OBJECT, context.as_object(node.args[0]))
-    if path == "builtins.globals" and not node.args:
+    if path == "builtins.globals" and not node.args and not node.keywords:
         return GLOBALS
-    if _is_super_call(context.function, node):
+    if is_bare_super(node):
         return builder.value(ops.Call(), OBJECT, Literal("super"), *_class_and_self(context))
     if isinstance(node.func, ast.Attribute):
         return _method_call(context, node, node.func)
@@ -49,79 +45,70 @@ def call(context: Context, node: ast.Call) -> Value:
 def _function_call(context: Context, node: ast.Call, path: str) -> Value:
     callee: Value
     if path in _NEED_GLOBALS:
-        callee = Literal(f"lambda *given: {path.removeprefix('builtins.')}(*given)")
+        callee = Literal(f"lambda *a, f={path.removeprefix('builtins.')}, **k: f(*a, **k)")
     else:
         callee = context.as_object(node.func)
+    op = ops.Call(_keywords(node), starred=_starred(node))
     meaning = context.function.meaning(node.func)
-    expected_line = meaning.lineno if isinstance(meaning, ast.FunctionDef) else None
-    op = ops.Call(_keywords(node), expected_line)
-    return context.builder.value(op, OBJECT, callee, *_arguments(context, node))
+    if isinstance(meaning, ast.FunctionDef) and not op.is_spread:
+        op.expected = meaning.lineno
+    return context.builder.value(op, OBJECT, callee, *_arguments(context, node, op))
 
 
 def _method_call(context: Context, node: ast.Call, callee: ast.Attribute) -> Value:
     """As in Python, the method is looked up before its arguments are evaluated."""
     builder = context.builder
-    if _is_super_call(context.function, callee.value):
-        look_up = ops.GetSuperMethod(callee.attr, results=[Temp(OBJECT), Temp(OBJECT)])
-        method = builder.add(look_up, *_class_and_self(context)).results
+    if is_bare_super(callee.value):
+        look_up = ops.GetSuperMethod(callee.attr)
+        method = builder.values(look_up, [OBJECT, OBJECT], *_class_and_self(context))
     else:
         method = builder.get_method(context.as_object(callee.value), callee.attr)
-    op = ops.CallMethod(_keywords(node))
-    return builder.value(op, OBJECT, *method, *_arguments(context, node))
+    op = ops.CallMethod(_keywords(node), starred=_starred(node))
+    return builder.value(op, OBJECT, *method, *_arguments(context, node, op))
 
 
-def _keywords(node: ast.Call) -> tuple[str, ...]:
-    """The names of a call's keyword arguments. Only `**`, which is refused, has no name."""
-    return tuple(keyword.arg for keyword in node.keywords if keyword.arg is not None)
+def _keywords(node: ast.Call) -> tuple[str | None, ...]:
+    return tuple(keyword.arg for keyword in node.keywords)
 
 
-def _arguments(context: Context, node: ast.Call) -> list[Value]:
+def _starred(node: ast.Call) -> tuple[int, ...]:
+    return tuple(at for at, argument in enumerate(node.args) if isinstance(argument, ast.Starred))
+
+
+def _arguments(context: Context, node: ast.Call, op: ops.Call) -> list[Value]:
     """Lower a call's arguments to objects, with those that go by keyword last."""
-    return context.as_objects([*node.args, *(keyword.value for keyword in node.keywords)])
-
-
-def _is_super_call(function: Function, node: ast.AST) -> bool:
-    match node:
-        case ast.Call(callee, []):
-            return function.path(callee) == "builtins.super"
-    return False
+    positional = [each.value if isinstance(each, ast.Starred) else each for each in node.args]
+    nodes = [*positional, *(keyword.value for keyword in node.keywords)]
+    if op.expected is None:
+        return context.as_objects(nodes)
+    # If the callee is inlined, it can take a dual apart again, and so nothing is boxed.
+    builder = context.builder
+    return [numbers.as_object(builder, settled(builder, context.term(each))) for each in nodes]
 
 
 def _class_and_self(context: Context) -> list[Value]:
     """The two arguments that a bare `super()` implies."""
-    self_name = parameters(context.function.node)[0].arg
-    return [context.own_class, context.builder.boxed(context.frame.read(self_name))]
+    first = context.frame.read(parameters(context.function.node)[0].arg)
+    return [context.own_class, numbers.as_object(context.builder, first)]
 
 
-# Calls that are expanded inline. `analysis/flow.py` chooses them.
-
-
-def _kernel_call(context: Context, path: str, nodes: list[ast.expr]) -> Value:
-    kernel = low_level.lowered(library.KERNELS[path])
-    arguments = word_arguments(context, nodes, library.argument_bits(path))
-    return context.builder.value(low_level.call_of(kernel), I32, *arguments)
-
-
-def _expanded_builtin(context: Context, name: str, node: ast.Call) -> Value:
+def _expanded_builtin(context: Context, name: str, node: ast.Call) -> Term:
     builder = context.builder
     match name, node.args:
+        case _, [ast.GeneratorExp() as generator, *_] if generator in context.function.inline:
+            return comprehensions.reduction(context, name, node, generator)
         case "bool", [argument]:
             return condition(context, argument)
-        case _, [ast.GeneratorExp() as generator, *_]:
-            return comprehensions.reduction(context, name, node, generator)
         case "len", [argument]:
             return _length(context, argument)
-        case "int", [argument]:
-            return as_integer(builder, context.expression(argument))
-        case "abs", [argument]:
-            value = as_integer(builder, context.expression(argument))
-            negated = builder.arith(IntOperator.SUB, Int(I64, 0), value, CHECKED)
-            return builder.arith(IntOperator.MAX, value, negated)
-        case "min", arguments:
-            return _min_or_max(context, IntOperator.MIN, arguments)
-        case "max", arguments:
-            return _min_or_max(context, IntOperator.MAX, arguments)
-    raise AssertionError(f"lowering/calls.py has no case for {name}()")
+    terms: list[Term] = []
+    for argument in node.args:
+        arithmetic.append_operand(context, terms, argument)
+    if len(terms) == 1:
+        return arithmetic.tree(builder, Builtin(name), terms)
+    if len(terms) > 2:  # as in Python, every argument is evaluated before any two are compared
+        terms = [settled(builder, term) for term in terms]
+    return reduce(partial(arithmetic.extreme, builder, Builtin(name)), terms)
 
 
 def _length(context: Context, node: ast.expr) -> Value:
@@ -129,10 +116,3 @@ def _length(context: Context, node: ast.expr) -> Value:
     if name := context.function.buffer_named(node):
         return buffer_length(context.builder, context.frame.buffers[name])
     return context.builder.value(ops.Len(), I32, owner)
-
-
-def _min_or_max(context: Context, operator: IntOperator, nodes: list[ast.expr]) -> Value:
-    # As in Python, every argument is evaluated before any can raise for not being an int.
-    values = [context.expression(node) for node in nodes]
-    integers = [as_integer(context.builder, value) for value in values]
-    return reduce(partial(context.builder.arith, operator), integers)

@@ -4,35 +4,48 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fixtrig_compiler.analysis.function import Function
+from fixtrig_compiler.analysis.function import Function, Operator, operands
+from fixtrig_compiler.analysis.kinds import Kind, Kinds
+from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import OBJECT, Int, Temp, Type, Value, literal
+from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Int, Temp, Type, Value, Var, literal
+from fixtrig_compiler.lowering import numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
-from fixtrig_compiler.lowering.frame import Frame, LocalTypes, type_of
+from fixtrig_compiler.lowering.frame import Frame, slot_for
+from fixtrig_compiler.lowering.slots import Slot, settled
+from fixtrig_compiler.lowering.terms import MOST_LEAVES, Term
+from fixtrig_compiler.ranges import INT32, INT64
 
-# Lowers the expression for one item of a comprehension, and does something with its value.
-Collector = Callable[[ast.expr], None]
-
-
-class JumpTarget(NamedTuple):
-    """The end of a scope, as somewhere to jump to, with the types that the locals have there."""
-
-    scope: ops.Scope
-    types: LocalTypes
+Code = Callable[[], None]  # lowers something, into whichever block is current when it is called
 
 
 class LoopTargets(NamedTuple):
-    """Where a loop's `break` and its `continue` go."""
+    """The scopes that a loop's `break` and `continue` leave, and how many cleanups it is within."""
 
-    on_break: JumpTarget
-    on_continue: JumpTarget
+    on_break: ops.Scope
+    on_continue: ops.Scope
+    cleanups: int
+
+
+@dataclass
+class Cleanup:
+    """A `finally` or a `with`, which must run before any jump out of it.
+
+    Such a jump leaves the `scope`, with its own position among the `exits` in `exit_number`.
+    """
+
+    scope: ops.Scope
+    exit_number: Var
+    exits: list[Code] = field(default_factory=list)
 
 
 class Context:
     """What each part of lowering needs, for the one analysed `function`.
 
+    `prefix` starts each global that the build adds, and `widest` is as for `FunctionBuilder`.
     `lower_expression` and `lower_statement` choose the code for each class of node. They are
     passed in because their modules import the ones that use this.
     """
@@ -40,48 +53,92 @@ class Context:
     def __init__(
         self,
         function: Function,
-        lower_expression: Callable[[Context, ast.expr], Value],
+        prefix: str,
+        widest: Type,
+        lower_expression: Callable[[Context, ast.expr, Demand], Term],
         lower_statement: Callable[[Context, ast.stmt], None],
     ) -> None:
         self.function = function
-        self.builder = FunctionBuilder([], function.node.lineno)
-        self.frame = Frame(function, self.builder)
+        self.prefix = prefix
+        self.builder = FunctionBuilder(function.node.lineno, widest)
+        self._kinds = Kinds(function)
+        self.frame = Frame(function, self._kinds, self.builder)
         self.own_class = Temp(OBJECT)  # the last parameter, if the function calls `super()`
-        self.loop_targets: list[LoopTargets] = []  # the innermost loop's is last
-        self.collectors: list[Collector] = []  # the innermost comprehension's is last
-        # The operands of arithmetic so far. A variable mask uses some of them a second time.
-        self.operand_values: dict[ast.AST, Value] = {}
+        # In each of these, the innermost is last.
+        self.loop_targets: list[LoopTargets] = []
+        self.cleanups: list[Cleanup] = []
+        self.caught: list[Value] = []  # the exception of each `except`
+        self.collectors: list[Code] = []  # what each comprehension does for an item
         self._lower_expression = lower_expression
         self._lower_statement = lower_statement
 
-    def type_of(self, node: ast.expr) -> Type:
-        """The type that holds every value of an expression."""
-        return type_of(self.function.kinds[node])
+    # Expressions
 
-    def expression(self, node: ast.expr) -> Value:
-        """Lower an expression, and return its value in the type that `type_of` gives."""
-        wanted = self.type_of(node)
+    def term(self, node: ast.expr, demand: Demand = None) -> Term:
+        """Lower an expression, of which only the `demand` is needed."""
         if node in self.function.constants:
-            constant = self.function.constants[node]
-            return literal(constant) if wanted is OBJECT else Int(wanted, int(constant))
+            return _constant(self.function.constants[node])
         with self.builder.at_line(node.lineno):
-            return self.builder.convert(self._lower_expression(self, node), wanted)
+            return self._lower_expression(self, node, demand)
+
+    def append_term(self, terms: list[Term], node: ast.expr, demand: Demand = None) -> None:
+        """Lower an expression that Python evaluates after some `terms`, and add it to them."""
+        if not self.may_overtake(node):
+            terms[:] = [settled(self.builder, term) for term in terms]
+        terms.append(self.term(node, demand))
+
+    def may_overtake(self, node: ast.expr) -> bool:
+        """Whether an expression can be lowered while an earlier tree is yet to be applied."""
+        return self._plain_leaves(node) <= MOST_LEAVES
+
+    def _plain_leaves(self, node: ast.expr) -> int:
+        """The leaves of arithmetic on locals and constants. Any other counts as too many."""
+        if node in self.function.constants:
+            return 1
+        if isinstance(node, ast.Name) and self.frame.is_surely_set(node.id):
+            return 1
+        if isinstance(node, Operator) and self.function.is_arithmetic(node):
+            return sum(map(self._plain_leaves, operands(node)))
+        return MOST_LEAVES + 1
 
     def as_object(self, node: ast.expr) -> Value:
         """Lower an expression, and return its value as an object."""
-        return self.builder.boxed(self.expression(node))
+        term = self.term(node)
+        with self.builder.at_line(node.lineno):
+            return numbers.as_object(self.builder, term)
 
     def as_objects(self, nodes: Sequence[ast.expr]) -> list[Value]:
         """Lower some expressions in order, and return their values as objects."""
-        return [self.builder.boxed(self.expression(node)) for node in nodes]
+        return [self.as_object(node) for node in nodes]
+
+    def slot_for(self, node: ast.expr) -> Slot:
+        """A new slot for the value of an expression."""
+        kind = self._kinds.of(node)
+        return slot_for(self.builder, "choice", Kind.WIDE if kind is Kind.WORD else kind)
+
+    # Statements
 
     def statements(self, nodes: Sequence[ast.stmt]) -> None:
-        """Lower some statements in order."""
-        for node in nodes:
-            with self.builder.at_line(node.lineno):
-                self._lower_statement(self, node)
+        """Lower a block of statements."""
+        with self.frame.may_not_run():
+            for node in nodes:
+                with self.builder.at_line(node.lineno):
+                    self._lower_statement(self, node)
 
-    def jump(self, target: JumpTarget) -> None:
-        """Leave a scope, with the locals converted to the types that they have after it."""
-        self.frame.convert_to(target.types)
-        self.builder.add(ops.Break(target.scope.label))
+    def jump(self, cleanups: int, finish: Code) -> None:
+        """Run all but the outermost so many `cleanups`, and then the jump that `finish` lowers."""
+        if len(self.cleanups) == cleanups:
+            finish()
+            return
+        innermost = self.cleanups[-1]
+        self.builder.set(innermost.exit_number, Int(I32, len(innermost.exits)))
+        innermost.exits.append(lambda: self.jump(cleanups, finish))
+        self.builder.add(ops.Break(innermost.scope.label))
+
+
+def _constant(value: object) -> Value:
+    if isinstance(value, bool):
+        return Int(BOOL, int(value))
+    if isinstance(value, int) and INT64.holds(value):
+        return Int(I32 if INT32.holds(value) else I64, value)
+    return literal(value)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from fixtrig_compiler.analysis.spelling import NO_CONVERSION
+from fixtrig_compiler.analysis.source import format_template
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import I32, NONE, OBJECT, Int, Literal, Value, literal
 from fixtrig_compiler.lowering.context import Context
@@ -33,7 +33,7 @@ def set_display(context: Context, node: ast.Set) -> Value:
 
 def dict_display(context: Context, node: ast.Dict) -> Value:
     """Lower `{a: b}`. MicroPython evaluates each value before its key."""
-    keys = [key for key in node.keys if key is not None]  # None is `**`, which is refused
+    keys = [key for key in node.keys if key is not None]  # None is `**`, which stays bytecode
     pairs = list(zip(node.values, keys, strict=True))
     if all(key in context.function.constants for key in keys):
         return _by_bytecode(context, [part for pair in pairs for part in pair], _dict_source)
@@ -98,23 +98,6 @@ def _list_filled_one_by_one(context: Context, nodes: list[ast.expr]) -> Value:
 def f_string(context: Context, node: ast.JoinedStr) -> Value:
     """Lower an f-string as MicroPython does, to a call of `str.format`."""
     fields: list[ast.expr] = []
-    template = _format_template(node, fields)
+    template = format_template(node, fields)
     method = context.builder.get_method(literal(template), "format")
     return context.builder.value(ops.CallMethod(), OBJECT, *method, *context.as_objects(fields))
-
-
-def _format_template(node: ast.expr, fields: list[ast.expr]) -> str:
-    """The template for a part of an f-string. Each field's expression is added to `fields`."""
-    match node:
-        case ast.JoinedStr(parts):
-            return "".join(_format_template(part, fields) for part in parts)
-        case ast.Constant(text):
-            return str(text).replace("{", "{{").replace("}", "}}")
-    assert isinstance(node, ast.FormattedValue)
-    fields.append(node.value)
-    options = ""
-    if node.conversion != NO_CONVERSION:
-        options += "!" + chr(node.conversion)
-    if node.format_spec:
-        options += ":" + _format_template(node.format_spec, fields)
-    return "{" + options + "}"

@@ -2,37 +2,51 @@
 
 import ast
 
+from fixtrig_compiler.analysis.low_bits import Demand
+from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import OBJECT, Value
-from fixtrig_compiler.lowering import calls, comprehensions, conditions, displays, integers, items
+from fixtrig_compiler.ir.values import OBJECT
+from fixtrig_compiler.lowering import (
+    arithmetic,
+    assignments,
+    calls,
+    comprehensions,
+    conditions,
+    displays,
+    items,
+)
 from fixtrig_compiler.lowering.context import Context
-from fixtrig_compiler.lowering.python_operators import PYTHON_OPERATORS
+from fixtrig_compiler.lowering.outlines import call_outline
+from fixtrig_compiler.lowering.terms import Term
 
 
-def lower_expression(context: Context, node: ast.expr) -> Value:
-    """Lower an expression that is not constant, to a value of whichever type is handiest.
+def lower_expression(context: Context, node: ast.expr, demand: Demand) -> Term:
+    """Lower an expression that is not constant, of which only the `demand` is needed.
 
-    Other code calls `context.expression`, which also folds constants and converts the result.
+    Other code calls `context.term`, which also folds constants and sets the line.
     """
     builder = context.builder
     match node:
-        case ast.Name(name) if name in context.function.local_names:
+        case _ if node in context.function.outlines:
+            return call_outline(context, node)
+        case ast.Name(name) if context.frame.has(name):
             return context.frame.read(name)
         case ast.Name(name):
             return builder.value(ops.GetGlobal(name), OBJECT)
+        case ast.NamedExpr():
+            return assignments.named_expression(context, node)
         case ast.Attribute() | ast.Subscript():
             return items.reference(context, node).load(builder)
-        case ast.BinOp(left, op, right) if node in context.function.object_operators:
-            operator = ops.BinaryOp(PYTHON_OPERATORS[type(op)])
-            return builder.value(operator, OBJECT, *context.as_objects([left, right]))
+        case ast.Slice():
+            return items.slice_object(context, node)
         case ast.UnaryOp(ast.Not(), operand):
             return builder.negated(conditions.condition(context, operand))
         case ast.BinOp() | ast.UnaryOp():
-            return integers.arithmetic(context, node)
+            return arithmetic.operation(context, node, demand)
         case ast.BoolOp():
             return conditions.and_or(context, node)
         case ast.Compare():
-            return conditions.comparison(context, node, context.type_of(node))
+            return conditions.comparison(context, node)
         case ast.IfExp():
             return conditions.conditional_expression(context, node)
         case ast.Call():
@@ -47,6 +61,6 @@ def lower_expression(context: Context, node: ast.expr) -> Value:
             return displays.dict_display(context, node)
         case ast.JoinedStr():
             return displays.f_string(context, node)
-        case ast.ListComp() | ast.GeneratorExp():
-            return comprehensions.as_list(context, node)
-    raise AssertionError(f"lowering/expressions.py has no case for {type(node).__name__}")
+        case ast.ListComp() | ast.SetComp() | ast.DictComp():
+            return comprehensions.container(context, node)
+    raise StaysBytecode(f"it has a construct that fixtrig does not know ({type(node).__name__})")

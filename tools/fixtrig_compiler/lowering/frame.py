@@ -1,110 +1,121 @@
-"""A function's locals, as variables of the IR.
+"""A function's variables: its locals, and those that it shares with other functions."""
 
-A variable has one type, but a local can hold an int on one line and an object on the next. So a
-local has a variable for each type that it takes, and is converted where paths meet.
-"""
-
-from collections.abc import Mapping
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.analysis import kinds
 from fixtrig_compiler.analysis.function import Function
-from fixtrig_compiler.analysis.kinds import Kind, State
+from fixtrig_compiler.analysis.kinds import Kind, Kinds
+from fixtrig_compiler.analysis.scopes import all_parameters
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.builder import Builder
-from fixtrig_compiler.ir.values import BOOL, I32, I64, NONE, OBJECT, Buffer, Int, Type, Value, Var
-
-# The type of each local that has a value, at one point of a function.
-LocalTypes = Mapping[str, Type]
-
-
-def type_of(kind: Kind) -> Type:
-    """The narrowest type that holds every value of a kind."""
-    kind &= ~kinds.ANY_UNSET
-    if kind == Kind.BOOL:
-        return BOOL
-    if kind == Kind.INT:
-        return I32
-    if kind != Kind.NOTHING and kind in kinds.ANY_INTEGER:
-        return I64
-    return OBJECT
+from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Buffer, Int, Value, Var
+from fixtrig_compiler.lowering import numbers
+from fixtrig_compiler.lowering.builder import FunctionBuilder
+from fixtrig_compiler.lowering.slots import DualSlot, PlainSlot, Slot
+from fixtrig_compiler.lowering.terms import Dual, Term
+from fixtrig_compiler.ranges import INT32
 
 
 class Frame:
-    """Reads and writes the locals of the analysed `function`, by appending to `builder`."""
+    """Reads and writes the variables of the analysed `function`, by appending to `builder`.
 
-    def __init__(self, function: Function, builder: Builder) -> None:
+    A local has a slot, and a flag that says whether it has a value. One that other functions can
+    see also has a cell, and if they can assign to it, only that. `cells` must be filled in first.
+    """
+
+    def __init__(self, function: Function, kinds: Kinds, builder: FunctionBuilder) -> None:
         self._function = function
+        self._kinds = kinds
         self._builder = builder
         self.buffers = {name: Buffer(name, kind) for name, kind in function.buffers.items()}
-        self._types: dict[str, Type] = {}  # at the point that lowering has reached
-        self._variables: dict[tuple[str, Type], Var] = {}
-        # A local that may be read while it is unset has a flag, which each read tests.
-        self._is_set = {name: Var(f"{name}.is_set", BOOL) for name in sorted(function.maybe_unset)}
-        for flag in self._is_set.values():
-            builder.set(flag, Int(BOOL, 0))
+        self.cells: dict[str, Value] = {}
+        in_slots = sorted(function.local_names - function.rebound_elsewhere)
+        self._slots = {name: self._new_slot(name) for name in in_slots}
+        self._is_set = {name: Var(f"{name}.is_set", BOOL) for name in in_slots}
+        self._surely_set: set[str] = set()  # at the point that lowering has reached
+        self._ever_tested: set[str] = set()
+        names = (node for node in function.nodes if isinstance(node, ast.Name))
+        self._ever_deleted = {name.id for name in names if isinstance(name.ctx, ast.Del)}
+        self._ever_deleted |= function.unbound_by_handlers
 
-    def read(self, name: str) -> Value:
-        """The value of a local."""
-        builder = self._builder
-        if name in self._is_set:
-            is_unset = builder.negated(builder.get(self._is_set[name]))
-            builder.fail_if(is_unset, errors.LOOP_NEVER_RAN)
-        if name not in self._types:
-            return NONE  # no path gets here, so any value will do
-        return builder.get(self._variable(name, self._types[name]))
+    def _new_slot(self, name: str) -> Slot:
+        if name in self._function.promises:
+            is_word = self._function.promises[name] == INT32
+            return PlainSlot(self._builder, name, I32 if is_word else I64)
+        return self.slot_like(name)
 
-    def write(self, name: str, value: Value, kind: Kind) -> None:
-        """Assign a value, which the analysis found to be of this kind, to a local."""
+    def slot_like(self, name: str) -> Slot:
+        """A new slot for any value, that suits one which is on its way to this variable."""
+        return slot_for(self._builder, name, self._kinds.of_local(name))
+
+    def has(self, name: str) -> bool:
+        """Whether a name is one of these variables, and so no global."""
+        return name in self._slots or name in self.cells
+
+    def is_surely_set(self, name: str) -> bool:
+        """Whether a name is a local that can be read here with no test."""
+        return name in self._surely_set and name not in self._ever_deleted
+
+    def note_set(self, name: str) -> None:
+        """Note that every path to here has assigned to a name."""
+        if name in self._slots:
+            self._surely_set.add(name)
+
+    @contextmanager
+    def may_not_run(self) -> Iterator[None]:
+        """Lower code within this `with` whose assignments later code cannot count on."""
+        before = set(self._surely_set)
+        yield
+        self._surely_set = before
+
+    def read(self, name: str) -> Value | Dual:
+        """The value of a variable. The code raises NameError if it has none."""
         builder = self._builder
-        self._types[name] = type_of(self._function.stored_kind(name, kind))
-        value = builder.convert(value, self._types[name])
+        if name not in self._slots:
+            is_set, value = builder.values(ops.GetCell(), [BOOL, OBJECT], self.cells[name])
+            builder.fail_if(builder.negated(is_set), errors.UNSET_LOCAL)
+            return value
+        if not self.is_surely_set(name):
+            self._ever_tested.add(name)
+            builder.fail_if(builder.negated(builder.get(self._is_set[name])), errors.UNSET_LOCAL)
+        return self._slots[name].load()
+
+    def write(self, name: str, term: Term) -> None:
+        """Assign to a variable. The code raises if that would break a promise."""
+        builder = self._builder
         if name in self.buffers:
+            term = numbers.as_object(builder, term)
             is_written = name in self._function.written_buffers
-            builder.add(ops.Bind(self.buffers[name], writable=is_written), value)
-        if name in self._is_set:
+            builder.add(ops.Bind(self.buffers[name], writable=is_written), term)
+        if name in self._slots:
+            self._slots[name].store(term)
             builder.set(self._is_set[name], Int(BOOL, 1))
-        builder.set(self._variable(name, self._types[name]), value)
+            self.note_set(name)
+            if name in self.cells:
+                term = self._slots[name].load()
+        if name in self.cells:
+            builder.add(ops.SetCell(), self.cells[name], numbers.as_object(builder, term))
 
-    def delete(self, name: str) -> None:
-        """Delete a local, so that any object in it can be collected."""
-        if self.read(name).type is OBJECT:
-            self._builder.set(self._variable(name, OBJECT), NONE)
-        if name in self._is_set:
+    def unbind(self, name: str) -> None:
+        """Leave a variable with no value, so that any object in it can be collected."""
+        if name in self._slots:
+            self._slots[name].clear()
+            self._builder.set(self._is_set[name], Int(BOOL, 0))
+        if name in self.cells:
+            self._builder.add(ops.SetCell(), self.cells[name])
+
+    def initialise(self) -> None:
+        """Append what must come first in the function. That is known once the rest is lowered."""
+        parameters = {parameter.arg for parameter in all_parameters(self._function.node)}
+        for name in sorted(self._ever_tested - parameters):
+            self._slots[name].clear()
             self._builder.set(self._is_set[name], Int(BOOL, 0))
 
-    def current_types(self) -> LocalTypes:
-        """A copy of the types that the locals have now, for `restore_types`."""
-        return dict(self._types)
 
-    def restore_types(self, types: LocalTypes) -> None:
-        """Go back to the types of an earlier point, to lower another path from it."""
-        self._types = dict(types)
-
-    def types_in(self, state: State) -> LocalTypes:
-        """The types of the locals that may be read in an abstract state."""
-        if state is None:
-            return {}
-        types = {}
-        for name, kind in state.items():
-            may_have_value = bool(kind & ~kinds.ANY_UNSET)
-            may_be_unset = bool(kind & kinds.ANY_UNSET)
-            if may_have_value and (not may_be_unset or name in self._is_set):
-                types[name] = type_of(kind)
-        return types
-
-    def convert_to(self, types: LocalTypes) -> None:
-        """Convert the locals to the types that they have where this path meets others."""
-        builder = self._builder
-        for name, wanted in types.items():
-            if name not in self._types:
-                # Its flag says that it is unset, but a later conversion may still read it.
-                filler = NONE if wanted is OBJECT else Int(wanted, 0)
-                builder.set(self._variable(name, wanted), filler)
-            elif self._types[name] is not wanted:
-                value = builder.get(self._variable(name, self._types[name]))
-                builder.set(self._variable(name, wanted), builder.convert(value, wanted))
-        self._types = dict(types)
-
-    def _variable(self, name: str, type: Type) -> Var:
-        return self._variables.setdefault((name, type), Var(name, type))
+def slot_for(builder: FunctionBuilder, name: str, kind: Kind) -> Slot:
+    """A new slot that holds any value, and one of this kind best."""
+    if kind is Kind.OBJECT:
+        return PlainSlot(builder, name, OBJECT)
+    types = {Kind.BOOL: BOOL, Kind.WORD: I32, Kind.WIDE: builder.widest}
+    return DualSlot(builder, name, types[kind])

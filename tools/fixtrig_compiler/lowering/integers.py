@@ -1,206 +1,161 @@
-"""Lowering arithmetic.
+"""The fast path of a term: its arithmetic on machine integers, in the body of a `Guarded`.
 
-Each operator is checked in 64 bits, or wraps if only its low bits are demanded. A later pass
-narrows it to 32 bits where it can. `analysis/low_bits.py` explains demands.
+Each operator works in 64 bits behind a guard against overflow, or wraps if only its low bits are
+demanded. A later pass narrows it to 32 bits where it can. `analysis/low_bits.py` explains demands.
+Whatever would raise, or give a float, fails a guard and so is left to the firmware.
 """
 
-import ast
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import partial, reduce
 
-from fixtrig_compiler import errors
-from fixtrig_compiler.analysis.function import Operator, operands
-from fixtrig_compiler.analysis.kinds import Kind
-from fixtrig_compiler.analysis.low_bits import MOST_BITS, Demand, Demands
+from fixtrig_compiler.analysis.low_bits import MOST_BITS, Demand
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.builder import Builder
-from fixtrig_compiler.ir.ops import CHECKED, NEVER, WRAPS, Overflow
-from fixtrig_compiler.ir.values import BITS, I32, I64, Int, Type, Value, Var
-from fixtrig_compiler.lowering.context import Context
-from fixtrig_compiler.operators import IntOperator, Predicate
+from fixtrig_compiler.ir.ops import GUARDED, NEVER, WRAPS, Overflow
+from fixtrig_compiler.ir.values import BITS, I32, I64, Int, Literal, Type, Value, Var, wrapped
+from fixtrig_compiler.lowering.terms import Dual, Term, Tree, leaves
+from fixtrig_compiler.operators import (
+    COMPARISONS,
+    Builtin,
+    IntOperator,
+    Operation,
+    Predicate,
+    PythonOperator,
+    UnaryOperator,
+)
 
-_MAY_OVERFLOW: dict[type, IntOperator] = {
-    ast.Add: IntOperator.ADD,
-    ast.Sub: IntOperator.SUB,
-    ast.Mult: IntOperator.MUL,
+_MAY_OVERFLOW: dict[Operation, IntOperator] = {
+    PythonOperator.ADD: IntOperator.ADD,
+    PythonOperator.SUBTRACT: IntOperator.SUB,
+    PythonOperator.MULTIPLY: IntOperator.MUL,
 }
-_BITWISE: dict[type, IntOperator] = {
-    ast.BitAnd: IntOperator.AND,
-    ast.BitOr: IntOperator.OR,
-    ast.BitXor: IntOperator.XOR,
+_ALWAYS_FIT: dict[Operation, IntOperator] = {
+    PythonOperator.AND: IntOperator.AND,
+    PythonOperator.OR: IntOperator.OR,
+    PythonOperator.XOR: IntOperator.XOR,
+    Builtin.MIN: IntOperator.MIN,
+    Builtin.MAX: IntOperator.MAX,
 }
 _LARGEST_UNROLLED_POWER = 16
 
 
-def as_integer(builder: Builder, value: Value, demand: Demand = None) -> Value:
-    """Convert a value to the type that has the demanded bits. With no demand, that is I64."""
-    return builder.convert(value, _type_for(demand), _overflow_for(demand))
-
-
-def word_arguments(
-    context: Context, nodes: Sequence[ast.expr], demands: Sequence[Demand]
-) -> list[Value]:
-    """Lower the arguments of a kernel or of `range` to I32s. Each has one of the `demands`."""
-    values = [_operand(context, node, demand) for node, demand in zip(nodes, demands, strict=True)]
-    return [
-        context.builder.convert(value, I32, _overflow_for(demand))
-        for value, demand in zip(values, demands, strict=True)
-    ]
-
-
-def arithmetic(
-    context: Context, node: Operator, demand: Demand = None, first: Value | None = None
-) -> Value:
-    """Lower an operator on integers, of whose result `demand` says how much is needed.
-
-    `first` is the value of its first operand, if that has been lowered already.
-    """
-    builder = context.builder
-    demands = context.function.demands(node, demand)
-    overflow = _overflow_for(demands.left)
-    if isinstance(node, ast.UnaryOp):
-        value = as_integer(builder, _operand(context, node.operand, demand), demand)
-        return _unary(builder, node.op, value, overflow)
-
-    # As in Python, both operands are evaluated before either can raise for not being an int.
-    left_node, right_node = operands(node)
-    if first is not None:
-        context.operand_values[left_node] = first
-    left = _operand(context, left_node, demands.left)
-    right = _operand(context, right_node, demands.right)
-    if context.function.kinds[node] == Kind.BOOL:
-        left = _low_bit_as_bool(builder, left)
-        right = _low_bit_as_bool(builder, right)
-        return builder.arith(_BITWISE[type(node.op)], left, right)
-
-    left = as_integer(builder, left, demands.left)
-    right = as_integer(builder, right, demands.right)
-    if demands.variable_mask:
-        return _and_with_variable_mask(context, node, left, right, demands)
-    if isinstance(node.op, ast.BitAnd | ast.Mod) and demands.left is not None:
-        return _masked(context, node, left, right, demand)
-    return _binary(builder, node.op, left, right, overflow)
-
-
-def _type_for(demand: Demand) -> Type:
+def type_for(demand: Demand) -> Type:
+    """The type that has the demanded bits. With no demand, that is I64."""
     return I32 if demand is not None and demand <= BITS[I32] else I64
 
 
-def _overflow_for(demand: Demand) -> Overflow:
-    return CHECKED if demand is None else WRAPS
+def guard_leaves(builder: Builder, terms: Iterable[Term]) -> None:
+    """Guard that no leaf of these terms is boxed."""
+    flags = [leaf.is_boxed for term in terms for leaf in leaves(term) if isinstance(leaf, Dual)]
+    if flags:
+        builder.guard(builder.negated(reduce(partial(builder.arith, IntOperator.OR), flags)))
 
 
-def _operand(context: Context, node: ast.expr, demand: Demand) -> Value:
-    """Lower an operand, without converting it. No part of it is ever evaluated twice."""
-    if node in context.operand_values:
-        return context.operand_values[node]
-    if demand is not None and isinstance(node, Operator) and context.function.is_arithmetic(node):
-        return arithmetic(context, node, demand)
-    value = context.expression(node)
-    context.operand_values[node] = value
-    return value
+def fast_path(builder: Builder, term: Term, overflow: Overflow = GUARDED) -> Value:
+    """A term as an integer or a bool, after `guard_leaves`.
+
+    `overflow` is for its last operator. That may be CHECKED, if a larger result is an error.
+    """
+    if isinstance(term, Dual):
+        return term.word
+    if not isinstance(term, Tree):
+        return term
+    demands = term.demands
+    values = [
+        builder.convert(fast_path(builder, operand), type_for(demand), WRAPS)
+        for operand, demand in zip(term.operands, (demands.left, demands.right), strict=False)
+    ]
+    if demands.left is not None:
+        overflow = WRAPS
+    if len(values) == 1:
+        return _unary(builder, term.operator, values[0], overflow)
+    left, right = values
+    if demands.variable_mask:  # a negative mask would keep the high bits, which may have wrapped
+        mask = left if demands.left is None else right
+        builder.guard(builder.compare(Predicate.GE, mask, 0))
+    elif term.operator in (PythonOperator.AND, PythonOperator.MODULO) and demands.left is not None:
+        return _masked(builder, term, left, right)
+    return _binary(builder, term.operator, left, right, overflow)
 
 
-def _low_bit_as_bool(builder: Builder, value: Value) -> Value:
-    return builder.compare(Predicate.NE, as_integer(builder, value, demand=1), 0)
-
-
-def _unary(builder: Builder, op: ast.unaryop, value: Value, overflow: Overflow) -> Value:
-    match op:
-        case ast.USub():
+def _unary(builder: Builder, operator: Operation, value: Value, overflow: Overflow) -> Value:
+    match operator:
+        case UnaryOperator.NEGATIVE:
             return builder.arith(IntOperator.SUB, Int(value.type, 0), value, overflow)
-        case ast.Invert():
+        case UnaryOperator.INVERT:
             return builder.arith(IntOperator.XOR, value, -1)
-    return value  # unary plus
+        case Builtin.ABS:
+            negated = _unary(builder, UnaryOperator.NEGATIVE, value, overflow)
+            return builder.arith(IntOperator.MAX, value, negated)
+    return value  # unary plus, or `int`
 
 
 # Masks
 
 
-def _and_with_variable_mask(
-    context: Context, node: Operator, left: Value, right: Value, demands: Demands
-) -> Value:
-    """Lower an `&` of which one operand may have wrapped, and the other is the mask.
-
-    A negative mask keeps the high bits. The wrapped operand is then computed again with checks,
-    only so that it raises if it overflowed.
-    """
-    builder = context.builder
-    left_node, right_node = operands(node)
-    if demands.left is None:
-        mask, wrapped_node = left, right_node
-    else:
-        mask, wrapped_node = right, left_node
-    if_negative = builder.branch(builder.compare(Predicate.LT, mask, 0), rare=True)
-    known_before = set(context.operand_values)
-    with builder.into(if_negative.then):
-        as_integer(builder, _operand(context, wrapped_node, None))
-    # What the branch computed does not exist outside it.
-    for computed in context.operand_values.keys() - known_before:
-        del context.operand_values[computed]
-    return builder.arith(IntOperator.AND, left, right)
+def _constant(term: Term) -> int | None:
+    match term:
+        case Int(_, value) | Dual(whole=Literal(_, value)):
+            return value
+    return None
 
 
-def _masked(
-    context: Context, node: ast.BinOp | ast.AugAssign, left: Value, right: Value, demand: Demand
-) -> Value:
-    """Lower an `&`, or a `%` by a power of two, whose operands may have wrapped."""
-    builder = context.builder
-    left_constant, right_constant = map(context.function.constants.integer, operands(node))
-    if isinstance(node.op, ast.Mod):
+def _masked(builder: Builder, tree: Tree, left: Value, right: Value) -> Value:
+    """An `&`, or a `%` by a power of two, whose operands may have wrapped."""
+    left_constant, right_constant = map(_constant, tree.operands)
+    if tree.operator is PythonOperator.MODULO:
         assert right_constant is not None
-        return _and_with_constant(builder, left, right_constant - 1, demand)
+        return _and_with_constant(builder, left, right_constant - 1, tree.demand)
     if left_constant is not None:
-        return _and_with_constant(builder, right, left_constant, demand)
+        return _and_with_constant(builder, right, left_constant, tree.demand)
     if right_constant is not None:
-        return _and_with_constant(builder, left, right_constant, demand)
+        return _and_with_constant(builder, left, right_constant, tree.demand)
     return builder.arith(IntOperator.AND, left, right)
 
 
 def _and_with_constant(builder: Builder, value: Value, mask: int, demand: Demand) -> Value:
     # Where the mask keeps a word's sign bit, the result needs a wider type.
-    if mask.bit_length() >= BITS[I32] and _type_for(demand) is I64:
+    if mask.bit_length() >= BITS[I32] and type_for(demand) is I64:
         value = builder.convert(value, I64)
-    result = builder.arith(IntOperator.AND, value, _wrapped(mask, value.type))
+    result = builder.arith(IntOperator.AND, value, wrapped(mask, value.type))
     if demand is None and mask.bit_length() == MOST_BITS:
-        builder.fail_if(builder.compare(Predicate.LT, result, 0), errors.PAST_64_BITS)
+        builder.guard(builder.compare(Predicate.GE, result, 0))
     return result
-
-
-def _wrapped(value: int, type: Type) -> Int:
-    """The constant of a type that has the same low bits as an int."""
-    half = 1 << (BITS[type] - 1)
-    return Int(type, (value + half) % (2 * half) - half)
 
 
 # The other operators
 
 
-def _binary(builder: Builder, op: ast.operator, a: Value, b: Value, overflow: Overflow) -> Value:
-    match op:
-        case ast.FloorDiv():
-            builder.fail_if(builder.compare(Predicate.EQ, b, 0), errors.ZERO_DIVISOR)
-            return builder.arith(IntOperator.DIV, a, b, CHECKED)
-        case ast.Mod():
-            builder.fail_if(builder.compare(Predicate.EQ, b, 0), errors.ZERO_DIVISOR)
+def _binary(
+    builder: Builder, operator: Operation, a: Value, b: Value, overflow: Overflow
+) -> Value:
+    match operator:
+        case PythonOperator.FLOOR_DIVIDE:
+            builder.guard(builder.compare(Predicate.NE, b, 0))
+            return builder.arith(IntOperator.DIV, a, b, overflow)
+        case PythonOperator.MODULO:
+            builder.guard(builder.compare(Predicate.NE, b, 0))
             return builder.arith(IntOperator.MOD, a, b)
-        case ast.Pow():
-            builder.fail_if(builder.compare(Predicate.LT, b, 0), errors.NEGATIVE_POWER)
+        case PythonOperator.POWER:
+            builder.guard(builder.compare(Predicate.GE, b, 0))
             return _power(builder, a, b, overflow)
-        case ast.LShift() | ast.RShift():
-            builder.fail_if(builder.compare(Predicate.LT, b, 0), errors.NEGATIVE_SHIFT)
-            return _shift(builder, op, a, b, overflow)
-        case ast.BitAnd() | ast.BitOr() | ast.BitXor():
-            return builder.arith(_BITWISE[type(op)], a, b)
-    return builder.arith(_MAY_OVERFLOW[type(op)], a, b, overflow)
+        case PythonOperator.LEFT_SHIFT | PythonOperator.RIGHT_SHIFT:
+            builder.guard(builder.compare(Predicate.GE, b, 0))
+            return _shift(builder, operator, a, b, overflow)
+        case PythonOperator() if operator in COMPARISONS:
+            return builder.compare(COMPARISONS[operator], a, b)
+    if operator in _ALWAYS_FIT:
+        return builder.arith(_ALWAYS_FIT[operator], a, b)
+    return builder.arith(_MAY_OVERFLOW[operator], a, b, overflow)
 
 
 def _shift(
-    builder: Builder, op: ast.operator, value: Value, count: Value, overflow: Overflow
+    builder: Builder, operator: Operation, value: Value, count: Value, overflow: Overflow
 ) -> Value:
     """Shift by any count from 0 up, though the IR takes only those below the type's width."""
     largest = BITS[value.type] - 1
     clamped = builder.convert(builder.arith(IntOperator.MIN, count, largest), value.type, NEVER)
-    if isinstance(op, ast.RShift):
+    if operator is PythonOperator.RIGHT_SHIFT:
         return builder.arith(IntOperator.SAR, value, clamped)
     # For a larger count, one more bit of shift loses all that is left, as any further ones would.
     extra = builder.convert(builder.compare(Predicate.GT, count, largest), value.type)

@@ -2,18 +2,23 @@
 
 import ast
 from dataclasses import dataclass
+from functools import partial
 
 from fixtrig_compiler import errors
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.builder import Builder
-from fixtrig_compiler.ir.ops import NEVER, WRAPS
-from fixtrig_compiler.ir.values import I32, I64, NONE, OBJECT, Buffer, Value
+from fixtrig_compiler.ir.ops import CHECKED, NEVER, WRAPS
+from fixtrig_compiler.ir.values import I32, I64, NONE, OBJECT, Buffer, Literal, Value
+from fixtrig_compiler.lowering import numbers
+from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Context
+from fixtrig_compiler.lowering.terms import Dual, Term, Tree
 from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, Range
 
 LENGTHS = Range(0, SMALL.high)  # of any buffer
+# Python can write a slice only as a key, so this object gives back its key.
+_SLICER = Literal("type('_', (), {'__getitem__': lambda _, key: key})()")
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,13 @@ class Attribute:
     owner: Value
     name: str
 
-    def load(self, builder: Builder) -> Value:
+    def load(self, builder: FunctionBuilder) -> Value:
         """Read the attribute."""
         return builder.value(ops.GetAttr(self.name), OBJECT, self.owner)
 
-    def store(self, builder: Builder, value: Value) -> None:
-        """Assign a value of any type to the attribute."""
-        builder.add(ops.SetAttr(self.name), self.owner, builder.boxed(value))
+    def store(self, builder: FunctionBuilder, term: Term) -> None:
+        """Assign a term to the attribute."""
+        builder.add(ops.SetAttr(self.name), self.owner, numbers.as_object(builder, term))
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,15 @@ class ObjectItem:
     key: list[Value]
     hint: Hint | None
 
-    def load(self, builder: Builder) -> Value:
+    def load(self, builder: FunctionBuilder) -> Value:
         """Read the item."""
         return builder.value(ops.GetItem(self.hint), OBJECT, self.owner, *self.key)
 
-    def store(self, builder: Builder, value: Value) -> None:
-        """Assign a value of any type to the item."""
-        builder.add(ops.SetItem(self.hint), self.owner, *self.key, builder.boxed(value))
+    def store(self, builder: FunctionBuilder, term: Term) -> None:
+        """Assign a term to the item."""
+        builder.add(
+            ops.SetItem(self.hint), self.owner, *self.key, numbers.as_object(builder, term)
+        )
 
 
 @dataclass(frozen=True)
@@ -54,13 +61,13 @@ class BufferItem:
     """An item of an annotated buffer. `is_within` promises that a load needs no bounds check."""
 
     buffer: Buffer
-    index: Value
+    index: Value | Dual
     is_within: bool = False
 
-    def load(self, builder: Builder) -> Value:
+    def load(self, builder: FunctionBuilder) -> Value:
         """Read the item, as an I32 if every item fits one, and otherwise as an I64."""
         limits = self.buffer.kind.items
-        index = builder.convert(self.index, I32)
+        index = numbers.as_integer(builder, self.index, I32)
         load = ops.Load(self.buffer, self.is_within)
         if limits.within(INT32):
             return builder.value(load, I32, index, bounds=limits)
@@ -68,17 +75,19 @@ class BufferItem:
         bits = builder.value(load, I32, index)
         return builder.arith(IntOperator.AND, builder.convert(bits, I64), limits.high)
 
-    def store(self, builder: Builder, value: Value) -> None:
-        """Assign a value to the item. The code raises if the value does not fit."""
+    def store(self, builder: FunctionBuilder, term: Term) -> None:
+        """Assign a term to the item. The code raises if its value does not fit."""
+        item = numbers.converted(builder, term, I32, partial(self._checked, builder), CHECKED)
+        builder.add(ops.Store(self.buffer), numbers.as_integer(builder, self.index, I32), item)
+
+    def _checked(self, builder: FunctionBuilder, value: Value) -> Value:
         limits = self.buffer.kind.items
-        index = builder.convert(self.index, I32)
         item = builder.convert(value, I64)
         is_too_low = builder.compare(Predicate.LT, item, limits.low)
         is_too_high = builder.compare(Predicate.GT, item, limits.high)
         is_outside = builder.arith(IntOperator.OR, is_too_low, is_too_high)
         builder.fail_if(is_outside, errors.PAST_THE_ITEM)
-        overflow = NEVER if INT32.holds(limits.high) else WRAPS
-        builder.add(ops.Store(self.buffer), index, builder.convert(item, I32, overflow))
+        return builder.convert(item, I32, NEVER if INT32.holds(limits.high) else WRAPS)
 
 
 # An attribute or an item whose owner and key have been evaluated, ready to be read or written.
@@ -91,7 +100,10 @@ def reference(context: Context, node: ast.Attribute | ast.Subscript) -> Referenc
     if isinstance(node, ast.Attribute):
         return Attribute(owner, node.attr)
     if name := context.function.buffer_indexed(node):
-        return BufferItem(context.frame.buffers[name], context.expression(node.slice))
+        index = context.term(node.slice)
+        if isinstance(index, Tree):
+            index = numbers.as_integer(context.builder, index, I32)
+        return BufferItem(context.frame.buffers[name], index)
     return ObjectItem(owner, key(context, node.slice), context.function.hints.of(node.value))
 
 
@@ -100,14 +112,17 @@ def key(context: Context, node: ast.expr) -> list[Value]:
     if isinstance(node, ast.Slice):
         parts = (node.lower, node.upper, node.step)
         return [NONE if part is None else context.as_object(part) for part in parts]
-    if isinstance(node, ast.Tuple) and any(isinstance(item, ast.Slice) for item in node.elts):
-        raise errors.Refusal(node, "slices in a tuple", "do that in a plain function")
-    value = context.expression(node)
-    if value.type is I32:
-        return [value]
-    return [context.builder.boxed(value)]
+    term = context.term(node)
+    if not isinstance(term, Dual | Tree) and term.type is I32:
+        return [term]
+    return [numbers.as_object(context.builder, term)]
 
 
-def buffer_length(builder: Builder, buffer: Buffer) -> Value:
+def slice_object(context: Context, node: ast.Slice) -> Value:
+    """Lower a slice that is one item of a tuple, as in `grid[1:3, 0]`."""
+    return context.builder.value(ops.GetItem(), OBJECT, _SLICER, *key(context, node))
+
+
+def buffer_length(builder: FunctionBuilder, buffer: Buffer) -> Value:
     """The number of items that an annotated buffer has now, as an I32."""
     return builder.value(ops.Length(buffer), I32, bounds=LENGTHS)

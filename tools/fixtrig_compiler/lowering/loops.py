@@ -11,12 +11,12 @@ The IR's only jump within a function leaves a scope, so a loop has this form:
 """
 
 import ast
-from collections.abc import Callable
 
+from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.lowering.assignments import assign
 from fixtrig_compiler.lowering.conditions import condition
-from fixtrig_compiler.lowering.context import Context, JumpTarget, LoopTargets
+from fixtrig_compiler.lowering.context import Code, Context, LoopTargets
 from fixtrig_compiler.lowering.iterators import iterate
 
 
@@ -33,35 +33,47 @@ def while_loop(context: Context, node: ast.While) -> None:
 
 def for_loop(context: Context, node: ast.For) -> None:
     """Lower a `for` statement."""
-    loop, advance = iterate(context, context.function.loop_sources[node])
+    loop, advance, finish = iterate(context, context.function.loop_sources[node.iter])
 
     def assign_next_item() -> None:
         assign(context, node.target, advance(loop))
 
-    _loop(context, node, loop, assign_next_item)
+    _loop(context, node, loop, assign_next_item, finish)
 
 
 def _loop(
-    context: Context, node: ast.For | ast.While, loop: ops.Loop, begin: Callable[[], None]
+    context: Context,
+    node: ast.For | ast.While,
+    loop: ops.Loop,
+    begin: Code,
+    finish: Code | None = None,
 ) -> None:
-    """Append `loop` and fill it in. `begin` lowers what each iteration does before the body."""
+    """Append `loop` and fill it in. `begin` comes before each round, and `finish` after the last."""
     builder = context.builder
-    frame = context.frame
-    head_types = frame.types_in(context.function.head_states[node])
-    end_types = frame.types_in(context.function.end_states[node])
-    frame.convert_to(head_types)
     break_scope = builder.add(ops.Scope())
     with builder.into(break_scope.body):
         builder.add(loop, *loop.args)
-        with builder.into(loop.body):
+        with builder.into(loop.body), context.frame.may_not_run():
             begin()
             continue_scope = builder.add(ops.Scope())
-            on_break = JumpTarget(break_scope, end_types)
-            on_continue = JumpTarget(continue_scope, head_types)
-            context.loop_targets.append(LoopTargets(on_break, on_continue))
+            targets = LoopTargets(break_scope, continue_scope, len(context.cleanups))
+            context.loop_targets.append(targets)
             with builder.into(continue_scope.body):
                 context.statements(node.body)
-                frame.convert_to(head_types)
             context.loop_targets.pop()
+        if finish:
+            finish()
         context.statements(node.orelse)
-        frame.convert_to(end_types)
+
+
+def leave(context: Context, node: ast.Break | ast.Continue) -> None:
+    """Lower `break` or `continue`."""
+    if not context.loop_targets:
+        raise StaysBytecode("it has a break or a continue outside any loop")
+    targets = context.loop_targets[-1]
+    scope = targets.on_break if isinstance(node, ast.Break) else targets.on_continue
+
+    def finish() -> None:
+        context.builder.add(ops.Break(scope.label))
+
+    context.jump(targets.cleanups, finish)

@@ -2,12 +2,19 @@
 
 import ast
 
-from fixtrig_compiler.operators import PythonOperator
+from fixtrig_compiler.operators import PythonOperator, UnaryOperator
 
+UNARY_OPERATORS: dict[type[ast.unaryop], UnaryOperator] = {
+    ast.UAdd: UnaryOperator.POSITIVE,
+    ast.USub: UnaryOperator.NEGATIVE,
+    ast.Invert: UnaryOperator.INVERT,
+}
 PYTHON_OPERATORS: dict[type[ast.operator | ast.cmpop], PythonOperator] = {
     ast.Add: PythonOperator.ADD,
     ast.Sub: PythonOperator.SUBTRACT,
     ast.Mult: PythonOperator.MULTIPLY,
+    ast.MatMult: PythonOperator.MATRIX_MULTIPLY,
+    ast.Div: PythonOperator.TRUE_DIVIDE,
     ast.FloorDiv: PythonOperator.FLOOR_DIVIDE,
     ast.Mod: PythonOperator.MODULO,
     ast.Pow: PythonOperator.POWER,

@@ -2,134 +2,152 @@
 
 import ast
 
-from fixtrig_compiler import errors
+from fixtrig_compiler.analysis.comprehensions import Collect
 from fixtrig_compiler.analysis.function import Function
-from fixtrig_compiler.analysis.kinds import Kind
-from fixtrig_compiler.analysis.loops import Collect
-from fixtrig_compiler.analysis.scopes import body_of, elif_chain, parameters
+from fixtrig_compiler.analysis.scopes import all_parameters, body_of, elif_chain, imported_name
+from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import NONE, OBJECT, Literal, Temp
-from fixtrig_compiler.lowering import assignments, loops
-from fixtrig_compiler.lowering.assignments import Rvalue
-from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
-from fixtrig_compiler.lowering.conditions import condition
-from fixtrig_compiler.lowering.context import Context, JumpTarget
+from fixtrig_compiler.ir.values import NONE, OBJECT, Temp, Type, Value, Var
+from fixtrig_compiler.lowering import assignments, exceptions, loops, numbers
+from fixtrig_compiler.lowering.calls import OWN_CLASS
+from fixtrig_compiler.lowering.conditions import condition, for_each_arm
+from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.expressions import lower_expression
+from fixtrig_compiler.lowering.outlines import call_outline
+from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.terms import Dual, Term
 
 
-def lower(function: Function) -> ops.Function:
-    """The IR of an analysed function, with nothing optimised. It takes and returns objects."""
+def lower(function: Function, prefix: str, widest: Type) -> ops.Function:
+    """The IR of an analysed function, with nothing optimised. It takes and returns objects.
+
+    After its own parameters comes a closure for each of its `free_names`, whose one cell is that
+    variable's. If it calls `super()`, its class comes last. `prefix` and `widest` are as for
+    `Context`.
+    """
     node = function.node
-    context = Context(function, lower_expression, lower_statement)
-    arguments = {parameter.arg: _receive(context, parameter) for parameter in parameters(node)}
+    context = Context(function, prefix, widest, lower_expression, lower_statement)
+    builder = context.builder
+    arguments = {parameter.arg: Temp(OBJECT) for parameter in all_parameters(node)}
+    closures = {name: Temp(OBJECT) for name in function.free_names}
+    if function.is_generator:
+        builder.add(ops.Yield())
+    for name, closure in closures.items():
+        _, context.frame.cells[name] = builder.values(ops.OpenClosure(), [OBJECT, OBJECT], closure)
+    for name in function.cell_names:
+        context.frame.cells[name] = builder.value(ops.MakeCell(), OBJECT)
+    for name, argument in arguments.items():
+        context.frame.write(name, argument)
     context.statements(body_of(node))
-    context.builder.add(ops.Return(), NONE)
-    if calls_super(function):
-        arguments[OWN_CLASS] = context.own_class
+    builder.add(ops.Return(), NONE)
+
+    start: ops.Block = []
+    with builder.into(start):
+        context.frame.initialise()
+    hidden = {**closures, OWN_CLASS: context.own_class} if function.calls_super else closures
     return ops.Function(
         node.name,
-        parameters=list(arguments.values()),
+        parameters=[*arguments.values(), *hidden.values()],
         returns=[OBJECT],
-        body=context.builder.block,
+        body=start + builder.block,
         line=node.lineno,
-        parameter_names=tuple(arguments),
+        parameter_names=(*arguments, *hidden),
+        positional_count=len(node.args.posonlyargs) + len(node.args.args),
+        is_generator=function.is_generator,
     )
-
-
-def _receive(context: Context, parameter: ast.arg) -> Temp:
-    """Assign an argument to its parameter's local, and return the temporary that it arrives in."""
-    argument = Temp(OBJECT)
-    rvalue = Rvalue(argument, Kind.OBJECT)
-    value, kind = assignments.as_declared(context, parameter.arg, parameter.annotation, rvalue)
-    context.frame.write(parameter.arg, value, kind)
-    return argument
 
 
 def lower_statement(context: Context, node: ast.stmt) -> None:
     """Lower one statement. Other code calls `context.statements`, which also sets the line."""
     builder = context.builder
     match node:
-        case ast.Assign():
-            assignments.assignment(context, node)
+        case ast.Assign(targets, value):
+            assignments.assignment(context, targets, value)
         case ast.AnnAssign():
             assignments.annotated_assignment(context, node)
         case ast.AugAssign():
             assignments.augmented_assignment(context, node)
         case ast.Delete(targets):
             assignments.delete(context, targets)
+        case ast.Expr(ast.Yield(value)):
+            builder.add(ops.Yield(), NONE if value is None else context.as_object(value))
         case ast.Expr(value):
-            context.expression(value)
-        case ast.Pass() | ast.Global():
+            settled(builder, context.term(value))
+        case ast.Pass() | ast.Global() | ast.Nonlocal():
             pass
         case ast.Return(None):
-            builder.add(ops.Return(), NONE)
+            _return(context, NONE)
         case ast.Return(ast.expr() as value):
-            builder.add(ops.Return(), context.as_object(value))
-        case ast.Raise(ast.expr() as exception):
-            builder.add(ops.Raise(), context.as_object(exception))
+            for_each_arm(context, value, lambda arm: _return(context, context.term(arm)))
+        case ast.Raise():
+            exceptions.raise_statement(context, node)
         case ast.Assert():
-            _assert(context, node)
+            exceptions.assert_statement(context, node)
+        case ast.Try():
+            exceptions.try_statement(context, node)
+        case ast.With(items, body):
+            exceptions.with_statement(context, items, body)
         case ast.If():
             _if(context, node)
         case ast.While():
             loops.while_loop(context, node)
         case ast.For():
             loops.for_loop(context, node)
-        case ast.Break():
-            context.jump(context.loop_targets[-1].on_break)
-        case ast.Continue():
-            context.jump(context.loop_targets[-1].on_continue)
+        case ast.Break() | ast.Continue():
+            loops.leave(context, node)
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            assignments.assign_name(context, name, call_outline(context, node))
+        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+            for alias in aliases:
+                assignments.assign_name(
+                    context, imported_name(alias), call_outline(context, alias)
+                )
         case Collect():
             collector = context.collectors[-1]
-            collector(node.value)
+            collector()
         case _:
-            raise AssertionError(f"lowering/statements.py has no case for {type(node).__name__}")
+            raise StaysBytecode(
+                f"it has a construct that fixtrig does not know ({type(node).__name__})"
+            )
 
 
-def _assert(context: Context, node: ast.Assert) -> None:
+def _return(context: Context, term: Term) -> None:
     builder = context.builder
-    is_false = builder.negated(condition(context, node.test))
-    if node.msg is None:
-        builder.fail_if(is_false, errors.ASSERTION)
-        return
-    with builder.into(builder.branch(is_false, rare=True).then):
-        message = context.as_object(node.msg)
-        error = builder.value(ops.Call(), OBJECT, Literal("AssertionError"), message)
-        builder.add(ops.Raise(), error)
+
+    def return_now(value: Value) -> None:
+        builder.add(ops.Return(), builder.boxed(value))
+
+    if context.cleanups:
+        result = Var("result", OBJECT)
+        builder.set(result, numbers.as_object(builder, term))
+        context.jump(0, lambda: return_now(builder.get(result)))
+    elif isinstance(term, Dual):
+        return_now(numbers.as_object(builder, term))
+    else:  # each path has its own return, so that a caller which inlines this need box nothing
+        numbers.on_each_path(builder, term, return_now)
 
 
 def _if(context: Context, node: ast.If) -> None:
+    builder = context.builder
     chain = elif_chain(node)
     if len(chain) > ops.DEEPEST_CHAIN:
         _flat_chain(context, chain)
         return
-    builder = context.builder
-    frame = context.frame
     branch = builder.branch(condition(context, node.test))
-    before = frame.current_types()
-    end_types = frame.types_in(context.function.end_states[node])
     for block, body in ((branch.then, node.body), (branch.otherwise, node.orelse)):
-        frame.restore_types(before)
         with builder.into(block):
             context.statements(body)
-            frame.convert_to(end_types)
 
 
 def _flat_chain(context: Context, chain: list[ast.If]) -> None:
     """Lower a long chain of `elif`s with no nesting: each arm ends by leaving one scope."""
     builder = context.builder
-    frame = context.frame
-    end_types = frame.types_in(context.function.end_states[chain[0]])
     scope = builder.add(ops.Scope())
     with builder.into(scope.body):
         for arm in chain:
             with builder.at_line(arm.lineno):
                 branch = builder.branch(condition(context, arm.test))
-                before = frame.current_types()
                 with builder.into(branch.then):
                     context.statements(arm.body)
-                    context.jump(JumpTarget(scope, end_types))
-                frame.restore_types(before)
-        with builder.at_line(chain[-1].lineno):
-            context.statements(chain[-1].orelse)
-            frame.convert_to(end_types)
+                    builder.add(ops.Break(scope.label))
+        context.statements(chain[-1].orelse)

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from fixtrig_compiler.ir import ops, queries
-from fixtrig_compiler.ir.values import I32, LIMITS, Temp, Type, Value, Var, bounds
+from fixtrig_compiler.ir.values import I32, LIMITS, Int, Literal, Temp, Type, Value, Var, bounds
 from fixtrig_compiler.passes import induction
 from fixtrig_compiler.ranges import UNBOUNDED, Range
 
@@ -34,20 +34,16 @@ class AbstractState:
     """What is known at one point. A temporary never changes, so only `variables` goes stale.
 
     `ranges` has the temporaries that are narrowed by the branches taken to get here. `available`
-    has the result of each expression that every path to here has computed, and `unboxed` has the
-    i32 of each object that every path has unboxed.
+    has the results of each expression that every path to here has computed.
     """
 
     variables: dict[Var, AbstractValue] = field(default_factory=dict)
     ranges: dict[Temp, Range] = field(default_factory=dict)
-    available: dict[Expression, Value] = field(default_factory=dict)
-    unboxed: dict[Value, Value] = field(default_factory=dict)
+    available: dict[Expression, list[Value]] = field(default_factory=dict)
 
     def copy(self) -> "AbstractState":
         """The same state, for another path to change."""
-        return AbstractState(
-            dict(self.variables), dict(self.ranges), dict(self.available), dict(self.unboxed)
-        )
+        return AbstractState(dict(self.variables), dict(self.ranges), dict(self.available))
 
     def range(self, value: Value) -> Range:
         """A range that holds a value here."""
@@ -64,10 +60,10 @@ class AbstractState:
             return content.range
         return self.range(content.value)
 
-    def widen(self, loop: ops.Loop) -> None:
-        """Turn the state before a loop into one that holds at the start of every round."""
-        assignments = _LoopAssignments(loop, self)
-        changes = induction.total_changes(loop)
+    def widen(self, op: ops.Loop | ops.Try) -> None:
+        """Turn the state before a loop or a `Try` into one that holds anywhere in its body."""
+        assignments = _LoopAssignments(op, self)
+        changes = induction.total_changes(op) if isinstance(op, ops.Loop) else {}
         widened = {}
         for variable in assignments.values:
             if variable not in self.variables:
@@ -89,11 +85,15 @@ class AbstractState:
         for variable, first in paths[0].variables.items():
             if not all(variable in path.variables for path in paths):
                 continue
-            if all(path.variables[variable] is self.variables.get(variable) for path in paths):
+            is_same = all(path.variables[variable].value == first.value for path in paths)
+            is_constant = is_same and isinstance(first.value, Int | Literal)
+            if is_constant or all(
+                p.variables[variable] is self.variables.get(variable) for p in paths
+            ):
                 joined.variables[variable] = first
             else:
                 ends = (path.range_of_variable(variable) for path in paths)
-                span = reduce(Range.join, ends, first.range)
+                span = reduce(Range.join, ends)
                 joined.variables[variable] = AbstractValue(None, span)
         return joined
 
@@ -101,7 +101,7 @@ class AbstractState:
 class _LoopAssignments:
     """What a loop assigns to each variable, with the abstract state from `before` the loop."""
 
-    def __init__(self, loop: ops.Loop, before: AbstractState) -> None:
+    def __init__(self, loop: ops.Loop | ops.Try, before: AbstractState) -> None:
         self._before = before
         self._read_from: dict[Value, Var] = {}
         self.values: dict[Var, list[Value]] = {}

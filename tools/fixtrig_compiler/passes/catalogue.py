@@ -7,20 +7,29 @@ from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.passes import (
     counted_loops,
     dead_code,
+    duals,
     index_checks,
     inline,
     roots,
     safepoints,
     simplify,
+    speculation,
     versioning,
 )
 from fixtrig_compiler.passes.pipeline import Context, Pass
 
 SIMPLIFY = Pass("simplify", lambda function, _: simplify.simplify(function))
 DEAD_CODE = Pass("dead-code", lambda function, _: dead_code.remove_dead_code(function))
+SPECULATE = Pass(
+    "speculate",
+    lambda function, _: speculation.speculate_small_ints(function),
+    not_followed_by=("inline-helpers",),  # an inlined body would have open limits
+)
 VERSION_LOOPS = Pass("version-loops", lambda function, _: versioning.version_loops(function))
-VERSION_EXPRESSIONS = Pass(
-    "version-expressions", lambda function, _: versioning.version_expressions(function)
+LOWER_DUALS = Pass(
+    "lower-duals",
+    lambda function, _: duals.lower_duals(function),
+    not_followed_by=("inline-helpers", "version-loops"),  # both look for duals
 )
 INLINE_KERNELS = Pass(
     "inline-kernels",
@@ -48,7 +57,7 @@ ROOTS = Pass(
         "safepoints",
         "inline-helpers",
         "version-loops",
-        "version-expressions",
+        "lower-duals",
     ),
 )
 

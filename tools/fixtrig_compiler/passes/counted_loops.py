@@ -38,6 +38,14 @@ def distance(code: Builder, loop: ops.CountedLoop, count: Value, stop: Value) ->
     return code.arith(IntOperator.SUB, count, stop, WRAPS)
 
 
+def next_count(code: Builder, loop: ops.CountedLoop, count: Value, stop: Value) -> Value:
+    """Build the count that follows `count`. Where that may overflow, first leave if it is done."""
+    if not all(INT32.holds(end + loop.step) for end in bounds(count)):
+        remaining = distance(code, loop, count, stop)
+        code.leave_if(code.compare(Predicate.ULE, remaining, abs(loop.step)), loop)
+    return code.arith(IntOperator.ADD, count, loop.step)
+
+
 class _CountedLoopLowerer(Rewriter):
     def visit_counted_loop(self, op: ops.CountedLoop) -> None:
         self.rewrite_within(op)
@@ -51,11 +59,7 @@ class _CountedLoopLowerer(Rewriter):
             self.leave_if(has_ended(self, op, self.get(counter), stop), plain)
             self.add(ops.Get(counter, results=[count]))
             self.block.extend(op.body)
-            last_step_may_overflow = not all(INT32.holds(end + op.step) for end in bounds(count))
-            if last_step_may_overflow:
-                remaining = distance(self, op, count, stop)
-                self.leave_if(self.compare(Predicate.ULE, remaining, abs(op.step)), plain)
-            self.set(counter, self.arith(IntOperator.ADD, count, op.step))
+            self.set(counter, next_count(self, op, count, stop))
 
 
 def lower_counted_loops(function: Function) -> None:

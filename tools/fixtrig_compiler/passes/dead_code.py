@@ -3,7 +3,7 @@
 Expects: that each operation's `side_effect` is true.
 
 Promises: no operation is left that has neither a side effect nor a use, and no assignment to a
-variable that nothing reads. Each `Scope` that is left has a `Break` out of it.
+variable that nothing reads. Each `Scope` that is left is rare, or has a `Break` out of it.
 
 Leaves alone: loops, whatever may raise, and the order of all that it keeps.
 """
@@ -57,7 +57,7 @@ class _Marker:
                 return self._reads[op.var] == 0
             case ops.If():
                 return self.dead.issuperset(op.then) and self.dead.issuperset(op.otherwise)
-            case ops.Loop():
+            case ops.Loop() | ops.Try() | ops.Guarded():
                 return False
             case ops.Scope():
                 return all(each in self.dead or _is_break_to(each, op.label) for each in op.body)
@@ -120,7 +120,7 @@ class _Sweeper(Rewriter):
         if len(branches) <= ops.DEEPEST_CHAIN:
             _ElseNester(op.label).rewrite(op.body)
         _LastBreakRemover(op.label).rewrite(op.body)
-        if any(_is_break_to(inner, op.label) for inner in queries.walk(op.body)):
+        if op.rare or any(_is_break_to(inner, op.label) for inner in queries.walk(op.body)):
             self.keep(op)
         else:
             for inner in op.body:

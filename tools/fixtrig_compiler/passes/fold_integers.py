@@ -2,8 +2,8 @@
 
 from fixtrig_compiler import errors, ranges
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import CHECKED, NEVER, WRAPS, Op
-from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value
+from fixtrig_compiler.ir.ops import CHECKED, GUARDED, NEVER, WRAPS, Op, Overflow
+from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value, wrapped
 from fixtrig_compiler.operators import IntOperator
 from fixtrig_compiler.passes.abstract_state import full_range
 from fixtrig_compiler.passes.folding import Folded, Folder
@@ -39,10 +39,6 @@ _I32_SHIFT_COUNTS = Range(0, BITS[I32] - 1)
 def _is_low_mask(value: int) -> bool:
     """Whether a value is one less than a power of two."""
     return value >= 0 and value & (value + 1) == 0
-
-
-def _wrapped_to_i32(value: int) -> int:
-    return (value - INT32.low) % (1 << BITS[I32]) + INT32.low
 
 
 def _result_range(operator: IntOperator, a: Range, b: Range) -> Range:
@@ -110,24 +106,24 @@ class IntegerFolder(Folder):
             return [self.code.convert(definition.args[0], op.results[0].type)]
         if isinstance(source, Int):  # it does not fit, or it would have been folded above
             if op.overflow is WRAPS:
-                return [Int(I32, _wrapped_to_i32(source.value))]
+                return [wrapped(source.value, I32)]
             if op.overflow is CHECKED:
                 self.code.add(ops.Fail(errors.PAST_32_BITS))
-        elif op.overflow is CHECKED and isinstance(definition, ops.Arith):
-            return self._checked_in_i32(definition)
+        elif op.overflow in (CHECKED, GUARDED) and isinstance(definition, ops.Arith):
+            return self._checked_in_i32(definition, op.overflow)
         return None
 
-    def _checked_in_i32(self, wide: ops.Arith) -> Folded:
+    def _checked_in_i32(self, wide: ops.Arith, overflow: Overflow) -> Folded:
         """Do in 32 bits, with a check, some wide arithmetic whose result must fit 32 bits."""
         if wide.overflow is not NEVER:
             return None
         if wide.operator in _CHECKABLE_IN_I32 and (operands := self._narrowed_operands(wide)):
-            return [self.code.arith(wide.operator, *operands, CHECKED)]
+            return [self.code.arith(wide.operator, *operands, overflow)]
         match wide.operator, wide.args:
             case IntOperator.MUL, [other, Int(value=factor)] if 0 < factor <= INT32.high:
                 # If the other factor does not fit, then nor does the product.
-                word = self.code.convert(other, I32)
-                return [self.code.arith(IntOperator.MUL, word, factor, CHECKED)]
+                word = self.code.convert(other, I32, overflow)
+                return [self.code.arith(IntOperator.MUL, word, factor, overflow)]
         return None
 
     def visit_arith(self, op: ops.Arith) -> Folded:

@@ -1,7 +1,7 @@
 """The rules of `simplify` for objects: work on the integer or the items that one was made from."""
 
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import NEVER, WRAPS
+from fixtrig_compiler.ir.ops import WRAPS
 from fixtrig_compiler.ir.values import (
     BOOL,
     FALSE,
@@ -14,10 +14,10 @@ from fixtrig_compiler.ir.values import (
     Value,
     literal,
 )
-from fixtrig_compiler.operators import COMPARISONS, Predicate
+from fixtrig_compiler.operators import Predicate
 from fixtrig_compiler.passes.abstract_state import full_range
 from fixtrig_compiler.passes.folding import Folded, Folder
-from fixtrig_compiler.ranges import INT64, SMALL
+from fixtrig_compiler.ranges import INT64
 
 
 class ObjectFolder(Folder):
@@ -39,26 +39,16 @@ class ObjectFolder(Folder):
         op.args = [value]
         if isinstance(value, Int):
             return [literal(bool(value.value) if value.type is BOOL else value.value)]
-        definition = self.analysis.definitions.get(value)
-        # Any other `Unbox` takes a bool too, which boxing would not give back.
-        if isinstance(definition, ops.Unbox) and definition.overflow is NEVER:
-            return [definition.args[0]]
         return None
 
     def visit_unbox(self, op: ops.Unbox) -> Folded:
         (source,) = op.args
         (result,) = op.results
         known = self._known_integer(source)
-        if known is None:
-            known = self.analysis.state.unboxed.get(source)
         if known is not None:
             return [self.code.convert(known, result.type, op.overflow)]
-        if result.type is I32 and op.overflow is NEVER:  # an `IsInt` has shown it to be small
-            result.bounds = SMALL
-        else:
+        if result.bounds is None:
             result.bounds = full_range(result.type, may_wrap=op.overflow is WRAPS)
-        if result.type is I32 and op.overflow is not WRAPS:
-            self.analysis.state.unboxed[source] = result
         return None
 
     def visit_truth(self, op: ops.Truth) -> Folded:
@@ -79,14 +69,6 @@ class ObjectFolder(Folder):
         if NONE in op.args and any(self._known_integer(arg) is not None for arg in op.args):
             return [Int(BOOL, 0)]
         return None
-
-    def visit_binary_op(self, op: ops.BinaryOp) -> Folded:
-        a, b = map(self._known_integer, op.args)
-        if a is None or b is None or op.operator not in COMPARISONS:
-            return None
-        wide_a, wide_b = self.code.convert(a, I64), self.code.convert(b, I64)
-        outcome = self.code.compare(COMPARISONS[op.operator], wide_a, wide_b)
-        return [self.code.convert(outcome, op.results[0].type)]
 
     def visit_get_item(self, op: ops.GetItem) -> Folded:
         match op.args:
@@ -110,6 +92,6 @@ class ObjectFolder(Folder):
 
     def visit_unpack(self, op: ops.Unpack) -> Folded:
         definition = self.analysis.definitions.get(op.args[0])
-        if isinstance(definition, ops.MakeTuple) and len(definition.args) == len(op.results):
-            return definition.args
-        return None
+        if not isinstance(definition, ops.MakeTuple) or op.star is not None:
+            return None
+        return definition.args if len(definition.args) == len(op.results) else None

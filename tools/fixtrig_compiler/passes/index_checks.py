@@ -24,17 +24,16 @@ from fixtrig_compiler.ir.values import BOOL, I32, I64, Int, Value, Var
 from fixtrig_compiler.operators import IntOperator, Predicate
 
 _MOST_TERMS = 2  # in an index; the sum of two words is under 2^32, as the guard needs
-_LARGEST_LOOP = 40  # operations; in a larger one the checks are too small a part
+_LARGEST_LOOP = 48  # operations; in a larger one the checks are too small a part
 
 
 def _is_candidate(loop: ops.CountedLoop) -> bool:
     """Whether a loop is short, has a known number of rounds, and can change no buffer's length."""
     if loop.step != 1 or loop.through is not None or loop.until is not None:
         return False
-    body = list(queries.walk(loop.body))
-    return len(body) <= _LARGEST_LOOP and not any(
+    return len(list(queries.walk_usual(loop.body))) <= _LARGEST_LOOP and not any(
         op.side_effect is SideEffect.RUNS_CODE or isinstance(op, ops.Loop | ops.Bind)
-        for op in body
+        for op in queries.walk(loop.body)
     )
 
 

@@ -37,6 +37,9 @@ class _Results:
     def __init__(self, results: list[Temp], may_wrap: bool, consumer: Op | None = None) -> None:
         self._results = results
         self._variables = [Var("result", result.type, may_wrap) for result in results]
+        if isinstance(consumer, ops.Split):
+            word, is_boxed, boxed = self._variables
+            word.may_wrap, is_boxed.flags = consumer.wraps, boxed
         self._consumer = consumer
 
     def store(self, code: Builder, returned: Sequence[Value]) -> None:
@@ -91,8 +94,10 @@ def _ordered_arguments(call: ops.Call, callee: Function) -> list[Value] | None:
         return None
     positional = len(arguments) - len(call.keywords)
     by_name = dict(zip(call.keywords, arguments[positional:], strict=True))
-    named = [by_name[name] for name in callee.parameter_names[positional:]]
-    return arguments[:positional] + named
+    named = callee.parameter_names[positional:]
+    if set(named) != set(by_name) or positional > callee.positional_count:
+        return None
+    return arguments[:positional] + [by_name[name] for name in named]
 
 
 class _HelperInliner(Rewriter):
@@ -103,6 +108,7 @@ class _HelperInliner(Rewriter):
         self._definitions = queries.definitions(function.body)
         # A consumer is copied to each return, where it may fold with the `Box` or `MakeTuple`.
         self._consumers = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
+        self._consumers |= queries.consumed_at_once(function.body, ops.Call, ops.Split)
         for call, unbox in queries.consumed_at_once(function.body, ops.Call, ops.Unbox).items():
             if unbox.results[0].type is I32:
                 self._consumers[call] = unbox
@@ -137,8 +143,8 @@ class _HelperInliner(Rewriter):
     def _boxed_again(self, argument: Value) -> Value:
         """The rare call boxes its own arguments, so that the usual path may need no `Box`."""
         definition = self._definitions.get(argument)
-        if isinstance(definition, ops.Box):
-            return self.boxed(definition.args[0])
+        if isinstance(definition, ops.Box | ops.Join):
+            return self.value(type(definition)(), argument.type, *definition.args)
         return argument
 
 

@@ -1,19 +1,23 @@
 """Running a back end's passes, from a module's analysis to the IR that the back end writes out."""
 
+import ast
 import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from fixtrig_compiler.analysis.function import Function as AnalysedFunction
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.recursion import may_recurse
-from fixtrig_compiler.errors import Refusal
-from fixtrig_compiler.ir import queries
+from fixtrig_compiler.errors import StaysBytecode
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Function
+from fixtrig_compiler.ir.values import I64, Type
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.lowering.statements import lower
 
 LOWERING = "lower"  # the name under which the IR can be seen before any pass has run
 _MOST_OPERATIONS = 100_000  # in a function; so many make more code than a Pico can load
+_BOOKKEEPING = (ops.Get, ops.Set, ops.Guarded, ops.Guard, ops.Join)
 
 Observer = Callable[[str, Function], None]  # is given a pass's name, and a function after it
 
@@ -47,11 +51,13 @@ class Pipeline:
     """A back end's passes. Every function of a file has the `early` ones before any has the rest.
 
     A function may be inlined if the early passes leave it at most `largest_helper` operations.
+    `widest` is the largest type that the word of a dual should have.
     """
 
     early: Sequence[Pass]
     late: Sequence[Pass]
     largest_helper: int
+    widest: Type = I64
 
     def __post_init__(self) -> None:
         passes = [*self.early, *self.late]
@@ -89,6 +95,11 @@ def _size(function: Function) -> int:
     return sum(1 for _ in queries.walk(function.body))
 
 
+def _work(function: Function) -> int:
+    """The operations on a function's usual path that are likely to become instructions."""
+    return sum(1 for op in queries.walk_usual(function.body) if not isinstance(op, _BOOKKEEPING))
+
+
 class _Optimiser:
     def __init__(
         self, module: Module, pipeline: Pipeline, not_inlined: Collection[int], observe: Observer
@@ -103,8 +114,8 @@ class _Optimiser:
         """Lower the function on a line and run its early passes, unless that has been done."""
         if line not in self._started:
             self._started[line] = None
-            with self._module.reporting_refusals(self._analysed[line]):
-                function = lower(self._analysed[line])
+            with self._module.building(self._analysed[line]):
+                function = lower(self._analysed[line], self._module.prefix, self._pipeline.widest)
                 _finished(LOWERING, function, self._observe)
                 run_passes(function, self._pipeline.early, Context(self._helper), self._observe)
             self._started[line] = function
@@ -113,19 +124,26 @@ class _Optimiser:
     def _helper(self, line: int) -> Function | None:
         if line not in self._analysed or line in self._not_inlined:
             return None
-        has_other_decorators = len(self._analysed[line].node.decorator_list) > 1
-        function = None if has_other_decorators else self.start(line)
-        return function if function and _size(function) <= self._pipeline.largest_helper else None
+        function = self.start(line) if self._is_plain(self._analysed[line]) else None
+        return function if function and _work(function) <= self._pipeline.largest_helper else None
+
+    def _is_plain(self, analysed: AnalysedFunction) -> bool:
+        """Whether a call of a function's name is just a run of its body, with no frame needed."""
+        node = analysed.node
+        has_try = any(isinstance(part, ast.Try | ast.With) for part in analysed.nodes)
+        has_stars = bool(node.args.vararg or node.args.kwarg)
+        is_decorated = bool(self._module.names.other_decorators(node))
+        return not (has_try or has_stars or is_decorated or analysed.is_generator)
 
     def finish(self, function: Function) -> None:
         """Run a function's late passes."""
         analysed = self._analysed[function.line]
-        with self._module.reporting_refusals(analysed):
+        with self._module.building(analysed):
             context = Context(may_recurse=may_recurse(analysed, self._module))
             run_passes(function, self._pipeline.late, context, self._observe)
             if _size(function) > _MOST_OPERATIONS:
-                what = f"a function of over {_MOST_OPERATIONS} operations"
-                raise Refusal(None, what, "no board could load it, so loop over what repeats")
+                reason = f"it has over {_MOST_OPERATIONS} operations, which no board could load"
+                raise StaysBytecode(reason)
 
 
 def optimised(

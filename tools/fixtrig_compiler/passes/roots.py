@@ -23,8 +23,17 @@ from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import OBJECT, Temp, Value, Var
 from fixtrig_compiler.operators import COMPARISONS
 
-_SLOW = (ops.Call, ops.CallDirect, ops.Sum, ops.MakeList, ops.MakeTuple, ops.Append)
-_OVERWRITING = (ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem)
+_SLOW = (
+    ops.MakeCell,
+    ops.Call,
+    ops.CallDirect,
+    ops.Sum,
+    ops.MakeList,
+    ops.MakeTuple,
+    ops.Append,
+    ops.Evaluate,
+)
+_OVERWRITING = (ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem, ops.SetCell)
 
 
 def _is_hazard(op: Op) -> bool:
@@ -57,7 +66,7 @@ class _Liveness:
             if isinstance(op, ops.Loop) or (_is_hazard(op) and not is_rare):
                 self._hazards.append(position)
             # What is only unboxed is an int, and nearly always a small one, with no memory.
-            if not isinstance(op, ops.Unbox | ops.IsInt):
+            if not isinstance(op, ops.Unbox):
                 for arg in op.args:
                     if arg in self.ranges:
                         self.ranges[arg].end = position
@@ -81,27 +90,36 @@ class _Liveness:
         return following < len(self._hazards) and self._hazards[following] < live.end
 
 
-def _needs_root(assignment: ops.Set, function: Function) -> bool:
+def _held_by_caller(function: Function) -> set[Value]:
+    """The parameters, and the objects of the duals that they are split into."""
+    held: set[Value] = set(function.parameters)
+    for op in queries.walk(function.body):
+        if isinstance(op, ops.Split) and op.args[0] in held:
+            held.add(op.results[-1])
+    return held
+
+
+def _needs_root(assignment: ops.Set, held: set[Value]) -> bool:
     (value,) = assignment.args
-    return value.type is OBJECT and isinstance(value, Temp) and value not in function.parameters
+    return value.type is OBJECT and isinstance(value, Temp) and value not in held
 
 
-def _variable_slots(function: Function) -> dict[Var, int]:
+def _variable_slots(function: Function, held: set[Value]) -> dict[Var, int]:
     """A slot of its own, from 0 up, for each variable that needs one."""
     slots: dict[Var, int] = {}
     for op in queries.walk(function.body):
-        if isinstance(op, ops.Set) and _needs_root(op, function) and op.var not in slots:
+        if isinstance(op, ops.Set) and _needs_root(op, held) and op.var not in slots:
             slots[op.var] = len(slots)
     return slots
 
 
-def _temporary_slots(function: Function, first_slot: int) -> dict[Value, int]:
+def _temporary_slots(function: Function, held: set[Value], first_slot: int) -> dict[Value, int]:
     """A slot for each temporary that needs one. They share slots, by linear scan."""
     liveness = _Liveness(function.body)
     slots: dict[Value, int] = {}
     busy_until: dict[int, int] = {}
     for temp, live in liveness.ranges.items():
-        if liveness.crosses_a_hazard(live):
+        if temp not in held and liveness.crosses_a_hazard(live):
             free = [slot for slot, end in busy_until.items() if end <= live.start]
             slot = free[0] if free else first_slot + len(busy_until)
             busy_until[slot] = live.end
@@ -112,13 +130,13 @@ def _temporary_slots(function: Function, first_slot: int) -> dict[Value, int]:
 class _RootInserter(Rewriter):
     def __init__(self, function: Function) -> None:
         super().__init__()
-        self._function = function
-        self._variable_slots = _variable_slots(function)
-        self._temporary_slots = _temporary_slots(function, len(self._variable_slots))
+        self._held = _held_by_caller(function)
+        self._variable_slots = _variable_slots(function, self._held)
+        self._temporary_slots = _temporary_slots(function, self._held, len(self._variable_slots))
 
     def visit_set(self, op: ops.Set) -> None:
         self.keep(op)
-        if _needs_root(op, self._function):
+        if _needs_root(op, self._held):
             self.add(ops.Root(self._variable_slots[op.var]), *op.args)
 
     def default(self, op: Op) -> None:

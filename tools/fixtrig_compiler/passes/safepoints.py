@@ -8,8 +8,7 @@ Expects:
 - Every loop of the user's is there, so helpers are inlined, and counted loops are not yet lowered.
 - A loop's limit is its `most_rounds`, or the `bounds` of its induction variable, which `simplify`
   finds. Without them a loop is taken to be long, which costs only speed.
-- A checked `Unbox` on the usual path is quick. In a rare arm it is taken to be slow, since that is
-  where `versioning` sends long ints.
+- An `Unbox` on the usual path is quick. In a rare arm it is taken to be slow, as is an `Evaluate`.
 
 Promises: each loop that may be long draws fuel for its rounds, and polls when there is none. So
 does each nested call of a function that may recurse.
@@ -85,17 +84,22 @@ def _runs_code(operations: Iterable[Op]) -> bool:
     return any(op.side_effect is SideEffect.RUNS_CODE for op in operations)
 
 
-def _may_unbox_long_ints(operations: Iterable[Op]) -> bool:
-    return any(isinstance(op, ops.Unbox) and op.overflow is not ops.NEVER for op in operations)
+def _may_meet_long_ints(operations: Iterable[Op]) -> bool:
+    return any(isinstance(op, ops.Unbox | ops.Evaluate) for op in operations)
 
 
 def _slow_arms(body: Block) -> Iterator[Block]:
     """The rare arms of a loop's body that may take any time, and then go on with the loop."""
     for op in queries.walk_usual(body):
-        if isinstance(op, ops.If) and op.rare and op.then and not op.then[-1].is_jump:
-            inside = list(queries.walk(op.then))
-            if _runs_code(inside) or _may_unbox_long_ints(inside):
-                yield op.then
+        if isinstance(op, ops.Guarded) and op.ends_loop:
+            continue
+        for arm in op.blocks:
+            leaves = bool(arm) and isinstance(arm[-1], ops.Return | ops.Raise | ops.Fail)
+            # A handler may end by raising again, after a jump back into the loop.
+            if queries.is_rare_arm(op, arm) and (not leaves or isinstance(op, ops.Try)):
+                inside = list(queries.walk(arm))
+                if _runs_code(inside) or _may_meet_long_ints(inside):
+                    yield arm
 
 
 def _safepoint(code: Builder, cycles: Value) -> Block:
@@ -140,6 +144,12 @@ class _LoopSafepoints(Rewriter):
     def visit_loop(self, op: ops.Loop) -> None:
         """Choose the cheapest kind of safepoint that serves a loop."""
         round_cycles = self.rewrite_and_measure(op.body) + _JUMP_CYCLES
+        if op.is_versioned:  # its fast version has safepoints of its own
+            self.keep(op)
+            self._unpaid_cycles += round_cycles
+            with self.into(op.body), self.into(self.add(ops.Scope(rare=True)).body):
+                _safepoint(self, Int(I32, min(round_cycles + CALL_CYCLES, _LARGEST_DRAW)))
+            return
         slow_arms = list(_slow_arms(op.body))
         usual_time_is_known = self._usual_time_is_known(op.body)
         time_is_known = usual_time_is_known and not slow_arms
@@ -168,7 +178,7 @@ class _LoopSafepoints(Rewriter):
     def _usual_time_is_known(self, body: Block) -> bool:
         usual = list(queries.walk_usual(body))
         has_long_inner_loop = any(isinstance(op, ops.DrawFuel) for op in usual)
-        unboxes_slowly = self.is_rare and _may_unbox_long_ints(usual)
+        unboxes_slowly = self.is_rare and _may_meet_long_ints(usual)
         return not (_runs_code(usual) or has_long_inner_loop or unboxes_slowly)
 
     def _draw_in_batches(self, loop: ops.Loop, round_cycles: int) -> None:
@@ -197,8 +207,11 @@ def _strip_mine(
     start, _stop = loop.args
     strip_end = Var("strip_end", I32)
     for arm in slow_arms:
-        with code.into(arm):
+        ending: Block = []
+        with code.into(ending):
             _end_strip_after_this_round(code, loop, strip_end)
+        position = 1 if isinstance(arm[0], ops.Caught) else 0
+        arm[position:position] = ending
     code.set(strip_end, start)
     outer = ops.Loop(loop.label)
     is_empty = has_ended(code, loop, start, current_stop(code, loop))

@@ -9,6 +9,7 @@ a loop, whose body it has yet to see. So a second run may find tighter ranges th
 Promises:
 - The results of arithmetic, and the induction variable of each `CountedLoop`, have `bounds`.
 - A check for overflow that the ranges show cannot fail is gone, and so is unreachable code.
+- A `Guarded` whose guards cannot fail is replaced by its body.
 - A constant operand of a commutative operator is on the right.
 - It makes no code after a loop use a temporary from within it, so a loop can be copied alone.
 
@@ -16,12 +17,15 @@ Leaves alone: the order of side effects, and the operations whose results it has
 `dead_code` removes those.
 """
 
-from fixtrig_compiler.ir import ops
+from collections.abc import Sequence
+
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import WRAPS, Block, Function, Op
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import Label, Temp, Type, Value
 from fixtrig_compiler.passes.abstract_state import AbstractState, Expression
 from fixtrig_compiler.passes.fold_calls import LibraryCallFolder
+from fixtrig_compiler.passes.fold_duals import DualFolder
 from fixtrig_compiler.passes.fold_integers import IntegerFolder
 from fixtrig_compiler.passes.fold_objects import ObjectFolder
 from fixtrig_compiler.passes.fold_variables import VariableFolder
@@ -30,7 +34,7 @@ from fixtrig_compiler.ranges import Range
 
 
 def _expression(op: Op) -> Expression | None:
-    """What an operation computes, if it has one result that depends only on its arguments."""
+    """What an operation computes, if its results depend only on its arguments."""
     detail: tuple[object, ...]
     match op:
         case ops.Arith():
@@ -41,6 +45,10 @@ def _expression(op: Op) -> Expression | None:
             detail = (op.predicate,)
         case ops.CallDirect() if len(op.results) == 1:
             detail = (op.callee,)
+        case ops.Unbox() | ops.UnboxDual():
+            detail = (op.overflow is WRAPS,)
+        case ops.Split():
+            detail = (op.limits, op.wraps)
         case _:
             return None
     return (type(op), op.results[0].type, *detail, *op.args)
@@ -57,12 +65,14 @@ class _Simplifier(Rewriter):
         self._folders = [
             VariableFolder(self, self._analysis),
             IntegerFolder(self, self._analysis),
+            DualFolder(self, self._analysis, lambda: self.is_rare),
             ObjectFolder(self, self._analysis),
             LibraryCallFolder(self, self._analysis, self._may_reduce_strength),
         ]
         self._replacements: dict[Value, Value] = {}
         self._states_at_breaks: dict[Label, list[AbstractState]] = {}
         self._is_reachable = True
+        self._has_failed_guard = False  # one of the current `Guarded` that is sure to fail
         self._loops_seen = 0
 
     def _may_reduce_strength(self) -> bool:
@@ -84,6 +94,23 @@ class _Simplifier(Rewriter):
         op.results = [Temp(result, bounds)]
         return self._fold(op)[0]
 
+    def values(self, op: Op, results: Sequence[Type], *args: Value) -> list[Value]:
+        op.args = list(args)
+        op.results = [Temp(result) for result in results]
+        return self._fold(op)
+
+    def guard(self, condition: Value) -> None:
+        outcomes = self._analysis.range(condition)
+        if not outcomes.is_constant:
+            super().guard(condition)
+            self._analysis.assume(condition, True)
+        elif not outcomes.low:
+            self._has_failed_guard = True
+            self.drop_rest()
+
+    def visit_guard(self, op: ops.Guard) -> None:
+        self.guard(op.args[0])
+
     def _fold(self, op: Op) -> list[Value]:
         """Append an operation, or whatever is simpler. Returns what stands for its results."""
         for folder in self._folders:
@@ -94,17 +121,17 @@ class _Simplifier(Rewriter):
         if expression is not None:
             available = self._analysis.state.available
             if expression in available:
-                return [available[expression]]
-            available[expression] = op.results[0]
+                return available[expression]
+            available[expression] = list(op.results)
         self._analysis.define(op)
         self.add(op, *op.args)
         return list(op.results)
 
     # Control flow
 
-    def _follow(self, block: Block) -> list[AbstractState]:
+    def _follow(self, block: Block, is_rare: bool = False) -> list[AbstractState]:
         """Simplify a block. Returns a list of the state at its end, or an empty one if none is."""
-        self.rewrite(block)
+        self.rewrite(block, is_rare)
         has_jumped = bool(block) and block[-1].is_jump
         falls_through = self._is_reachable and not has_jumped
         self._is_reachable = True
@@ -132,8 +159,36 @@ class _Simplifier(Rewriter):
         for arm, is_true in ((op.then, True), (op.otherwise, False)):
             self._analysis.continue_from(before.copy())
             self._analysis.assume(condition, is_true)
-            ends += self._follow(arm)
+            ends += self._follow(arm, queries.is_rare_arm(op, arm))
         self._merge(before, ends, has_loop=False)  # a loop in an arm has had its own join
+
+    def visit_guarded(self, op: ops.Guarded) -> None:
+        before = self._analysis.state
+        self._analysis.continue_from(before.copy())
+        self._has_failed_guard = False
+        ends = self._follow(op.body)
+        if self._has_failed_guard:
+            self._analysis.continue_from(before)
+            self.visit_instead(op.fallback)
+            return
+        if any(map(queries.is_guard, queries.walk(op.body))):
+            self.keep(op)
+            self._analysis.continue_from(before.copy())
+            ends += self._follow(op.fallback, is_rare=True)
+        else:
+            self.block.extend(op.body)
+        self._merge(before, ends, has_loop=False)
+
+    def visit_try(self, op: ops.Try) -> None:
+        self.keep(op)
+        before = self._analysis.state
+        at_raise = before.copy()
+        at_raise.widen(op)
+        self._analysis.continue_from(before.copy())
+        ends = self._follow(op.body)
+        self._analysis.continue_from(at_raise)
+        ends += self._follow(op.handler, is_rare=True)
+        self._merge(before, ends, has_loop=False)
 
     def visit_break(self, op: ops.Break) -> None:
         self._states_at_breaks[op.label].append(self._analysis.state)
@@ -144,7 +199,7 @@ class _Simplifier(Rewriter):
         self.keep(op)
         self._states_at_breaks[op.label] = []
         self._analysis.continue_from(self._analysis.state.copy())
-        at_end = self._follow(op.body)
+        at_end = self._follow(op.body, op.rare)
         return at_end, self._states_at_breaks.pop(op.label)
 
     def visit_scope(self, op: ops.Scope) -> None:

@@ -1,245 +1,265 @@
-"""Loop and expression versioning: a second version for small ints, with the first definition rare.
+"""Loop versioning: a tight loop gets a second version, which has only the fast paths.
 
-An object may be an int of 64 bits, so arithmetic on it is wide and checked. But it is nearly
-always a small one, and behind a test for that `simplify` can narrow it all.
+    loop:
+        scope:
+            leave the scope if any dual that the loop needs is boxed
+            the fast version, which leaves the scope if a guard fails
+            break
+        rare scope:
+            one round of the general version, which has only the slow paths
 
-Expects: that no temporary from within a loop is used after it, as `simplify` promises. A run of
-arithmetic is found only where its operations are next to each other, so `dead_code` comes first.
+A guard that fails before its round has had any side effect restarts that round, in the general
+version. A later one runs its own fallback, and the fast version is left at the end of that round.
+Either way, the round after that tries the fast version again.
 
-Promises: the usual version starts with an unchecked `Unbox` of each object that the guard tested.
-Nothing uses those yet, so `simplify` must come next, before `dead_code` removes them.
+Expects: that no temporary from within a loop is used after it, as `simplify` promises, and that
+each fallback is right for every value, even one that its guards would pass.
 
-Leaves alone: rare arms, and code that would gain less than the guard costs.
+Promises: the flags that were tested are known to be clear. `simplify` must come next, to use that.
+
+Leaves alone: rare arms, and any loop that is large, has a loop within it, or would gain little.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterator
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import Renaming, copied
-from fixtrig_compiler.ir.ops import CHECKED, NEVER, Block, Function, Op, SideEffect
+from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
-from fixtrig_compiler.ir.values import (
-    BOOL,
-    I32,
-    I64,
-    OBJECT,
-    Label,
-    Temp,
-    Type,
-    Value,
-    Var,
-    literal,
-)
-from fixtrig_compiler.operators import IntOperator, Predicate
-from fixtrig_compiler.ranges import INT32
+from fixtrig_compiler.ir.values import BOOL, I32, UNDEFINED, Int, Temp, Value, Var, bounds
+from fixtrig_compiler.operators import IntOperator
+from fixtrig_compiler.passes.counted_loops import current_stop, has_ended, next_count
+from fixtrig_compiler.ranges import INT32, Range
 
-_LARGEST_LOOP = 250  # operations
-_ARITHMETIC = (ops.Arith, ops.Convert, ops.Compare, ops.Unbox, ops.Box, ops.Get, ops.Set)
+_LARGEST_LOOP = 400  # operations on the usual path
+_WRITES = (ops.Store, ops.Append, ops.Bind, ops.SetCell)
 
 
-def _unbox_small(code: Builder, objects: Sequence[Value]) -> None:
-    """From here on, `simplify` uses these words for those objects."""
-    for value in objects:
-        code.convert(value, I32, NEVER)
+def _cannot_be_repeated(op: Op) -> bool:
+    return op.side_effect is SideEffect.RUNS_CODE or isinstance(op, _WRITES)
 
 
-class _LoopVersioner:
-    """A loop's own variables are kept unboxed, and what it only reads is unboxed before it."""
+def _unconditional(block: Block) -> Iterator[Op]:
+    """The operations of a block that are in no arm of an `If`, and are not rare."""
+    for op in block:
+        yield op
+        if not isinstance(op, ops.If):
+            for inner in queries.usual_blocks(op):
+                yield from _unconditional(inner)
+
+
+class _Round:
+    """What one round of a `loop` does, as far as versioning is concerned."""
 
     def __init__(self, loop: ops.Loop) -> None:
-        self.loop, inside = loop, list(queries.walk(loop.body))
+        self.loop = loop
         self._definitions = queries.definitions(loop.body)
-        usual = list(queries.walk_usual(loop.body))
-        unboxed = [op.args[0] for op in usual if isinstance(op, ops.Unbox)]
-        self.invariants = [
-            v for v in dict.fromkeys(unboxed) if type(v) is Temp and v not in self._definitions
-        ]
-        self._stored: dict[Var, list[Value]] = {}
-        for op in inside:
+        self._assigned = {op.var for op in queries.walk(loop.body) if isinstance(op, ops.Set)}
+        # Each `Guarded` that can restart the round, with the variables assigned before it.
+        self.restartable: dict[ops.Guarded, list[Var]] = {}
+        self._has_had_effect = False
+        self._assigned_so_far: dict[Var, None] = {}
+        self._reads_at_head: set[Value] = set()  # of variables, as the round found them
+        self._scan(loop.body)
+
+        self.flags: dict[Value | Var, None] = {}  # those to test, as an ordered set
+        self.splits: list[ops.Split] = []  # of loop invariants, which give some of the flags
+        for op in _unconditional(loop.body):
+            match op, op.args and self._definitions.get(op.args[0]):
+                case ops.Guard(), ops.Arith(operator=IntOperator.XOR, args=[flags, Int(value=1)]):
+                    self._note_flags(flags)
+                case ops.UnboxDual(), _:
+                    self._note_flags(op.args[1])
+
+    def _scan(self, block: Block) -> None:
+        for op in block:
+            if isinstance(op, ops.Guarded) and not self._has_had_effect:
+                self.restartable[op] = list(self._assigned_so_far)
+                self._scan(op.body)
+                continue
             if isinstance(op, ops.Set):
-                self._stored.setdefault(op.var, []).append(op.args[0])
-        self.carried: dict[Var, Type] = {}
-        for definition in map(self._definitions.get, unboxed):
-            if isinstance(definition, ops.Get) and definition.var not in self.carried:
-                self._carry(definition.var)
-        saved = len(self.invariants) + 2 * len(self.carried)
-        calls = sum(op.side_effect is SideEffect.RUNS_CODE for op in usual)
-        is_light = calls <= saved or I64 in self.carried.values()
-        self.pays = saved > 0 and is_light and len(usual) <= _LARGEST_LOOP
-
-    def _carry(self, variable: Var) -> None:
-        """Keep a variable unboxed, with those copied to it, if all are only given ints."""
-        group, types = [variable], set()
-        for member in group:  # it grows
-            for definition in map(self._definitions.get, self._stored.get(member, [])):
-                if isinstance(definition, ops.Get):
-                    if definition.var not in group:
-                        group.append(definition.var)
+                self._assigned_so_far[op.var] = None
+            elif isinstance(op, ops.Get) and op.var not in self._assigned_so_far:
+                self._reads_at_head.update(op.results)
+            self._has_had_effect = self._has_had_effect or _cannot_be_repeated(op)
+            for inner in op.blocks:
+                if inner and isinstance(inner[-1], ops.Fail | ops.Raise | ops.Return):
+                    had_effect = self._has_had_effect
+                    self._scan(inner)
+                    self._has_had_effect = had_effect  # the round does not go on from there
                 else:
-                    types.add(
-                        definition.args[0].type if isinstance(definition, ops.Box) else OBJECT
-                    )
-        if not types & {OBJECT, BOOL}:
-            types.update(self.carried[member] for member in group if member in self.carried)
-            for member in group:
-                self.carried.setdefault(member, I64 if I64 in types else I32)
+                    self._scan(inner)
 
-    def emit(self, code: Builder) -> None:
-        entries = {variable: code.get(variable) for variable in self.carried}
-        small = [entries[v] for v in entries if self.carried[v] is I32]
-        wide = [entries[v] for v in entries if self.carried[v] is I64]
-        test = code.value(ops.IsInt(), BOOL, *self.invariants, *small)
-        if wide:
-            test = code.arith(IntOperator.AND, test, code.value(ops.IsInt(wide=True), BOOL, *wide))
-        choice = code.branch(code.negated(test), rare=True)
-        choice.then.append(self.loop)
-        words = {old: Var(old.name, type_) for old, type_ in self.carried.items()}
-        with code.into(choice.otherwise):
-            _unbox_small(code, self.invariants)
-            for old, word in words.items():
-                code.set(word, code.convert(entries[old], word.type, NEVER))
-            second_version = copied([self.loop], {})
-            _VariableUnboxer(words, self.loop.line).rewrite(second_version)
-            code.block.extend(second_version)
-            _write_back(code, words)
+    def _note_flags(self, flags: Value) -> None:
+        """Note each of some flags, which are joined by `or`, that can be tested before the loop."""
+        match self._definitions.get(flags):
+            case None if isinstance(flags, Temp):
+                self.flags[flags] = None
+            case ops.Arith(operator=IntOperator.OR, args=[a, b]):
+                self._note_flags(a)
+                self._note_flags(b)
+            case ops.Get(variable) if variable.flags and flags in self._reads_at_head:
+                self.flags[variable] = None
+            case ops.Split() as split if self._is_invariant(split.args[0]):
+                if split not in self.splits:
+                    self.splits.append(split)
+
+    def _is_invariant(self, value: Value) -> bool:
+        definition = self._definitions.get(value)
+        if isinstance(definition, ops.Get):
+            return definition.var not in self._assigned
+        return definition is None
+
+    def before_the_loop(self, code: Builder, invariant: Value) -> Value:
+        """Build, before the loop, a value that is the same in every round."""
+        definition = self._definitions.get(invariant)
+        return code.get(definition.var) if isinstance(definition, ops.Get) else invariant
+
+    @property
+    def carried_flags(self) -> list[Var]:
+        """The tested flags that the loop may set."""
+        return [flag for flag in self.flags if isinstance(flag, Var) and flag in self._assigned]
+
+    @property
+    def would_gain(self) -> bool:
+        """Whether a second version is worth its size."""
+        usual = list(queries.walk_usual(self.loop.body))
+        if len(usual) > _LARGEST_LOOP:
+            return False
+        if any(isinstance(op, ops.Loop | ops.Try) for op in queries.walk(self.loop.body)):
+            return False
+        if any(op.side_effect is SideEffect.RUNS_CODE for op in _unconditional(self.loop.body)):
+            return False
+        return bool(self.flags or self.splits) or any(isinstance(op, ops.Guarded) for op in usual)
 
 
-def _write_back(code: Builder, words: dict[Var, Var]) -> None:
-    for old, word in words.items():
-        code.set(old, code.boxed(code.get(word)))
+class _SlowPathsOnly(Rewriter):
+    def visit_guarded(self, op: ops.Guarded) -> None:
+        self.visit_instead(op.fallback)
 
 
-class _VariableUnboxer(Rewriter):
-    """Makes a loop use the integer variable that `words` gives for each variable of objects."""
+class _Versioner:
+    """Builds, with `code`, the two versions of the loop whose round is `plan`."""
 
-    def __init__(self, words: dict[Var, Var], loop_line: int) -> None:
-        super().__init__()
-        self._words = words
-        self._loop_line = loop_line
-        self._inner_labels: set[Label] = set()
+    def __init__(self, code: Builder, plan: _Round) -> None:
+        self._code = code
+        self._plan = plan
+        self._loop = plan.loop
+        self._count = Var("count", I32)  # for a counted loop, that of the next round
+        self._fast_scope = ops.Scope()
 
-    def visit(self, op: Op) -> None:
-        self.line = self._loop_line
-        if isinstance(op, ops.Scope):
-            self._inner_labels.add(op.label)
-        super().visit(op)
+    def build(self) -> None:
+        """Append the loop that has both versions."""
+        code, loop = self._code, self._loop
+        if isinstance(loop, ops.CountedLoop):
+            code.set(self._count, loop.args[0])
+        outer = code.add(ops.Loop(loop.label, is_versioned=True))
+        with code.into(outer.body):
+            with code.into(code.add(self._fast_scope).body):
+                self._test_flags()
+                self._fast_version()
+                code.add(ops.Break(outer.label))
+            with code.into(code.add(ops.Scope(rare=True)).body):
+                self._general_round()
 
-    def visit_get(self, op: ops.Get) -> None:
-        if op.var in self._words:
-            self.add(ops.Box(results=op.results), self.get(self._words[op.var]))
-        else:
-            self.keep(op)
+    def _leave_fast_version_if(self, flags: list[Value]) -> Block:
+        """Build a test for any of some flags, and return the arm that must leave."""
+        code = self._code
+        any_flag: Value = Int(BOOL, 0)
+        for flag in flags:
+            any_flag = code.arith(IntOperator.OR, any_flag, flag)
+        return code.branch(any_flag, rare=True).then
 
-    def visit_set(self, op: ops.Set) -> None:
-        if op.var in self._words:
-            word = self._words[op.var]
-            self.set(word, self.convert(op.args[0], word.type))
-        else:
-            self.keep(op)
+    def _test_flags(self) -> None:
+        code, plan = self._code, self._plan
+        flags = [code.get(flag) if isinstance(flag, Var) else flag for flag in plan.flags]
+        for split in plan.splits:  # `simplify` then uses this in place of the one in the loop
+            types = [result.type for result in split.results]
+            source = plan.before_the_loop(code, split.args[0])
+            flags.append(code.values(ops.Split(split.limits, split.wraps), types, source)[1])
+        self._leave_fast_version_if(flags).append(ops.Break(self._fast_scope.label))
 
-    def visit_break(self, op: ops.Break) -> None:
-        if op.label not in self._inner_labels:
-            _write_back(self, self._words)
-        self.keep(op)
+    def _fast_version(self) -> None:
+        code, plan = self._code, self._plan
+        renamed: Renaming = {}
+        (fast,) = copied([self._loop], renamed)
+        assert isinstance(fast, ops.Loop)
+        pairs = zip(queries.walk(self._loop.body), queries.walk(fast.body), strict=True)
+        guarded = [(old, new) for old, new in pairs if isinstance(new, ops.Guarded)]
+        if isinstance(fast, ops.CountedLoop):
+            fast.args[0] = code.get(self._count, self._counts())
+        code.add(fast, *fast.args)
+
+        round_body = list(fast.body)
+        fast.body.clear()
+        must_leave = Var("must_leave", BOOL)
+        with code.into(fast.body):
+            for flag in plan.carried_flags:
+                assert flag.flags is not None
+                code.set(flag, Int(BOOL, 0))
+                code.set(flag.flags, UNDEFINED)
+            code.set(must_leave, Int(BOOL, 0))
+            restored = (variable for some in plan.restartable.values() for variable in some)
+            at_head = {variable: code.get(variable) for variable in dict.fromkeys(restored)}
+            for old, new in guarded:
+                if isinstance(old, ops.Guarded) and old in plan.restartable:
+                    self._restart(fast, new, {v: at_head[v] for v in plan.restartable[old]})
+                else:
+                    new.ends_loop = True
+                    new.fallback.insert(0, ops.Set(must_leave, args=[Int(BOOL, 1)], line=new.line))
+            code.block.extend(round_body)
+            flags = [code.get(flag) for flag in (must_leave, *plan.carried_flags)]
+            with code.into(self._leave_fast_version_if(flags)):
+                if isinstance(fast, ops.CountedLoop):
+                    stop = current_stop(code, fast)
+                    code.set(self._count, next_count(code, fast, fast.results[0], stop))
+                code.add(ops.Break(self._fast_scope.label))
+
+    def _counts(self) -> Range:
+        """A range that holds the count before any round, and after the last."""
+        loop = self._loop
+        assert isinstance(loop, ops.CountedLoop)
+        low, high = bounds(loop.results[0])
+        after = Range(low + loop.step, high + loop.step)
+        return bounds(loop.args[0]).join(after).meet(INT32)
+
+    def _restart(self, fast: ops.Loop, guarded: ops.Guarded, at_head: dict[Var, Value]) -> None:
+        """Make a fallback undo its round, and leave for the general version."""
+        code = self._code
+        guarded.fallback.clear()
+        with code.into(guarded.fallback):
+            for variable, value in at_head.items():
+                code.set(variable, value)
+            if isinstance(fast, ops.CountedLoop):
+                code.set(self._count, fast.results[0])
+            code.add(ops.Break(self._fast_scope.label))
+
+    def _general_round(self) -> None:
+        code, loop = self._code, self._loop
+        _SlowPathsOnly().rewrite(loop.body)
+        if not isinstance(loop, ops.CountedLoop):
+            code.block.extend(loop.body)
+            return
+        (count,) = loop.results
+        stop = current_stop(code, loop)
+        code.leave_if(has_ended(code, loop, code.get(self._count), stop), loop)
+        code.add(ops.Get(self._count, results=[count]))
+        code.block.extend(loop.body)
+        code.set(self._count, next_count(code, loop, count, stop))
 
 
 class _LoopRewriter(Rewriter):
-    def __init__(self) -> None:
-        super().__init__()
-        self.tested: dict[Var, Type] = {}
-
     def visit_counted_loop(self, op: ops.CountedLoop) -> None:
         self.visit_loop(op)
 
     def visit_loop(self, op: ops.Loop) -> None:
-        if not self.is_rare and (versioner := _LoopVersioner(op)).pays:
-            versioner.emit(self)
-            self.tested.update(versioner.carried)
+        if not self.is_rare and (plan := _Round(op)).would_gain:
+            _Versioner(self, plan).build()
         else:
             self.default(op)
 
 
 def version_loops(function: Function) -> None:
-    """Give a second version to each loop in which arithmetic on objects is most of the work."""
-    rewriter = _LoopRewriter()
-    rewriter.rewrite(function.body)
-    # The guard reads even a variable that the loop is the first to set.
-    initialisers: Block = [ops.Set(variable, args=[literal(0)]) for variable in rewriter.tested]
-    function.body = initialisers + function.body
-
-
-def _is_check(op: Op) -> bool:
-    return isinstance(op, ops.If) and not op.otherwise and list(map(type, op.then)) == [ops.Fail]
-
-
-def _run_from(first: ops.Unbox, following: Iterable[Op]) -> Block:
-    """The arithmetic from an operation that unboxes 64 bits, to the last that takes so many."""
-    if first.overflow is not CHECKED or first.results[0].type is not I64:
-        return []
-    run: Block = []
-    defined: set[Value] = set()
-    length = 0
-    for op in chain([first], following):
-        is_late = isinstance(op, ops.Unbox) and op.args[0] in defined
-        if is_late or not (isinstance(op, _ARITHMETIC) or _is_check(op)):
-            break
-        run.append(op)
-        defined.update(op.results)
-        if any(arg.type is I64 for arg in op.args):
-            length = len(run)
-    return run[:length]
-
-
-def _version_run(code: Builder, run: Block, uses: Counter[Value], sums: set[Value]) -> None:
-    """`sums` has the earlier results that have 64 bits, but with small ints most likely fit 32."""
-    inner_uses = queries.use_counts(run)
-    kept = [result for op in run for result in op.results if uses[result] > inner_uses[result]]
-    operators = {op.operator for op in run if isinstance(op, ops.Arith)}
-    if not operators & {IntOperator.MUL, IntOperator.SHL}:
-        sums.update(result for result in kept if result.type is I64)
-    if operators <= {IntOperator.ADD, IntOperator.SUB} and all(
-        result.type is I64 for result in kept
-    ):
-        code.block.extend(run)  # a wide sum costs less than the test
-        return
-    variables = [Var("merged", result.type, may_wrap=True) for result in kept]
-    unboxed = (op.args[0] for op in run if isinstance(op, ops.Unbox))
-    objects = list(dict.fromkeys(unboxed))
-    test = code.value(ops.IsInt(), BOOL, *objects)
-    for value in (value for value in inner_uses if value in sums and value not in kept):
-        for predicate, end in zip((Predicate.GE, Predicate.LE), INT32, strict=True):
-            test = code.arith(IntOperator.AND, test, code.compare(predicate, value, end))
-    choice = code.branch(code.negated(test), rare=True)
-    for arm in choice.blocks:
-        renamed: Renaming = {}
-        with code.into(arm):
-            _unbox_small(code, objects if arm is choice.otherwise else [])
-            arm += copied(run, renamed)
-            for variable, result in zip(variables, kept, strict=True):
-                code.set(variable, renamed[result])
-    for variable, result in zip(variables, kept, strict=True):
-        code.add(ops.Get(variable, results=[result]))
-
-
-class _ExpressionRewriter(Rewriter):
-    def __init__(self, function: Function) -> None:
-        super().__init__()
-        self._uses = queries.use_counts(function.body)
-        self._sums: set[Value] = set()
-
-    def visit_unbox(self, op: ops.Unbox) -> None:
-        run = [] if self.is_rare else _run_from(op, self.upcoming)
-        if not run:
-            self.keep(op)
-            return
-        for _ in range(len(run) - 1):  # the first is the operation that is being visited
-            self.take_next()
-        _version_run(self, run, self._uses, self._sums)
-
-
-def version_expressions(function: Function) -> None:
-    """Give a second version to each run of wide arithmetic on objects."""
-    _ExpressionRewriter(function).rewrite(function.body)
+    """Give a second version to each tight loop that has a guard in it."""
+    _LoopRewriter().rewrite(function.body)

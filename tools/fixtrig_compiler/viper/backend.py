@@ -1,5 +1,6 @@
 """The entry to the viper back end: from a file's analysis to the Python that is built for it."""
 
+import ast
 from collections.abc import Collection
 
 from fixtrig_compiler import program
@@ -27,23 +28,34 @@ class Viper:
         observe: Observer = unobserved,
     ) -> None:
         self._module = module
-        self._architecture = architecture
-        self._wrappers = Wrappers(module, keywords)
-        wrapped = {f.node.lineno for f in module.functions if self._wrappers.is_wrapped(f)}
-        self.functions = optimised(
-            module, pipeline_for(module), not_inlined=wrapped, observe=observe
-        )
+        _leave_what_viper_lacks(module)
+        wrappers = Wrappers(module, keywords)
+        wrapped = {f.node.lineno for f in module.functions if wrappers.is_wrapped(f)}
+        self.functions = optimised(module, pipeline_for(module), wrapped, observe)
+        self._preamble = Preamble()
+        self._definitions = ""
+        self._bindings: program.Bindings = {}
+        for analysed, function in zip(module.functions, self.functions, strict=True):
+            with module.building(analysed):
+                text = function_text(function, self._preamble, architecture, module.prefix)
+            self._definitions += f"\n# {function.name}, from line {function.line}\n{text}"
+            self._bindings[analysed.node] = wrappers.binding(analysed, function)
 
     def python(self) -> tuple[str, str]:
         """The preamble, which defines the viper, and the user's text to follow it."""
         module = self._module
-        preamble = Preamble()
-        definitions = []
-        bindings = {}
-        for analysed, function in zip(module.functions, self.functions, strict=True):
-            with module.reporting_refusals(analysed):
-                text = function_text(function, preamble, self._architecture, module.prefix)
-            definitions.append(f"\n# {function.name}, from line {function.line}\n{text}")
-            bindings[analysed.node] = self._wrappers.binding(analysed, function)
-        user_text = program.with_bindings(module, bindings)
-        return preamble.text(module, "".join(definitions), user_text), user_text
+        if not module.functions:
+            return "", "\n".join(module.lines)
+        outlines = program.outlines(module, self._bindings)
+        preamble = self._preamble.text(module, outlines, self._definitions)
+        return preamble, program.with_bindings(module, self._bindings)
+
+
+def _leave_what_viper_lacks(module: Module) -> None:
+    for function in list(module.functions):
+        if function.is_generator:
+            module.leave(function, "it is a generator, which only LLVM builds")
+        elif function.cell_names or function.free_names:
+            module.leave(function, "it shares a variable with another function, which needs LLVM")
+        elif any(isinstance(node, ast.Try | ast.With) for node in function.nodes):
+            module.leave(function, "it has a try or a with, which only LLVM builds")

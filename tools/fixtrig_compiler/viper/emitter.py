@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import Built, Int, Literal, Table, Value
+from fixtrig_compiler.ir.values import UNDEFINED, Built, Int, Literal, Table, Value
 from fixtrig_compiler.ranges import SMALL
 from fixtrig_compiler.viper.preamble import Preamble, built_name
 from fixtrig_compiler.viper.tree import (
@@ -147,6 +147,8 @@ class Emitter:
 
     def _literal(self, literal: Literal) -> Part:
         """Viper gives other types to None, True and numbers, so only a string is left as it is."""
+        if literal == UNDEFINED:
+            return Code("''")
         if literal.value is not None and SMALL.holds(literal.value):
             tagged = 2 * literal.value + 1
             return self.let(Local(is_object=True), AS_OBJECT, tagged)

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from fixtrig_compiler.errors import Refusal
+from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, SideEffect
 from fixtrig_compiler.ir.values import Label
@@ -10,13 +10,15 @@ from fixtrig_compiler.ir.visitor import Visitor
 from fixtrig_compiler.viper import forwarding, frames, slots
 from fixtrig_compiler.viper.buffers import Buffers
 from fixtrig_compiler.viper.emitter import Emitter
+from fixtrig_compiler.viper.formulas import Formulas
+from fixtrig_compiler.viper.guards import Guards
 from fixtrig_compiler.viper.integers import Integers
 from fixtrig_compiler.viper.loops import Loops
 from fixtrig_compiler.viper.objects import Objects
 from fixtrig_compiler.viper.preamble import Preamble, built_name
 from fixtrig_compiler.viper.printer import Printer
 from fixtrig_compiler.viper.safepoints import Safepoints
-from fixtrig_compiler.viper.tree import Statement
+from fixtrig_compiler.viper.tree import Statement, code
 
 _MOST_SLOTS = 200  # ARMv6-M reaches 255 words of the stack, and viper has its own there
 _MAY_BE_64_BIT = (None, "x64", "rv64imc")
@@ -39,8 +41,9 @@ def function_text(
     allocation = slots.allocate(parameters, body)
     slot_count = max(allocation.numbers.values()) + 1
     if slot_count > _MOST_SLOTS:
-        what = f"a function that needs over {_MOST_SLOTS} values at once"
-        raise Refusal(None, what, "split it up, or keep some of them in a list")
+        raise StaysBytecode(
+            f"it needs over {_MOST_SLOTS} values at once, which viper cannot reach"
+        )
 
     printer = Printer(allocation, writer.global_names, prefix)
     name = built_name(function.line, prefix)
@@ -65,7 +68,9 @@ class Writer(Visitor[None]):
     def __init__(self, emit: Emitter) -> None:
         self._emit = emit
         self._loops = Loops(emit)
-        self._integers = Integers(emit)
+        self._guards = Guards(emit)
+        self._integers = Integers(emit, self._guards)
+        self._formulas = Formulas(emit, self._integers)
         self._objects = Objects(emit, self._integers)
         self._buffers = Buffers(emit)
         self._safepoints = Safepoints(emit)
@@ -114,7 +119,7 @@ class Writer(Visitor[None]):
 
     def _while(self, body: Block, labels: list[Label], repeats: bool) -> None:
         self._buffers.join_paths()
-        with self._loops.within(labels, repeats):
+        with self._guards.around_loop(), self._loops.within(labels, repeats):
             self._block(body)
         self._buffers.join_paths()
 
@@ -129,6 +134,17 @@ class Writer(Visitor[None]):
 
     def visit_fail(self, op: ops.Fail) -> None:
         self._emit.fail(op.failure)
+
+    def visit_guarded(self, op: ops.Guarded) -> None:
+        with self._guards.body() as fallback:
+            self._block(op.body)
+        self._buffers.join_paths()
+        with self._emit.into(fallback, is_rare=True):
+            self._block(op.fallback)
+        self._buffers.join_paths()
+
+    def visit_guard(self, op: ops.Guard) -> None:
+        self._guards.fail_if(code("({} ^ 1)", self._emit.word(op.args[0])))
 
     # Safepoints
 
@@ -169,6 +185,12 @@ class Writer(Visitor[None]):
 
     def visit_read_table(self, op: ops.ReadTable) -> None:
         self._integers.read_table(op)
+
+    def visit_split(self, op: ops.Split) -> None:
+        self._formulas.split(op)
+
+    def visit_evaluate(self, op: ops.Evaluate) -> None:
+        self._formulas.evaluate(op)
 
     # Annotated buffers
 
@@ -255,7 +277,7 @@ class Writer(Visitor[None]):
     def visit_next(self, op: ops.Next) -> None:
         self._objects.next(op)
 
-    # Operations that `pipeline.py` lowers, or that only LLVM's passes and runtime have
+    # Operations that `pipeline.py` lowers, or that only LLVM's functions have
 
     def visit_counted_loop(self, op: ops.CountedLoop) -> None:
         _not_in_pipeline(op)
@@ -263,7 +285,34 @@ class Writer(Visitor[None]):
     def visit_root(self, op: ops.Root) -> None:
         _not_in_pipeline(op)
 
-    def visit_is_int(self, op: ops.IsInt) -> None:
+    def visit_narrow(self, op: ops.Narrow) -> None:
+        _not_in_pipeline(op)
+
+    def visit_join(self, op: ops.Join) -> None:
+        _not_in_pipeline(op)
+
+    def visit_unbox_dual(self, op: ops.UnboxDual) -> None:
+        _not_in_pipeline(op)
+
+    def visit_try(self, op: ops.Try) -> None:
+        _not_in_pipeline(op)
+
+    def visit_caught(self, op: ops.Caught) -> None:
+        _not_in_pipeline(op)
+
+    def visit_yield(self, op: ops.Yield) -> None:
+        _not_in_pipeline(op)
+
+    def visit_make_cell(self, op: ops.MakeCell) -> None:
+        _not_in_pipeline(op)
+
+    def visit_get_cell(self, op: ops.GetCell) -> None:
+        _not_in_pipeline(op)
+
+    def visit_set_cell(self, op: ops.SetCell) -> None:
+        _not_in_pipeline(op)
+
+    def visit_open_closure(self, op: ops.OpenClosure) -> None:
         _not_in_pipeline(op)
 
     def visit_primitive(self, op: ops.Primitive) -> None:

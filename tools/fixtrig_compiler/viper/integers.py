@@ -1,8 +1,8 @@
 """The operations on integers, and their boxes.
 
 An i64 is a word and an object, as `support.MARK` says. An operation that could pass a word first
-tests that its operands are small enough not to, and otherwise does it again on objects. So it
-means the same where a word has 64 bits.
+tests that its operands are small enough not to, and otherwise fails a guard, or outside any
+`Guarded` does it again on objects. So it means the same where a word has 64 bits.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fixtrig_compiler import errors
 from fixtrig_compiler.analysis import library
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.ops import CHECKED, WRAPS
+from fixtrig_compiler.ir.ops import CHECKED, GUARDED, WRAPS
 from fixtrig_compiler.ir.values import (
     BOOL,
     FALSE,
@@ -27,6 +27,7 @@ from fixtrig_compiler.ir.values import (
 from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, Range, signed
 from fixtrig_compiler.viper.emitter import AS_OBJECT, AS_WORD, Emitter
+from fixtrig_compiler.viper.guards import Guards
 from fixtrig_compiler.viper.support import MARK
 from fixtrig_compiler.viper.tree import Code, Local, Part, code, number
 
@@ -84,9 +85,20 @@ class Integers:
     Each result has locals of its own, which `slots` then shares out.
     """
 
-    def __init__(self, emit: Emitter) -> None:
+    def __init__(self, emit: Emitter, guards: Guards) -> None:
         self._emit = emit
+        self._guards = guards
         self._extended: dict[Value, Value] = {}  # the i64s that are only words
+
+    def note_word(self, value: Value) -> None:
+        """Note that a value is only a word, even if it is an i64."""
+        self._extended[value] = value
+
+    def is_not_small(self, bits: Part, word: Part) -> Code:
+        """A word that is 0 just for a small int. It takes the object's bits, and half of those."""
+        if self._emit.is_32_bit:
+            return code("({} & 1 ^ 1)", bits)
+        return code("({} & 1 ^ 1 | int({} != 0))", bits, code(_IS_LARGE, word))
 
     def _wide(self, value: Value) -> _Wide:
         emit = self._emit
@@ -197,14 +209,23 @@ class Integers:
         a, b = map(self._wide, op.args)
         # MicroPython's division moves the dividend away from 0, by up to the divisor.
         may_move = op.operator == IntOperator.DIV and not INT32.holds(a.range.size + b.range.size)
-        is_plain = op.overflow is WRAPS or (op.overflow is not CHECKED and not may_move)
+        is_plain = op.overflow is WRAPS or (op.overflow not in (CHECKED, GUARDED) and not may_move)
         if result.type is not I64 and is_plain:
             self._on_words(emit.word_local(result), op.operator, a.word, b.word)
             return
         if result.type is I32 and (overflows := self._overflows(op.operator, a, b)):
-            with emit.into(emit.branch("{}", overflows).then):
-                emit.fail(errors.PAST_32_BITS)
+            if op.overflow is GUARDED:
+                self._guards.fail_if(overflows)
+            else:
+                with emit.into(emit.branch("{}", overflows).then):
+                    emit.fail(errors.PAST_32_BITS)
             self._on_words(emit.word_local(result), op.operator, a.word, b.word)
+            return
+        if self._guards.is_open:
+            if risks := self._risks(op.operator, a, b):
+                self._guards.fail_if(_any(risks))
+            self._on_words(emit.word_local(result), op.operator, a.word, b.word)
+            self.note_word(result)
             return
         branch = emit.branch("{}", _any(self._risks(op.operator, a, b) or [number(0)]))
         with emit.into(branch.otherwise):
@@ -258,7 +279,9 @@ class Integers:
             return
         is_exact = source.object is None or op.overflow is ops.NEVER
         emit.let(emit.word_local(result), "{}", source.word, is_pure=is_exact)
-        if source.object is not None and not is_exact:
+        if not is_exact and op.overflow is GUARDED:
+            self._guards.fail_if(code("int({} == {})", source.word, MARK))
+        elif source.object is not None and not is_exact:
             with emit.into(emit.branch("{} == {}", source.word, MARK).then):
                 self._from_object(result, code("{}", source.object), op.overflow)
 
@@ -307,10 +330,7 @@ class Integers:
         word = emit.let(emit.word_local(result), "{} >> 1", bits)
         if result.type is I64:
             emit.let(emit.object_local(result), "{}", source)
-        tests = [code("({} & 1 ^ 1)", bits)]
-        if not emit.is_32_bit:
-            tests.append(code(_IS_LARGE, word))
-        with emit.into(emit.branch("{}", _any(tests)).then):
+        with emit.into(emit.branch("{}", self.is_not_small(bits, word)).then):
             is_checked_word = result.type is I32 and op.overflow is not WRAPS
             value = code("{}" if is_checked_word else "$integer({}, {})", source, emit.line)
             self._from_object(result, value, op.overflow)

@@ -9,7 +9,8 @@ from fixtrig_compiler.viper.emitter import AS_WORD, Emitter
 from fixtrig_compiler.viper.integers import Integers
 from fixtrig_compiler.viper.tree import After, Code, Local, Part, Simple, code, is_expressible
 
-_CASTS = ("int", "bool", "object")  # viper's own meaning for these names hides Python's
+# Viper's own meaning for these names hides Python's.
+_CASTS = ("int", "bool", "object", "uint", "ptr", "ptr8", "ptr16", "ptr32")
 _ITERATOR = -2  # a cursor's index, if it has an iterator; a reversed sequence ends at -1
 # Viper would ignore `raise None`. As typed that is a TypeError, as `raise 0` is.
 _RAISABLE = Literal("lambda e: 0 if e is None else e")
@@ -146,8 +147,9 @@ class Objects:
         self._call(op, callee, arguments)
 
     def _call(self, op: ops.Call, callee: Part, arguments: list[Part]) -> None:
-        positional = ["{}"] * (len(arguments) - len(op.keywords))
-        keywords = [f"{keyword}={{}}" for keyword in op.keywords]
+        positions = range(len(arguments) - len(op.keywords))
+        positional = ["*{}" if position in op.starred else "{}" for position in positions]
+        keywords = [f"{keyword}={{}}" if keyword else "**{}" for keyword in op.keywords]
         self._set_result(op, f"{{}}({', '.join(positional + keywords)})", callee, *arguments)
 
     def sum(self, op: ops.Sum) -> None:
@@ -206,7 +208,8 @@ class Objects:
         """Unpack an iterable into the results, of which there may be none."""
         if op.results:
             targets = [self._emit.object_local(result) for result in op.results]
-            self._emit.add(Simple(targets, self._object(op.args[0]), is_expression=False))
+            value = self._object(op.args[0])
+            self._emit.add(Simple(targets, value, is_expression=False, star=op.star))
         else:
             self.statement(op, "[] = {}")
 

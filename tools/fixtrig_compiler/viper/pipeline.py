@@ -6,6 +6,7 @@ from functools import partial
 
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.values import I32
 from fixtrig_compiler.operators import PythonOperator
 from fixtrig_compiler.passes import catalogue as passes
 from fixtrig_compiler.passes.pipeline import Pipeline
@@ -59,6 +60,9 @@ def pipeline_for(module: Module) -> Pipeline:
     return Pipeline(
         early=[passes.inline_helpers(in_method_calls=False), passes.SIMPLIFY, passes.DEAD_CODE],
         late=[
+            passes.SPECULATE,
+            passes.SIMPLIFY,
+            passes.DEAD_CODE,
             passes.SIMPLIFY,
             passes.short_forms(in_method_calls=False),
             passes.DEAD_CODE,
@@ -67,6 +71,8 @@ def pipeline_for(module: Module) -> Pipeline:
             passes.INLINE_KERNELS,
             passes.SIMPLIFY,
             passes.DEAD_CODE,
+            passes.LOWER_DUALS,
         ],
         largest_helper=_LARGEST_HELPER,
+        widest=I32,
     )

@@ -56,20 +56,20 @@ class Preamble:
         self._counter_count += 1
         return self._counter_count - 1
 
-    def text(self, module: Module, functions: str, user_text: str) -> str:
+    def text(self, module: Module, outlines: str, functions: str) -> str:
         """The whole preamble, which ends with the text of the viper `functions`.
 
-        It has only those definitions of `support` that they or the `user_text` name.
+        It has only those definitions of `support` that they name. It has all of the `outlines`.
         """
         prefix = module.prefix
-        helpers = support.definitions_for(functions + user_text, prefix)
+        helpers = support.definitions_for(functions, prefix)
         parts = [support.PROBE.replace("$", prefix)]
         if f"{prefix}raise" in helpers:
             parts.append(program.error_maker(module, self._failures))
         if f"{prefix}counters" in functions:  # a view, which no program can resize
             size = COUNTER_BYTES * self._counter_count
             parts.append(f"{prefix}counters = memoryview(bytearray({size}))\n")
-        parts.append(helpers)
+        parts += [helpers, outlines]
         for name, data in self._tables.items():
             parts.append(f"{prefix}{name} = const({data!r})\n")
         for source, name in self._constants.items():

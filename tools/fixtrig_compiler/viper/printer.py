@@ -131,6 +131,8 @@ class Printer:
         value = self._expression(statement.value)
         targets = [self._expression(target) for target in statement.targets]
         is_unpacking = bool(targets) and not statement.is_expression
+        if statement.star is not None:
+            targets[statement.star] = f"*{targets[statement.star]}"
         if is_unpacking:
             yield f"[{', '.join(targets)}] = {value}"
         elif targets != [value]:  # a copy between locals that share a slot needs no code

@@ -30,10 +30,9 @@ del $probe
 # Each name's definition, with $ for the prefix. It uses only names that are above it. A builtin
 # has an alias because a global is found sooner, and because a user may shadow it.
 _BUILTINS = """
-    int len min max type iter next reversed bytes bytearray memoryview StopIteration
+    int bool abs len min max type iter next reversed bytes bytearray memoryview StopIteration
 """
 _DEFINITIONS = {name: f"${name} = {name}" for name in _BUILTINS.split()} | {
-    "instead": program.INSTEAD.format(prefix="$").strip(),
     "serve": program.SERVING.format(prefix="$").strip(),
     # This does what the LLVM runtime's `safepoints.poll` does. A time is odd, so that it is not 0.
     # Viper cannot tell when the firmware was slow. So a poll that comes late cuts the ration of
@@ -62,7 +61,7 @@ def $poll(last_served: int) -> int:
 def $reserve(again, levels: int):
     if levels:
         again(again, levels - 1)""",
-    "is_plain_int": f"$is_plain_int = {program.IS_PLAIN_INT}",
+    "plain_int": f"$plain_int = {program.PLAIN_INT}",
     "array": "from array import array as $array",
     "sequences": "$sequences = (list, tuple, bytearray, $array, bytes, memoryview, range)",
     "limits": "$limits = (-0x80000000, 0x7FFFFFFF, -0x8000000000000000, 0x7FFFFFFFFFFFFFFF)",
@@ -78,10 +77,12 @@ def $raise(failure, line):
     raise $error(failure, line)""",
     "integer": f"""@micropython.viper
 def $integer(value, line):
-    kind = $type(value)
-    if not (kind is $int or kind is $type(True) or $is_plain_int(value)):
+    if $type(value) is $int or $type(value) is $bool:
+        return $int(value)
+    value = $plain_int(value)
+    if $type(value) is not $int:
         $raise({_NOT_AN_INT}, line)
-    return $int(value)""",
+    return value""",
     # A long int that is only passed along must not be made again, as a hard interrupt has no heap.
     # A list has the last few that were unboxed, and then the next index. It is within a tuple, so
     # that a program which empties the lists among its globals leaves it alone.
@@ -105,6 +106,14 @@ def $fit(value, line):
     if value < $limits[0] or $limits[1] < value:
         $raise({_PAST_32_BITS}, line)
     return $word(value, line)""",
+    # The int for the word of a dual that may have so many bits, or else MARK.
+    "split": f"""@micropython.viper
+def $split(value, bits: int, is_signed: int):
+    if $type(value) is $int and $limits[0] <= value and value <= $limits[1]:
+        beyond = int(value) >> bits
+        if beyond == 0 or beyond + is_signed == 0:
+            return $word(value, 0)
+    return $int({MARK})""",
     "box": """@micropython.viper
 def $box(high: int, low: int):
     for value in $recent[0]:

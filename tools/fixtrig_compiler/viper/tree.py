@@ -43,13 +43,15 @@ class Simple:
     """A statement of one line, which assigns its `value` to its `targets`, if it has any.
 
     One that `is_pure` has no side effect, so it can move. `is_expression` is false for what Python
-    allows only as a statement: a jump, a store or an unpacking.
+    allows only as a statement: a jump, a store or an unpacking. In the last, the target at the
+    position `star` has a `*`.
     """
 
     targets: list[Local]
     value: Part
     is_pure: bool = False
     is_expression: bool = True
+    star: int | None = None
 
 
 @dataclass(eq=False)

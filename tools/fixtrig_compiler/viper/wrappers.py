@@ -12,8 +12,9 @@ from fixtrig_compiler import program
 from fixtrig_compiler.analysis.function import Function as AnalysedFunction
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import defaults
+from fixtrig_compiler.analysis.source import source_of
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.lowering.calls import OWN_CLASS, calls_super
+from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.viper.preamble import built_name
 
 _DECORATORS_THAT_READ_NO_NAME = ("property", "staticmethod", "classmethod", "setter", "deleter")
@@ -64,17 +65,19 @@ def _wrapper_signature(function: AnalysedFunction) -> str:
     original = function.node.args
     keyword_only = [ast.arg(each.arg) for each in original.kwonlyargs]
     keyword_defaults = list(original.kw_defaults)
-    if calls_super(function):  # the class does not exist yet, so a lambda fetches it later
+    if function.calls_super:  # the class does not exist yet, so a lambda fetches it later
         keyword_only.append(ast.arg(OWN_CLASS))
-        keyword_defaults.append(ast.Name("lambda: __class__"))
+        keyword_defaults.append(ast.Name("lambda: __class__", ast.Store()))
     signature = ast.arguments(
         posonlyargs=[],
         args=[ast.arg(each.arg) for each in (*original.posonlyargs, *original.args)],
+        vararg=original.vararg,
+        kwarg=original.kwarg,
         defaults=original.defaults,
         kwonlyargs=keyword_only,
         kw_defaults=keyword_defaults,
     )
-    return ast.unparse(signature)
+    return source_of(signature, function.names)
 
 
 class Wrappers:
@@ -93,8 +96,8 @@ class Wrappers:
         node = function.node
         return (
             any(defaults(node))
-            or bool(node.args.kwonlyargs)
-            or calls_super(function)
+            or bool(node.args.kwonlyargs or node.args.vararg or node.args.kwarg)
+            or function.calls_super
             or self._may_get_keywords(function)
             or self._needs_name(node)
         )
@@ -110,7 +113,7 @@ class Wrappers:
                 return name in self._keyword_calls
 
     def _needs_name(self, node: ast.FunctionDef) -> bool:
-        *other_decorators, _fast = node.decorator_list
+        other_decorators = self._module.names.other_decorators(node)
         return node.name in self._names_read or any(
             last_name(each) not in _DECORATORS_THAT_READ_NO_NAME for each in other_decorators
         )
@@ -122,10 +125,13 @@ class Wrappers:
         if not self.is_wrapped(function):
             return program.binding(self._module, node, viper_name)
         arguments = ", ".join(ir.parameter_names)
-        if calls_super(function):  # the last parameter is the lambda that gives the class
+        if function.calls_super:  # the last parameter is the lambda that gives the class
             arguments += "()"
         signature = _wrapper_signature(function)
         wrapper = f"def {node.name}({signature}): return {viper_name}({arguments})"
-        if self._needs_name(node):  # only bytecode has a name
-            return [wrapper]
-        return ["@micropython.native", wrapper]
+        names = self._module.names
+        lines = [f"@{source_of(decorator, names)}" for decorator in names.other_decorators(node)]
+        has_spare_line = len(program.lines_of(self._module, node)) > len(lines) + 1
+        if has_spare_line and not self._needs_name(node):  # only bytecode has a name
+            lines.append("@micropython.native")
+        return [*lines, wrapper]

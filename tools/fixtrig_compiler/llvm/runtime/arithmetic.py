@@ -1,11 +1,9 @@
 """The products and quotients that a chip has no instruction for."""
 
-from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import layout
 from fixtrig_compiler.llvm.runtime.firmware import firmware
 from fixtrig_compiler.llvm.runtime.primitives import (
     divide,
-    fail,
     invoke_pure,
     long,
     rare,
@@ -53,42 +51,42 @@ def shared_product(a: int, b: int) -> long:
 
 
 @shared
-def checked_word_product_slow_path(a: int, b: int) -> int:
-    """The product of any two words; OverflowError if it does not fit a word."""
-    product = wide_product(a, b)
-    if not _is_word(product):
-        fail(errors.PAST_32_BITS)
-    return int(product)
+def word_product_fits(a: int, b: int) -> bool:
+    """Whether the product of any two words fits a word."""
+    return _is_word(wide_product(a, b))
 
 
-def checked_word_product(a: int, b: int) -> int:
-    """The product of two words, checked for overflow, with a fast path for 16-bit factors."""
+def checked_word_product(a: int, b: int) -> tuple[int, bool]:
+    """The product of two words, and whether it fits. There is a fast path for 16-bit factors."""
     if ((a + _SHORT_BIAS) | (b + _SHORT_BIAS)) >> 16:  # one of them does not fit 16 bits
-        return checked_word_product_slow_path(a, b)
-    return a * b
+        return a * b, word_product_fits(a, b)
+    return a * b, True
 
 
 @shared
-def _checked_long_product(a: long, b: long) -> long:
+def _checked_long_product(a: long, b: long) -> tuple[long, bool]:
     if _is_word(b):
         a, b = b, a
     if _is_word(a):  # b's low word is taken as signed, so its high word takes a carry
         low = shared_product(int(a), int(b))
         high = shared_product(int(a), int(b >> 32)) + (low >> 32) + (a if int(b) < 0 else long(0))
-        if not _is_word(high):
-            fail(errors.PAST_64_BITS)
-        return _joined(int(high), int(low))
-    if _long_division(a * b, a) != b:  # one that has wrapped is out by a multiple of 2^64
-        fail(errors.PAST_64_BITS)
-    return a * b
+        return _joined(int(high), int(low)), _is_word(high)
+    # Each factor is 2^31 or more in size. So for the product to fit, each is at most 2^32.
+    a_size = -a if a < 0 else a
+    b_size = -b if b < 0 else b
+    if ((a_size - 1) | (b_size - 1)) >> 32:
+        return a, False
+    product = a * b  # which is from 2^62 to 2^64 in size, and so has the wrong sign if it wraps
+    return product, product != 0 and (product ^ a ^ b) >= 0
 
 
 @shared
-def checked_product(a: long, b: long) -> long:
-    """The product of two longs; OverflowError if it does not fit 64 bits."""
+def checked_product(a: long, b: long) -> tuple[long, bool]:
+    """The product of two longs, and whether it fits 64 bits."""
     if _is_word(a) and _is_word(b):
-        return shared_product(int(a), int(b))
-    return _checked_long_product(a, b)
+        return shared_product(int(a), int(b)), True
+    product, fits = _checked_long_product(a, b)
+    return product, fits
 
 
 @shared

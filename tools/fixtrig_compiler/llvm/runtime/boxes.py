@@ -1,4 +1,4 @@
-"""Integers as objects, and the truth and the order of objects."""
+"""Integers as objects, and the truth of objects and their operators."""
 
 from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import layout
@@ -17,36 +17,59 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     shared,
     state,
     store,
-    uint,
 )
 from fixtrig_compiler.llvm.runtime.settings import Setting
-from fixtrig_compiler.program import IS_PLAIN_INT
+from fixtrig_compiler.program import PLAIN_INT
 
 # A long int that is only passed along must not be made again, as a hard interrupt has no heap. So
 # the state has a cache of the last few that were unboxed. It is a ring of entries, each a low word
-# and its object, and after them the offset of the entry to use next.
+# and its object, and after them the offset of the entry that was used last.
 _CACHE_ENTRIES = 8  # a power of two
 _ENTRY_BYTES = 2 * WORD
 _ENTRY_OBJECT = WORD
 _RING_BYTES = _CACHE_ENTRIES * _ENTRY_BYTES
-_NEXT_OFFSET = _RING_BYTES
+_LAST_OFFSET = _RING_BYTES
 LONG_INT_CACHE_WORDS = _RING_BYTES // WORD + 1
+_DIGITS_IN_A_LONG = 64 // layout.DIGIT_BITS
+NOT_AN_INT, FITS, TOO_LARGE = range(3)  # what `read_int` finds
 _C_BOOL = 1  # the only bit of a word that counts, when a C function returns a bool
 
 
 @rare
-def _low_64_bits(value: int) -> long:
-    """The low 64 bits of an int object, which the firmware stores as an array's item."""
-    item = scratch(2)
-    invoke(firmware(layout.SET_ARRAY_ITEM), layout.INT64, item, 0, value)
-    return (long(load(32, item + WORD)) << 32) | long(uint(load(32, item)))
+def read_long(value: int) -> tuple[long, bool]:
+    """The low 64 bits of a long int, and whether those are all of it."""
+    count = load(32, value + layout.DIGIT_COUNT)
+    fits = count <= _DIGITS_IN_A_LONG
+    if not fits:
+        count = _DIGITS_IN_A_LONG
+    bits = long(0)
+    while count:
+        count -= 1
+        digit = load(layout.DIGIT_BITS, load(32, value + layout.DIGITS) + 2 * count)
+        bits = (bits << layout.DIGIT_BITS) | long(digit)
+    if load(32, value + layout.LONG_FLAGS) & layout.IS_NEGATIVE:
+        return -bits, fits and -bits <= 0
+    return bits, fits and bits >= 0
 
 
 @rare
-def _is_within_64_bits(value: int) -> bool:
-    too_large = operate(layout.GREATER, value, constant("0x7FFFFFFFFFFFFFFF"))
-    too_small = operate(layout.LESS, value, constant("-0x7FFFFFFFFFFFFFFF - 1"))
-    return too_large == too_small  # both are False, as they cannot both be True
+def read_int(value: int) -> tuple[long, int]:
+    """The low 64 bits of any object that is a plain int, and NOT_AN_INT, FITS or TOO_LARGE."""
+    if value & SMALL_TAG:
+        return long(value >> 1), FITS
+    if type_of(value) != constant("int"):
+        return long(0), NOT_AN_INT
+    bits, fits = read_long(value)
+    if not fits:
+        return bits, TOO_LARGE
+    cache = state() + setting(Setting.LONG_INT_CACHE)
+    offset = load(32, cache + _LAST_OFFSET) & (_RING_BYTES - _ENTRY_BYTES)
+    if load(32, cache + offset + _ENTRY_OBJECT) != value:
+        offset = (offset + _ENTRY_BYTES) & (_RING_BYTES - _ENTRY_BYTES)
+        store(32, cache + _LAST_OFFSET, offset)
+        store(32, cache + offset, int(bits))
+        store(32, cache + offset + _ENTRY_OBJECT, value)
+    return bits, FITS
 
 
 @rare
@@ -56,27 +79,16 @@ def unbox_slow_path(value: int, is_checked: int) -> long:
     For one past 64 bits, it raises OverflowError if `is_checked`, and otherwise returns the low
     bits.
     """
-    if value & SMALL_TAG:
-        return long(value >> 1)
-    if value == constant("True") or value == constant("False"):
-        return long(value == constant("True"))
-    if type_of(value) != constant("int"):
-        if call_with_two(constant(IS_PLAIN_INT), value, NULL, 1) != constant("True"):
+    bits, outcome = read_int(value)
+    if outcome == NOT_AN_INT:
+        if value == constant("True") or value == constant("False"):
+            return long(value == constant("True"))
+        bits, outcome = read_int(call_with_two(constant(PLAIN_INT), value, NULL, 1))
+        if outcome == NOT_AN_INT:
             fail(errors.NOT_AN_INT)
-        value = operate(
-            layout.ADD, value, layout.SMALL_ZERO
-        )  # an int of a subclass becomes a plain one
-    fits = _is_within_64_bits(value)
-    if is_checked and not fits:
+    if is_checked and outcome == TOO_LARGE:
         fail(errors.PAST_64_BITS)
-    result = _low_64_bits(value)
-    if fits:
-        cache = state() + setting(Setting.LONG_INT_CACHE)
-        offset = load(32, cache + _NEXT_OFFSET) & (_RING_BYTES - _ENTRY_BYTES)
-        store(32, cache + _NEXT_OFFSET, offset + _ENTRY_BYTES)
-        store(32, cache + offset, int(result))
-        store(32, cache + offset + _ENTRY_OBJECT, value)
-    return result
+    return bits
 
 
 @rare
@@ -98,13 +110,6 @@ def unbox(value: int, is_checked: int) -> long:
     return long(value >> 1) if value & SMALL_TAG else unbox_slow_path(value, is_checked)
 
 
-def is_long(value: int) -> bool:
-    """Whether an object is a plain int that fits 64 bits."""
-    return (value & SMALL_TAG) != 0 or (
-        type_of(value) == constant("int") and _is_within_64_bits(value)
-    )
-
-
 def tagged(value: int) -> int:
     """The object for a value that is known to be a small int. The host also calls this."""
     return value + value + SMALL_TAG
@@ -118,8 +123,10 @@ def box_slow_path(value: long) -> int:
     entry = state() + setting(Setting.LONG_INT_CACHE)
     while entry != state() + setting(Setting.LONG_INT_CACHE) + _RING_BYTES:
         cached = load(32, entry + _ENTRY_OBJECT)
-        if load(32, entry) == int(value) and _low_64_bits(cached) == value:
-            return cached
+        if load(32, entry) == int(value) and not (cached & SMALL_TAG):  # each starts as a small 0
+            bits, _ = read_long(cached)
+            if bits == value:
+                return cached
         entry += _ENTRY_BYTES
     item = scratch(2)
     store(32, item, int(value))
@@ -164,30 +171,13 @@ def _truth_slow_path(value: int) -> bool:
     )
 
 
-@rare
-def test_slow_path(a: int, b: int, operator: int) -> bool:
-    """Whether `a operator b` is true, for any objects. `operator` is the firmware's number."""
-    return (invoke(firmware(layout.IS_TRUE), operate(operator, a, b)) & _C_BOOL) != 0
-
-
-def _compare_small(a: int, b: int, operator: int) -> bool:
-    """Compare two small ints, whose objects are in the same order as their values."""
-    if operator == layout.LESS or operator == layout.GREATER_EQUAL:
-        return (a < b) == (operator == layout.LESS)
-    if operator == layout.GREATER or operator == layout.LESS_EQUAL:
-        return (a > b) == (operator == layout.GREATER)
-    return (a == b) == (operator == layout.EQUAL)
-
-
-def test(a: int, b: int, operator: int) -> bool:
-    """Whether `a operator b` is true, with a fast path for a comparison of small ints."""
-    if operator <= layout.NOT_EQUAL and (a & b & SMALL_TAG):
-        return _compare_small(a, b, operator)
-    return test_slow_path(a, b, operator)
-
-
+@shared
 def binary_op(a: int, b: int, operator: int) -> int:
-    """The object `a operator b`, with a fast path for a comparison of small ints."""
-    if operator <= layout.NOT_EQUAL and (a & b & SMALL_TAG):
-        return box_bool(_compare_small(a, b, operator))
+    """The object `a operator b`, for any objects. `operator` is the firmware's number."""
     return operate(operator, a, b)
+
+
+@shared
+def test(a: int, b: int, operator: int) -> bool:
+    """Whether `a operator b` is true, as for `binary_op`."""
+    return truth(operate(operator, a, b))

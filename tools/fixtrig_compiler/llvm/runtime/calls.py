@@ -18,6 +18,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 
 POSITIONAL_SHIFT = 8  # of the second count that `bind` takes in one word
 _COUNT_MASK = (1 << POSITIONAL_SHIFT) - 1
+HAS_STAR, HAS_DOUBLE_STAR = 1 << 16, 1 << 17  # more bits of that word, for `bind_with_stars`
 _MARK_WITH_ALL_FLAGS = convention.OURS | convention.ALL_FLAGS
 
 
@@ -71,6 +72,11 @@ def call_with_keywords(function: int, count: int, arguments: int, keywords: int)
     return call_slow_path(function, count | (keywords << layout.KEYWORDS_SHIFT), arguments)
 
 
+def call_spread(has_self: int, counts: int, arguments: int) -> int:
+    """Make a call that has a `*` or a `**`, with its words as the firmware's bytecode has them."""
+    return drain_fuel(invoke(firmware(layout.CALL_SPREAD), has_self, counts, arguments))
+
+
 def with_self(count: int, arguments: int) -> tuple[int, int]:
     """The count and the address of a method's arguments, with its self if it has one.
 
@@ -121,6 +127,37 @@ def throw_failure(failure: int, line: int) -> None:
 
 
 @rare
+def _fill(
+    function: int, given: int, arguments: int, pairs: int, end: int, ordered: int, wanted: int
+) -> int:
+    """Copy `wanted` arguments to `ordered`, and return how many of them were keywords.
+
+    The first `given` are at `arguments`. The keywords lie from `pairs` up to `end`.
+    """
+    used_keywords = 0
+    index = 0
+    while index < wanted:
+        parameter = function + convention.PARAMETERS + convention.PARAMETER_BYTES * index
+        value = load(32, parameter + convention.PARAMETER_DEFAULT)
+        if index < given:
+            value = load(32, arguments + WORD * index)
+        else:
+            pair = end
+            while pair != pairs:
+                pair -= 2 * WORD
+                if load(32, pair) == load(32, parameter):
+                    value = load(32, pair + WORD)
+                    # It counts just once, so a keyword that is passed twice is left over.
+                    used_keywords += 1
+                    break
+            if value == load(32, state() + convention.DEFINE):  # it has no default
+                fail(errors.WRONG_ARGUMENTS)
+        store(32, ordered + WORD * index, value)
+        index += 1
+    return used_keywords
+
+
+@rare
 def bind(
     function: int, count: int, keywords: int, arguments: int, ordered: int, counts: int
 ) -> None:
@@ -130,27 +167,48 @@ def bind(
     function's parameters, plus the number that can go by position shifted left by
     POSITIONAL_SHIFT.
     """
-    if count > (counts >> POSITIONAL_SHIFT):
+    pairs = arguments + WORD * count
+    end = pairs + 2 * WORD * keywords
+    if count > (counts >> POSITIONAL_SHIFT) or keywords != _fill(
+        function, count, arguments, pairs, end, ordered, counts & _COUNT_MASK
+    ):
         fail(errors.WRONG_ARGUMENTS)
-    unused_keywords = keywords
-    index = 0
-    while index < (counts & _COUNT_MASK):
-        parameter = function + convention.PARAMETERS + convention.PARAMETER_BYTES * index
-        value = load(32, parameter + convention.PARAMETER_DEFAULT)
-        if index < count:
-            value = load(32, arguments + WORD * index)
-        else:
-            pair = arguments + WORD * (count + 2 * keywords)
-            while pair != arguments + WORD * count:
-                pair -= 2 * WORD
-                if load(32, pair) == load(32, parameter):
-                    value = load(32, pair + WORD)
-                    # It counts just once, so a keyword that is passed twice is left over.
-                    unused_keywords -= 1
-                    break
-            if value == load(32, state() + convention.DEFINE):  # it has no default
-                fail(errors.WRONG_ARGUMENTS)
-        store(32, ordered + WORD * index, value)
-        index += 1
-    if unused_keywords:
+
+
+def _is_parameter(function: int, name: int, named: int) -> bool:
+    while named:
+        named -= 1
+        if load(32, function + convention.PARAMETERS + convention.PARAMETER_BYTES * named) == name:
+            return True
+    return False
+
+
+@shared
+def bind_with_stars(
+    function: int, count: int, keywords: int, arguments: int, ordered: int, counts: int
+) -> None:
+    """Do as `bind` does, and then add a tuple for HAS_STAR and a dict for HAS_DOUBLE_STAR."""
+    named = counts & _COUNT_MASK
+    given = (counts >> POSITIONAL_SHIFT) & _COUNT_MASK
+    if count < given:
+        given = count
+    pair = arguments + WORD * count
+    end = pair + 2 * WORD * keywords
+    left_over = keywords - _fill(function, given, arguments, pair, end, ordered, named)
+    ordered += WORD * named
+    if counts & HAS_STAR:
+        rest = invoke(firmware(layout.NEW_TUPLE), count - given, arguments + WORD * given)
+        store(32, ordered, rest)
+        ordered += WORD
+    elif count > given:
+        fail(errors.WRONG_ARGUMENTS)
+    if counts & HAS_DOUBLE_STAR:
+        store(32, ordered, invoke(firmware(layout.NEW_DICT), keywords))  # as the firmware sizes it
+        while pair != end:
+            if not _is_parameter(function, load(32, pair), named):
+                name = load(32, pair)
+                invoke(firmware(layout.DICT_STORE), load(32, ordered), name, load(32, pair + WORD))
+                left_over -= 1
+            pair += 2 * WORD
+    if left_over:
         fail(errors.WRONG_ARGUMENTS)

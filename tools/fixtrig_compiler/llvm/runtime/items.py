@@ -291,6 +291,14 @@ def _unpack_slow_path(owner: int, count: int, scratch: int) -> int:
     return first
 
 
+def unpack_with_star(owner: int, counts: int, scratch: int) -> None:
+    """Put the items of `owner` at `scratch`, last first, with a list for those in the middle.
+
+    `counts` is the number before the list, plus the number after it times 256.
+    """
+    drain_fuel(invoke(firmware(layout.UNPACK_WITH_STAR), owner, counts, scratch))
+
+
 @shared
 def total(items: int) -> int:
     """`sum(items)`, with a fast path for a list of small ints whose sum stays small."""

@@ -33,6 +33,24 @@ ARRAY = "__import__('array').array"  # the source of the type of arrays, for `co
 TUPLE_LENGTH = 4
 TUPLE_ITEMS = 8  # the items themselves
 
+# A long int, which has its magnitude in digits
+LONG_FLAGS = 4
+IS_NEGATIVE = 1  # a bit of those
+DIGIT_COUNT = 8
+DIGITS = 12  # the address of the digits, of which the lowest is first
+DIGIT_BITS = 16
+
+# A closure and a cell
+CLOSURE_FUNCTION = 4
+CLOSURE_CELL_COUNT = 8
+CLOSURE_CELLS = 12  # the cells themselves
+CELL_VALUE = 4  # which is NULL if it has none
+A_CLOSURE = "(lambda x: lambda: x)(0)"  # the source of one, for `constant`
+
+# The firmware's nlr_buf_t, which a `try` registers. A chip with an FPU needs the most words.
+HANDLER_WORDS = 19
+HANDLER_EXCEPTION = 4
+
 # A map, which is a hash table
 MAP = 4  # where a dict or an instance has its map
 ALL_NAMES = 1  # a bit of a map's first word: all of its keys are interned
@@ -73,20 +91,26 @@ LOAD_SUPER_METHOD = 11
 STORE_ATTR = 14
 SUBSCRIPT = 15
 IS_TRUE = 16
+UNARY_OP = 17
 BINARY_OP = 18
 NEW_TUPLE = 19
 NEW_LIST = 20
+NEW_DICT = 21
 LIST_APPEND = 24
 DICT_STORE = 25
 CALL = 27
+CALL_SPREAD = 29
 GET_ITERATOR = 30
 NEXT = 31
+PUSH_HANDLER = 32
+POP_HANDLER = 33
 RAISE = 34
 NEW_SLICE = 38
 UNPACK = 39
+UNPACK_WITH_STAR = 40
 FLOOR_DIVIDE = 46
+SETJMP = 49  # which is NULL unless the firmware needs that after PUSH_HANDLER
 GET_ARRAY_ITEM = 70
-SET_ARRAY_ITEM = 71
 KEYWORDS_SHIFT = 8  # CALL takes the number of keywords above the number of other arguments
 
 # The binary operators, in the order of py/runtime0.h. The comparisons come first, then `is` and
@@ -96,15 +120,18 @@ _ARITHMETIC = [
     PythonOperator(spelling)
     for spelling in ("|", "^", "&", "<<", ">>", "+", "-", "*", "@", "//", "/", "%", "**")
 ]
-_FIRST_IN_PLACE = 9
-_FIRST_PLAIN = _FIRST_IN_PLACE + len(_ARITHMETIC)
+_EXCEPTION_MATCH = 8
+FIRST_IN_PLACE = 9
+FIRST_PLAIN = FIRST_IN_PLACE + len(_ARITHMETIC)
 
 
 def operator_number(operator: PythonOperator, in_place: bool = False) -> int:
     """The number by which BINARY_OP knows an operator. This function runs on the host."""
     if operator in _COMPARISONS:
         return _COMPARISONS.index(operator)
-    first = _FIRST_IN_PLACE if in_place else _FIRST_PLAIN
+    if operator is PythonOperator.EXCEPTION_MATCH:
+        return _EXCEPTION_MATCH
+    first = FIRST_IN_PLACE if in_place else FIRST_PLAIN
     return first + _ARITHMETIC.index(operator)
 
 
@@ -114,7 +141,18 @@ EQUAL = operator_number(PythonOperator.EQUAL)
 LESS_EQUAL = operator_number(PythonOperator.LESS_EQUAL)
 GREATER_EQUAL = operator_number(PythonOperator.GREATER_EQUAL)
 NOT_EQUAL = operator_number(PythonOperator.NOT_EQUAL)  # the last of these six
+OR = operator_number(PythonOperator.OR)
+XOR = operator_number(PythonOperator.XOR)
+AND = operator_number(PythonOperator.AND)
+LEFT_SHIFT = operator_number(PythonOperator.LEFT_SHIFT)
+RIGHT_SHIFT = operator_number(PythonOperator.RIGHT_SHIFT)
 ADD = operator_number(PythonOperator.ADD)
+SUBTRACT = operator_number(PythonOperator.SUBTRACT)
+MULTIPLY = operator_number(PythonOperator.MULTIPLY)
+QUOTIENT = operator_number(PythonOperator.FLOOR_DIVIDE)
+MODULO = operator_number(PythonOperator.MODULO)
+POWER = operator_number(PythonOperator.POWER)
+POSITIVE, NEGATIVE, INVERT = range(3)  # the numbers for UNARY_OP
 
 
 def type_of(value: int) -> int:

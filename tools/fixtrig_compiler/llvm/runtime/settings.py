@@ -15,6 +15,13 @@ class Setting(Enum):
     READS_SHARED_ATTRIBUTES = auto()  # those of a class or a module
     CALLS_SHARED_FUNCTIONS = auto()  # as in `module.function()` or `Class.function()`
     MAY_MEET_ACCESSORS = auto()  # it may assign to an instance whose class has a property
+    HANDLES_EXCEPTIONS = auto()
+    SHARES_VARIABLES = auto()
+    # What its formulas do.
+    FORMULAS_SHIFT = auto()
+    FORMULAS_MULTIPLY = auto()
+    FORMULAS_DIVIDE = auto()
+    FORMULAS_RAISE_TO_POWERS = auto()
 
     # Offsets in the module's state.
     LONG_INT_CACHE = auto()  # `boxes` explains it

@@ -19,7 +19,8 @@ from fixtrig_compiler.llvm.runtime.settings import Setting
 
 # The sample objects on which `is_understood` tries the layout.
 PROBES = (
-    "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123', [0]"
+    "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123', [0], "
+    "-0x7000600050004"
 )
 # The offsets of `set_up`'s arguments: the list that holds the state, and then the PROBES.
 _STATE_LIST = 0
@@ -28,12 +29,14 @@ _PROBE_VIEW = 2 * WORD
 _PROBE_TUPLE = 3 * WORD
 _PROBE_BYTES = 4 * WORD
 _PROBE_LIST = 5 * WORD
+_PROBE_LONG = 6 * WORD
 # What the PROBES should be found to hold.
 _VIEW_CODE_WORD = (1 << layout.VIEW_START_SHIFT) | layout.WRITABLE | layout.BYTEARRAY_CODE
 _VIEW_LENGTH = 2
 _TUPLE_LENGTH = 2
 _BYTES_LENGTH = 3
 _LIST_LENGTH = 1  # its capacity is greater, so the two cannot be confused
+_LONG_DIGITS = 4  # which is also its lowest digit
 _INSTANCE_FLAGS = layout.IS_CLASS | layout.HAS_ACCESSORS
 _FIRST_MAP_SIZE = 2  # the entries of a map that has had one key stored
 
@@ -87,7 +90,12 @@ def is_understood(fun_table: int, arguments: int) -> bool:
     wrong |= load(32, load(32, arguments + _PROBE_BYTES) + layout.LENGTH) ^ _BYTES_LENGTH
     wrong |= load(32, load(32, arguments + _PROBE_LIST) + layout.LENGTH) ^ _LIST_LENGTH
     wrong |= ~load(16, type_ + layout.FLAGS) & _INSTANCE_FLAGS
-    if wrong:
+    long_int = load(32, arguments + _PROBE_LONG)
+    wrong |= load(32, long_int + layout.DIGIT_COUNT) ^ _LONG_DIGITS
+    wrong |= ~load(32, long_int + layout.LONG_FLAGS) & layout.IS_NEGATIVE
+    if setting(Setting.HANDLES_EXCEPTIONS):
+        wrong |= _word_at(fun_table, layout.SETJMP)
+    if wrong or load(layout.DIGIT_BITS, load(32, long_int + layout.DIGITS)) != _LONG_DIGITS:
         return False
 
     state = load(32, load(32, arguments + _STATE_LIST) + layout.ITEMS)
@@ -96,6 +104,16 @@ def is_understood(fun_table: int, arguments: int) -> bool:
         slot(type_, layout.PARENT_SLOT) != load(32, state + constant_offset("object"))
     ):
         return False
+
+    if setting(Setting.SHARES_VARIABLES):
+        closure = load(32, state + constant_offset(layout.A_CLOSURE))
+        if load(32, closure + layout.CLOSURE_CELL_COUNT) != 1:
+            return False
+        if (
+            load(32, load(32, closure + layout.CLOSURE_CELLS) + layout.CELL_VALUE)
+            != layout.SMALL_ZERO
+        ):
+            return False
 
     # Store one attribute, and see that the instance's map shows it.
     invoke(_word_at(fun_table, layout.STORE_ATTR), instance, qstr(name), view)
