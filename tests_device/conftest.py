@@ -1,4 +1,5 @@
 import os
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -24,3 +25,19 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"skipped in CI: {report.longrepr}"
     return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Sum up how many functions stayed bytecode in the batches of test_micropython_suite.py."""
+    totals, reasons = Counter(), defaultdict(Counter)
+    for report in terminalreporter.getreports("passed") + terminalreporter.getreports("failed"):
+        for name, value in getattr(report, "user_properties", []):
+            if name == "stayed_bytecode":
+                backend, functions, its_reasons = value
+                totals[backend] += functions
+                reasons[backend].update(its_reasons)
+    for backend, total in totals.items():
+        stayed = f"{reasons[backend].total()} of {total} functions stayed bytecode"
+        terminalreporter.section(f"MicroPython's tests through {backend}: {stayed}", "-")
+        for reason, count in reasons[backend].most_common():
+            terminalreporter.line(f"{count:5} since {reason}")
