@@ -17,11 +17,12 @@ from fixtrig_tools.errors import ToolError
 from tests_device import qemu, targets
 from tests_device.support import script
 from tests_host.fast_support import checked, plain
+from tests_host.watched_programs import watched
 
 _TRIALS = {}
 exec(script("fast_trials"), _TRIALS)
 _PATIENCE_S = 20
-_CHECKS_OWN = ("raised OverflowError", "raised TypeError")  # where plain Python may go on
+_WITHOUT_FLOATS = {"m0"}
 
 
 class Setup(NamedTuple):
@@ -98,15 +99,39 @@ def ask(board, expression):
         raise AssertionError(f"the board hung or crashed in {expression}") from None
 
 
+def _reference(row, as_typed, when_watched):
+    """What a row must do, or None if its values grow too large to try.
+
+    That is what it does as typed, unless it breaks a promise. Each function takes the row, and
+    `when_watched` also gives the set of what fast_watching.py saw.
+    """
+    outcome, seen = when_watched(row)
+    if "too large" in seen:
+        return None
+    return outcome if "promise" in seen else as_typed(row)
+
+
 def outcomes(program):
-    """What each row does under CPython's checks, which is what plain Python does, or an error."""
+    """What each row must do on CPython, having asserted that it does so under CPython's checks."""
+    outcome = _TRIALS["outcome"]
     with_checks, as_typed = checked(program.source), plain(program.source)
+    watching = plain(watched(program.source))
+
+    def when_watched(row):
+        watching.seen.clear()
+        return outcome(watching, *row), watching.seen
+
+    expected = []
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of saturation
-        expected = [_TRIALS["outcome"](with_checks, *row) for row in program.rows]
-        for row, outcome in zip(program.rows, expected, strict=True):
-            if outcome[0] not in _CHECKS_OWN:
-                assert outcome == _TRIALS["outcome"](as_typed, *row), f"CPython's checks, on {row}"
+        for row in program.rows:
+            expected.append(_reference(row, lambda row: outcome(as_typed, *row), when_watched))
+            if expected[-1]:
+                _assert_same(outcome(with_checks, *row), expected[-1], f"on CPython, {row}")
     return expected
+
+
+def _assert_same(got, expected, call):
+    assert got == expected, f"{call} gave\n{got}, and not\n{expected}"
 
 
 def _outcome_on(board, row, name="program"):
@@ -117,33 +142,43 @@ def _outcome_on(board, row, name="program"):
 def compare(board, program, expected, name="program"):
     """Try each row on a board that can import the program, and fast_trials."""
     for row, outcome in zip(program.rows, expected, strict=True):
-        got = _outcome_on(board, row, name)
-        assert got == outcome, f"{row} gave\n{got}, and not\n{outcome}"
+        if outcome:
+            _assert_same(_outcome_on(board, row, name), outcome, row)
 
 
 @contextlib.contextmanager
-def _holding_program(setup, program):
-    sources = {"program": program.source, "fast_trials": script("fast_trials")}
-    with holding(setup, sources) as board:
+def _holding_programs(setup, **sources):
+    with holding(setup, sources | {"fast_trials": script("fast_trials")}) as board:
         # The files' garbage would leave no gap in the M0's heap for the last of the tables.
-        board.run("import gc\ngc.threshold(8192)\nimport program\ngc.threshold(-1)")
+        board.run(f"import gc\ngc.threshold(8192)\nimport {', '.join(sources)}\ngc.threshold(-1)")
         yield board
+
+
+def _outcomes_as_typed(program, place):
+    sources = {"program": program.source, "watching": watched(program.source)}
+    with _holding_programs(Setup("typed", place), **sources) as board:
+
+        def when_watched(row):
+            board.run("watching.seen.clear()")
+            return _outcome_on(board, row, "watching"), board.value("list(watching.seen)")
+
+        as_typed = functools.partial(_outcome_on, board)
+        return [_reference(row, as_typed, when_watched) for row in program.rows]
 
 
 def try_program(program, some_setups):
     """Compare a program in each setup with its source as typed, on the same firmware.
 
-    Where @fast raises an error of its own, CPython's checks say what to expect. Returns each row's
-    outcome under those checks.
+    Returns the outcome of each row that was tried, in each place.
     """
-    on_cpython, expected = outcomes(program), {}
-    for place in {setup.place for setup in some_setups}:
-        with _holding_program(Setup("typed", place), program) as board:
-            expected[place] = [
-                outcome if outcome[0] in _CHECKS_OWN else _outcome_on(board, row)
-                for row, outcome in zip(program.rows, on_cpython, strict=True)
-            ]
-    for setup in some_setups:
-        with _holding_program(setup, program) as board:
-            compare(board, program, expected[setup.place])
-    return on_cpython
+    outcomes(program)
+    tried = []
+    for place in dict.fromkeys(setup.place for setup in some_setups):
+        suited = program.without_floats() if place in _WITHOUT_FLOATS else program
+        expected = _outcomes_as_typed(suited, place)
+        for setup in some_setups:
+            if setup.place == place:
+                with _holding_programs(setup, program=suited.source) as board:
+                    compare(board, suited, expected)
+        tried += filter(None, expected)
+    return tried

@@ -1,5 +1,6 @@
 """Calls a function from random_programs.py, and tells all that it did. CPython runs this too."""
 
+import builtins
 import gc
 import sys
 from array import array
@@ -11,6 +12,106 @@ if ON_BOARD:
     import micropython
 
 LONGEST_LOG = 30  # past that it is summed up, or an M0 could run out of memory
+HAS_FLOATS = hasattr(builtins, "float")
+
+
+class Logged:
+    """A number whose operators log their calls. Sums and products are of this class too."""
+
+    def __init__(self, world, value):
+        self.world, self.value = world, value % 1000
+
+    def __repr__(self):
+        return "Logged(%d)" % self.value
+
+    def __hash__(self):
+        return self.value
+
+    def __iadd__(self, other):
+        self.world.note("iadd", self, other)
+        self.value = (self.value + _as_int(other)) % 1000
+        return self
+
+
+def _as_int(operand):
+    if isinstance(operand, Logged):
+        return operand.value
+    return operand if type(operand) is int else 1
+
+
+def _add_operator(name, function, stays_logged=False):
+    def method(self, *others):
+        self.world.note(name, self, *others)
+        result = function(self.value, *[_as_int(other) for other in others])
+        return Logged(self.world, result) if stays_logged else result
+
+    setattr(Logged, "__%s__" % name, method)
+
+
+def _add_operators():
+    for name, function, stays_logged in (
+        ("add", lambda a, b: a + b, True),
+        ("sub", lambda a, b: a - b, True),
+        ("mul", lambda a, b: a * b, True),
+        ("truediv", lambda a, b: a // b, True),
+        ("floordiv", lambda a, b: a // b, False),
+        ("mod", lambda a, b: a % b, False),
+        ("and", lambda a, b: a & b, False),
+        ("or", lambda a, b: a | b, False),
+        ("xor", lambda a, b: a ^ b, False),
+        ("lshift", lambda a, b: a << (b & 15), False),
+        ("rshift", lambda a, b: a >> (b & 15), False),
+        ("pow", lambda a, b: a ** (b & 3), False),
+    ):
+        _add_operator(name, function, stays_logged)
+        _add_operator("r" + name, lambda a, b, function=function: function(b, a), stays_logged)
+    _add_operator("neg", lambda a: -a, True)
+    _add_operator("pos", lambda a: a + 1)
+    _add_operator("abs", lambda a: a + 2)
+    _add_operator("invert", lambda a: ~a)
+    _add_operator("bool", lambda a: bool(a & 1))
+    _add_operator("lt", lambda a, b: a < b)
+    _add_operator("le", lambda a, b: a <= b)
+    _add_operator("gt", lambda a, b: 7 if a > b else 0)  # a comparison may give anything
+    _add_operator("ge", lambda a, b: a >= b)
+    _add_operator("eq", lambda a, b: a == b)
+    _add_operator("ne", lambda a, b: a != b)
+
+
+_add_operators()
+
+
+class IntHeir(int):
+    pass
+
+
+class LoudInt(int):
+    """An int with two operators of its own."""
+
+    def __add__(self, other):
+        return self.world.note(77, "add", other)
+
+    def __and__(self, other):
+        return self.world.note(1, "and", other)
+
+
+class Manager:
+    """For `with`. It swallows an exception if its value is odd."""
+
+    def __init__(self, world, value):
+        self.world, self.value = world, value
+
+    def __enter__(self):
+        return self.world.note(self.value, "enter")
+
+    def __exit__(self, kind, error, traceback):
+        self.world.note(self.value, "exit", kind and name_of(error))
+        return _as_int(self.value) & 1
+
+
+def name_of(error):
+    """Its text is not compared. A board has no UnboundLocalError."""
+    return "NameError" if isinstance(error, NameError) else type(error).__name__
 
 
 class World:
@@ -27,6 +128,7 @@ class World:
         self.rows = [(1, None), (seed, True)]
         self.spare = array("H", (9, 65535, 7, 0, 1, 2))
         self.s16 = array("h", (-32768, 32767, -1, seed & 255, 4, 5))
+        self.options = {"last": seed >> 9, "other": None}
         self.subject = self.litter = None
 
     def __repr__(self):
@@ -41,6 +143,37 @@ class World:
             self.log[:] = [crc32(repr(self.log).encode())]
         self.log.append(repr((value, rest, more)))
         return value
+
+    def odd(self, name):
+        """The value that a string names. Anything else stands for itself."""
+        if name == "logged":
+            return Logged(self, len(self.log) + 5)
+        if name == "float":
+            return float("2.5") if HAS_FLOATS else 1 << 40
+        if name == "heir":
+            return IntHeir(6)
+        if name == "loud":
+            loud = LoudInt(9)
+            loud.world = self
+            return loud
+        return {"true": True, "false": False}.get(name, name)
+
+    def fail(self, value):
+        """Raise one of three exceptions, for three values in eight."""
+        way = _as_int(self.note(value, "fail")) % 8
+        if 1 <= way <= 3:
+            raise (KeyError, ZeroDivisionError, ValueError)[way - 1](value)
+        return value
+
+    def caught(self, error, *values):
+        self.note(name_of(error), *values)
+
+    def cause(self, error):
+        """For `raise ... from`. A board prints a warning for any cause but None."""
+        self.caught(error, "cause")
+
+    def manager(self, value):
+        return Manager(self, value)
 
     def resize(self, buffer, value):
         if value & 1:
@@ -195,6 +328,37 @@ def subject(part, kind, log):
     return (part, Heir, Overriding, Watched, Lazy, Native)[kind]()
 
 
+GENERATOR = type((lambda: (yield))())
+
+
+def consume(generator, world, way):
+    """Log each item. After the first few, send a value, throw, or close. Returns its result."""
+    count, action = 0, way % 5
+    try:
+        while True:
+            if count != 1 + way // 5 % 3 or action < 2:
+                item = next(generator)
+            elif action == 2:
+                item = generator.send("sent")
+            elif action == 3:
+                item = generator.throw(KeyError("thrown"))
+            else:
+                item = _close(generator)
+            world.note(item, "yielded")
+            if count % 8 == 1:
+                world.collect(0)
+            count += 1
+    except StopIteration as stop:
+        return stop.args or None
+
+
+def _close(generator):
+    try:
+        generator.close()
+    except RuntimeError:
+        return "it went on"
+
+
 def outcome(module, names, a, b, w, g, c, seed, kind):
     """What `f` returned or raised, and the state that it left."""
     module.GAIN, module.counter, module.Base.k, clamp = 7, 1, 3, module.clamp
@@ -210,16 +374,25 @@ def outcome(module, names, a, b, w, g, c, seed, kind):
     }
     given = {name: memoryview(whole)[2:8] for name, whole in wholes.items()}  # between guards
     given["s32"][1] = seed
-    given.update(a=a, b=b, w=w, g=g, c=c, o=o, s16=o.s16, data=sequence(a))
-    arguments = [given[name] for name in names.split()]
+    given.update(a=o.odd(a), b=o.odd(b), c=o.odd(c), w=w, g=g, n=seed >> 2, o=o, s16=o.s16)
+    given.update(data=sequence(w), mixed=[1, -2, 3, 400, 5, 6])
+    given["mixed"][g % 6] = o.odd(c)
+    given["*"] = seed
+    arguments = [given[name] for name in names.split() if name != "**"]
+    keywords = {"more": kind} if "**" in names else {}
     buffers = o.s16, o.spare, o.items, given["data"], self.buf
     movable = [buffer for buffer in buffers if type(buffer) in (array, bytearray, list)]
     try:
         with Disturbance(o, movable):
-            returned = module.f(self, *arguments) if hasattr(module, "f") else self.f(*arguments)
+            if hasattr(module, "f"):
+                returned = module.f(self, *arguments, **keywords)
+            else:
+                returned = self.f(*arguments, **keywords)
+            if type(returned) is GENERATOR:
+                returned = consume(returned, o, seed)
         result = repr(returned)
     except Exception as error:
-        result = "raised " + type(error).__name__
+        result = "raised " + name_of(error)
     module.clamp = clamp
     module.Part.scale = None
     del module.Part.scale
