@@ -22,7 +22,7 @@ from tests_host.watched_programs import watched
 _TRIALS = {}
 exec(script("fast_trials"), _TRIALS)
 _PATIENCE_S = 20
-_WITHOUT_FLOATS = {"m0"}
+WITHOUT_FLOATS = {"m0"}
 
 
 class Setup(NamedTuple):
@@ -174,7 +174,7 @@ def try_program(program, some_setups):
     outcomes(program)
     tried = []
     for place in dict.fromkeys(setup.place for setup in some_setups):
-        suited = program.without_floats() if place in _WITHOUT_FLOATS else program
+        suited = program.without_floats() if place in WITHOUT_FLOATS else program
         expected = _outcomes_as_typed(suited, place)
         for setup in some_setups:
             if setup.place == place:

@@ -145,9 +145,10 @@ _INTEGER_SORTS = {
         + _forms("""
             $a += s32[i]   $a += u32[i]   $a = $a * 129 + u8[i]   $a -= u16[i] << 13   $a += $a
             $a *= u16[i]   $a <<= 7   $a, $b = $b, $a + $b   $b ^= $a >> 3   $a += 0x1FFFFFFF
-            h += s8[i]   h = h * 3 - i   h += $a   g += g + i   t += $a * u32[i]   n += u16[i] << 12
+            h += s8[i]   h = h * 3 - i   h += $a   g += g + i   t += $a * u32[i]
             u8[i] = ($a + u8[i]) & 255   s32[i] += $a   u32[i] = u32[i] * $a & 0xFFFFFFFF
-            u16[i] = $a * $b * u8[i] >> 40 & 0xFFFF   o.p ^= i + 1   counter += 1   data[i % 5] ^= 1
+            u16[i] = $a * $b * u8[i] >> 40 & 0xFFFF   o.p ^= i + 1   counter += 1
+            n += u16[i] << 12   data[i % 5] ^= 1
             $a = $a * $a >> 16   $b = -$a if $a > $b else $b   $a += o.fixed[i & 1]
         """),
         [],
@@ -336,7 +337,8 @@ _OBJECTS = _INTEGERS.extended(
         $a, *m = $L   *m, $a, $b = s8   $a, *m, (n, $b) = $N, $V, $V, o.pair   u = $N; del u
         if $C: u = $V   if x & 7 == 1: del u   if y & 3 == 1: m = u   del $a; $a = $N
         u = $N; $a = u; u += 1   import sys; m = sys.byteorder   from fixtrig import ONE as $a
-        from fixtrig import cos as wave; $a = wave($A)   import fixtrig.fixed as q16; $a = q16.sqrt($P)
+        from fixtrig import cos as wave; $a = wave($A)
+        import fixtrig.fixed as q16; $a = q16.sqrt($P)
         m = o.fixed[:]; m += [$N]; m *= 2   m = 'p'; m += str($S)   o.note(*more, **options)
     """),
     blocks=_templates("""

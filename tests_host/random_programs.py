@@ -223,7 +223,7 @@ def _arguments(level):
         odd = longs
     else:
         names = ["logged", "float", "true", "logged", "float", "false", "heir", "loud"]
-        odd = longs | strategies.sampled_from(names) | strategies.sampled_from(names + ["text"])
+        odd = longs | strategies.sampled_from(names) | strategies.sampled_from([*names, "text"])
     usually_a_word = strategies.integers(0, 11).flatmap(lambda n: odd if n == 11 else _numbers)
     return strategies.tuples(
         usually_a_word,
