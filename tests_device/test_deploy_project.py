@@ -135,8 +135,27 @@ def test_a_file_that_was_edited_or_copied_by_hand_is_the_users(root, board, has_
     assert held(root) == users | {"edited": b"2", "ours": b"2"}
 
 
+def test_code_that_never_imports_fixtrig_is_built_by_name(folder, root, board, capsys):
+    driver = "def double(a):\n    return a + a\nasync def poll():\n    pass"
+    write(folder, {"main.py": "", "leg.py": "", "lib/driver.py": driver})
+
+    def is_built():
+        assert board.value("__import__('driver').double(21)") == 42
+        return held(root)["lib/driver.mpy"][2] >> 2 != 0  # the number of its architecture
+
+    deploy(".", "--fast", "driver")
+    assert is_built()
+    assert (root / "lib/fixtrig").is_dir()
+    assert capsys.readouterr().err.count("lib/driver.py, line 3: poll stays bytecode") == 1
+    deploy(".")
+    assert not is_built()
+    write(folder, {"pyproject.toml": "[tool.fixtrig]\nfast = ['driver.double']"})
+    deploy(".")
+    assert is_built()
+
+
 def test_a_mistake_in_the_project_changes_nothing(folder, root, board, capsys):
-    write(folder, {"leg.py": LEG.replace("a >> 1", "a * 0.5")})
+    write(folder, {"leg.py": LEG.replace("a >> 1", "[*range(a)]")})
     assert cli.main(["deploy", ".", "--port", "unix"]) == 1
     assert "leg.py, line 5" in capsys.readouterr().err
     assert not files_in(root)

@@ -91,6 +91,30 @@ def test_as_typed_gives_the_line_inside_a_fast_function(folder, m0, capfd):
     assert "does not match" not in errors
 
 
+@pytest.mark.parametrize("backend", ["llvm", "viper"])
+def test_run_builds_what_is_named_and_says_what_stays_bytecode(folder, m0, capfd, backend):
+    script = """import driver
+def relay(items):
+    yield from items
+print(*relay([driver.double(21), driver.double("ab")]))
+driver.double(None)
+"""
+    write(folder, {"a.py": script, "lib/driver.py": "def double(a):\n    return a + a"})
+    arguments = ["run", "a.py", "--port", m0, "--fast", "driver", "--fast", "relay"]
+    assert cli.main([*arguments, "--backend", backend]) == 1
+    output, errors = capfd.readouterr()
+    assert output == "42 abab\n"
+    assert errors.count("a.py, line 2: relay stays bytecode, since ") == 1
+    assert ("lib/driver.py", "2") not in frames(errors)  # machine code has no frame
+
+    write(folder, {"pyproject.toml": "not TOML"})
+    assert cli.main([*arguments, "--fast", "absent", "--as-typed"]) == 1
+    output, errors = capfd.readouterr()
+    assert output == "42 abab\n"
+    assert "stays bytecode" not in errors
+    assert ("lib/driver.py", "2") in frames(errors)
+
+
 @pytest.mark.parametrize("how", [[], ["--as-typed"]], ids=["built", "as typed"])
 def test_whose_memory_error_it_is(folder, m0, capfd, how):
     scripts = {
@@ -239,6 +263,15 @@ def read(inputs): return bytearray(inputs)
     assert [row["bytes_allocated"] for row in report["rows"]] == [0, 160 + 16, 0]
     assert report["rows"][2]["time"]["us"] == pytest.approx(5000, rel=0.01)
     assert report["rows"][2]["time"]["cycles"] == pytest.approx(5000 * 125, rel=0.01)
+
+
+def test_time_shows_the_gain_from_a_name(folder):
+    loop = "(n):\n    total = 0\n    for i in range(n):\n        total += i\n    return total\n"
+    write(folder, {"a.py": f"def named{loop}def other{loop}"})
+    done = fixtrig("time", "a.py", "named(100)", "other(100)", "--fast", "a.named", "--json")
+    assert done.returncode == 0, done.stderr
+    named, other = (row["time"]["cycles"] for row in json.loads(done.stdout)["rows"])
+    assert named * 3 < other
 
 
 def test_time_as_typed_of_statements_that_take_much_of_the_heap(folder):

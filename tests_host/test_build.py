@@ -268,7 +268,7 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("fast.py --emit asm --arch xtensawin", "use --emit viper"),
         ("fast.py --after simplify", "add --emit ir"),
         ("fast.py --emit asm --after simplify", "add --emit ir"),
-        ("fast.py float.py --emit ir", "float.py, line 7: "),
+        ("fast.py typo.py --emit ir", "typo.py, line 2: "),
         ("notes.txt", "not a module"),
         ("a.py empty", "no .py file in empty"),
         ("a.py other/notes.txt --out .", "notes.txt is not from an earlier build"),
@@ -278,7 +278,7 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("a.py typo.py", "typo.py, line 2: "),
         ("a.py new.py", "new.py, line 10: MicroPython cannot compile"),
         ("a.py new.py --source", "new.py, line 10: MicroPython cannot compile"),
-        ("a.py float.py", "float.py, line 7: "),
+        ("a.py constant.py", "constant.py, line 11: "),
         ("a.py deep.py", "deep.py"),
     ],
 )
@@ -287,7 +287,7 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
     mistakes = {
         "typo.py": "x = 1\nx = = 2",
         "new.py": FAST + "\nx = [*range(3)]",
-        "float.py": FAST.replace("2 *", "2.5 *"),
+        "constant.py": FAST + "\nfrom micropython import const\nX = const(twice(1))",
         "deep.py": "x = " + "1 + " * 20000 + "1",
     }
     write(

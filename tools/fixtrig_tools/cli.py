@@ -40,6 +40,17 @@ def _add_compiler(parser: argparse.ArgumentParser, may_skip: bool = False) -> No
         )
 
 
+def _add_fast(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fast",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="build a module, class or function as if it had @fast, such as ili9341.Display; "
+        "give it again for more, or list them as fast under [tool.fixtrig] in pyproject.toml",
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="fixtrig", description="Build, run and time fixtrig programs on a MicroPython board."
@@ -68,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
         help="as for mpy-cross, such as rv32imc (default: armv6m, for any ARM)",
     )
     _add_compiler(build)
+    _add_fast(build)
     instead = build.add_mutually_exclusive_group()
     instead.add_argument(
         "--source", action="store_true", help="write viper as .py, which suits every chip"
@@ -90,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--out", type=Path, metavar="DIR", help="bring back the files that it writes")
     _add_compiler(run, may_skip=True)
+    _add_fast(run)
     _add_target(run)
 
     time = command("time", "build and import a file, and time statements that use its names")
@@ -97,6 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     time.add_argument("statements", nargs="+", metavar="STATEMENT", help='such as "step(1, 2)"')
     time.add_argument("--json", action="store_true", help="print the report as JSON")
     _add_compiler(time, may_skip=True)
+    _add_fast(time)
     _add_target(time)
 
     deploy = command("deploy", "put the library on a board, and your project, built for it")
@@ -104,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
         "paths", nargs="*", type=Path, metavar="PATH", help=f"{_PATH_HELP} (default: none)"
     )
     _add_compiler(deploy)
+    _add_fast(deploy)
     deploy.add_argument("--port", required=True, help=_PORT_HELP)
 
     firmware = command("firmware", "build a .uf2 with the library frozen in flash")

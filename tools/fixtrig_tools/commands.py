@@ -41,18 +41,25 @@ def _emit(
     gathered: list[inputs.Input],
     architecture: str,
     stage: Stage,
-    backend: str | None,
+    options: module.Options,
     after: str | None,
 ) -> None:
-    can_use_llvm = llvm_builds_for(architecture) and backend != "viper"
+    can_use_llvm = llvm_builds_for(architecture) and options.backend != "viper"
     if stage in (Stage.LLVM, Stage.ASSEMBLY) and not can_use_llvm:
         raise ToolError(
             f"--emit {stage.value} shows the work of LLVM, which builds for ARM and RV32; "
             "for the viper back end, use --emit viper"
         )
-    options = products.options_for(gathered, backend)
-    paths = (path for each in gathered for path in each.own_sources.values())
-    texts = {path: module.emitted(path, architecture, stage, options, after) for path in paths}
+    chosen_files = {choice.file for choice in options.chosen}
+    paths = (
+        path
+        for each in gathered
+        for name, path in each.files.items()
+        if name in each.own_sources or path.resolve() in chosen_files
+    )
+    texts = {
+        path: module.emitted(path, architecture, stage, options, after) for path in sorted(paths)
+    }
     for path, text in texts.items():
         if text:
             if len(texts) > 1:
@@ -67,6 +74,7 @@ def build(
     out: Path,
     arch: str,
     backend: str | None,
+    fast: list[str],
     source: bool,
     emit: str | None,
     after: str | None,
@@ -82,10 +90,11 @@ def build(
     if os.path.lexists(out) and not out.is_dir():
         raise ToolError(f"{out} is not a folder; choose another with --out")
     gathered = inputs.gather(paths, out)
+    options = products.options_for(gathered, backend, fast)
     if emit:
-        _emit(gathered, arch, Stage(emit), backend, after)
+        _emit(gathered, arch, Stage(emit), options, after)
         return 0
-    written = outputs.write(gathered, products.make(gathered, arch, backend, source), out)
+    written = outputs.write(gathered, products.make(gathered, arch, options, source), out)
     for path, product in written.files.items():
         verb = "Built" if inputs.is_source(product.source) else "Copied"
         print(f"{verb} {path} ({len(product.data):,} bytes)")
@@ -107,13 +116,13 @@ def run(
     out: Path | None,
     as_typed: bool,
     backend: str | None,
+    fast: list[str],
     port: str | None,
     firmware: str | None,
 ) -> int:
     """Run a script on the board."""
-    program = Program(
-        file, data, main=True, compiler=None if as_typed else module.Options(backend)
-    )
+    compiler = None if as_typed else module.Options(backend)
+    program = Program(file, data, main=True, compiler=compiler, fast=fast)
     if out:
         try:
             out.mkdir(parents=True, exist_ok=True)
@@ -135,13 +144,14 @@ def time(
     json: bool,
     as_typed: bool,
     backend: str | None,
+    fast: list[str],
     port: str | None,
     firmware: str | None,
 ) -> int:
     """Time statements in the names of a file."""
     compiler = None if as_typed else module.Options(backend)
     try:
-        results = stopwatch.measure(file, statements, compiler, port, firmware)
+        results = stopwatch.measure(file, statements, compiler, fast, port, firmware)
     except ScriptEndedError as ended:
         if ended.status:
             raise
@@ -165,10 +175,12 @@ def _deploy_library(board: Board, may_be_frozen: bool) -> None:
         )
 
 
-def _deploy_with_library(board: Board, gathered: list[inputs.Input], backend: str | None) -> None:
+def _deploy_with_library(
+    board: Board, gathered: list[inputs.Input], options: module.Options
+) -> None:
     architecture = architecture_of(board)
     # This comes first, so that a mistake in the project changes nothing on the board.
-    built = products.make(gathered, architecture, backend)
+    built = products.make(gathered, architecture, options)
     _deploy_library(board, may_be_frozen=True)
     origins = {each.board_path: products.names_from(each, built) for each in gathered}
     done = deploy_project(board, {name: product.data for name, product in built.items()}, origins)
@@ -181,12 +193,15 @@ def _deploy_with_library(board: Board, gathered: list[inputs.Input], backend: st
         print("Reset the board to start main.py.")
 
 
-def deploy(paths: list[Path], backend: str | None, port: str) -> int:
+def deploy(paths: list[Path], backend: str | None, fast: list[str], port: str) -> int:
     """Copy the library to a board, and any project, built for that board."""
+    if fast and not paths:
+        raise ToolError("--fast names code in your project; give its path, as in: deploy .")
     gathered = inputs.gather(paths) if paths else []
+    options = products.options_for(gathered, backend, fast)
     with connect(port) as board:
         if gathered:
-            _deploy_with_library(board, gathered, backend)
+            _deploy_with_library(board, gathered, options)
         else:
             _deploy_library(board, may_be_frozen=False)
     return 0

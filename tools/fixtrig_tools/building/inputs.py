@@ -1,5 +1,6 @@
 """Which of the user's files the paths each to `build` or `deploy` stand for."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -52,10 +53,14 @@ def _is_package(folder: Path) -> bool:
     return any((folder / f"__init__{suffix}").exists() for suffix in MODULE_SUFFIXES)
 
 
+def _is_environment(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in _IN_AN_ENVIRONMENT)
+
+
 def _is_skipped_folder(folder: Path, out: Path | None) -> bool:
     if (
         _matches(folder, _SKIPPED_FOLDERS)
-        or any((folder / name).exists() for name in _IN_AN_ENVIRONMENT)
+        or _is_environment(folder)
         or (out and folder.resolve() == out.resolve())
     ):
         return True
@@ -88,6 +93,20 @@ def _files_in(folder: Path, out: Path | None, within: tuple[Path, ...] = ()) -> 
         else:
             found = [] if _is_skipped_folder(path, out) else [*_files_in(path, out, within)]
         yield from (file for file in found if file not in built)
+
+
+def sources_below(top: Path) -> Iterator[Path]:
+    """Every source in a folder, at any depth, but for those in hidden folders and environments."""
+    seen = set(top.resolve().parents)  # so that no link loops, or leads to all that is around it
+    for path, inner_folders, names in os.walk(top, followlinks=True):
+        folder = Path(path)
+        is_hidden = folder != top and folder.name.startswith(".")
+        if is_hidden or _is_environment(folder) or folder.resolve() in seen:
+            inner_folders.clear()
+            continue
+        seen.add(folder.resolve())
+        files = (folder / name for name in names)
+        yield from (file for file in files if is_source(file) and file.is_file())
 
 
 def _project(folder: Path, out: Path | None) -> dict[str, Path]:

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from fixtrig_compiler import translate
 from fixtrig_compiler.translate import Backend, Stage
 from fixtrig_tools import cross
 from fixtrig_tools.building import source
 from fixtrig_tools.building.marks import MARK
+from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.console import say
 from fixtrig_tools.errors import ToolError
 
@@ -27,6 +29,14 @@ _ARCHITECTURE_GUARD = """\
 if getattr(__import__("sys").implementation, "_mpy", 0) >> 10 & 15 in {numbers}:
     raise ImportError({message!r})
 """
+WHOLE_FILE = ""  # the compiler's name for every function of a file
+
+
+class Choice(NamedTuple):
+    """Code to treat as decorated: a resolved path, and a qualified name there or `WHOLE_FILE`."""
+
+    file: Path
+    name: str
 
 
 @dataclass(frozen=True)
@@ -35,10 +45,13 @@ class Options:
 
     `backend` is "llvm", "viper", or None for the best that there is.
     `keyword_calls` has the names that the project's other files call with keywords.
+    `chosen` is built as if it had `@fast`. With `notices`, what stays bytecode is named.
     """
 
     backend: str | None = None
     keyword_calls: frozenset[str] = frozenset()
+    chosen: frozenset[Choice] = frozenset()
+    notices: Notices | None = None
 
     @property
     def requested_backend(self) -> Backend | None:
@@ -58,14 +71,24 @@ def keyword_calls(paths: Iterable[Path]) -> frozenset[str]:
     return frozenset(names)
 
 
+def defined_names(path: Path) -> frozenset[str]:
+    """The qualified name of each function and class in a source file, such as "Leg.step"."""
+    with _analysed(path, DEFAULTS) as module:
+        return frozenset(module.defined_names)
+
+
 @contextmanager
-def _analysed(path: Path) -> Iterator[translate.Module]:
+def _analysed(path: Path, options: Options) -> Iterator[translate.Module]:
     """Yield a file's analysis, and turn whatever the compiler then refuses into a ToolError."""
+    chosen = sorted(choice.name for choice in options.chosen if choice.file == path.resolve())
     try:
         with source.parsing(path):
-            yield translate.analysed(source.read(path), str(path))
+            module = translate.analysed(source.read(path), str(path), chosen)
+            yield module
     except translate.OptionError as error:
         raise ToolError(str(error)) from None
+    if options.notices:  # only now, since a back end may leave more functions as it builds
+        options.notices.name_unbuilt(path, module)
 
 
 @cache
@@ -110,7 +133,7 @@ def build(
     Tracebacks call it `name`, by default the file's own. `run_as` is its `__name__`, if that is
     not to be the name under which the board imports it.
     """
-    with _analysed(path) as module:
+    with _analysed(path, options) as module:
         return translate.build_mpy(
             module,
             architecture,
@@ -140,7 +163,7 @@ def for_board(
 
 def portable(path: Path, options: Options = DEFAULTS) -> str:
     """What `--source` writes: viper that suits any chip, and any compiler from 1.23 on."""
-    with _analysed(path) as module:
+    with _analysed(path, options) as module:
         cross_compile = partial(_cross_compile, path.name)
         text, crashes_on = translate.portable_source(module, cross_compile, options.keyword_calls)
     if not crashes_on:
@@ -161,7 +184,7 @@ def emitted(
 
     With `after`, it is their IR after each run of the pass of that name.
     """
-    with _analysed(path) as module:
+    with _analysed(path, options) as module:
         if not module.functions:
             return ""
         requested = translate.backend_for_stage(stage, options.requested_backend)

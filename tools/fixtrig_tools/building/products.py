@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fixtrig_tools.building import marks, module
+from fixtrig_tools.building import choices, marks, module
 from fixtrig_tools.building.inputs import Input, is_source
+from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.search_path import STARTUP_SCRIPTS, importable
 
@@ -36,17 +37,26 @@ def _files_for(
     return module.for_board(path, architecture, name, importable(name), options)
 
 
-def options_for(inputs: Sequence[Input], backend: str | None) -> module.Options:
-    """The options for building these inputs, where any module may call another with keywords."""
-    files = dict.fromkeys(file for each in inputs for file in each.files.values())
-    return module.Options(backend, module.keyword_calls(filter(is_source, files)))
+def options_for(
+    inputs: Sequence[Input], backend: str | None, fast: Sequence[str]
+) -> module.Options:
+    """The options for one command's build of these inputs. `fast` has the names from `--fast`."""
+    files = dict.fromkeys(named for each in inputs for named in each.files.items())
+    return module.Options(
+        backend,
+        keyword_calls=module.keyword_calls(file for _, file in files if is_source(file)),
+        chosen=choices.chosen(fast, [each.path for each in inputs], files),
+        notices=Notices(),
+    )
 
 
 def make(
-    inputs: Sequence[Input], architecture: str | None, backend: str | None, as_source: bool = False
+    inputs: Sequence[Input],
+    architecture: str | None,
+    options: module.Options,
+    as_source: bool = False,
 ) -> dict[str, Product]:
     """Every product, by its path on a board. With no `architecture`, modules stay as typed."""
-    options = options_for(inputs, backend)
     products: dict[str, Product] = {}
     built: dict[tuple[str, Path], dict[str, bytes]] = {}  # inputs may share a module
     for each in inputs:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from fixtrig_tools.building import imports, module, source
+from fixtrig_tools.building import choices, imports, module, source
+from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.console import say
 from fixtrig_tools.device import visit
 from fixtrig_tools.device.board import Board, BoardError
@@ -48,7 +49,8 @@ def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
 class Program:
     """A script and all that goes with it. With `main`, it runs as "__main__".
 
-    With no options for the `compiler`, the board gets its source.
+    With no options for the `compiler`, the board gets its source, and `fast` does nothing.
+    Otherwise `fast` has the names from `--fast`.
     `helpers` names the scripts in on_board/ that `call` may use.
     """
 
@@ -61,6 +63,7 @@ class Program:
         *,
         main: bool,
         compiler: module.Options | None,
+        fast: Sequence[str] = (),
         helpers: Sequence[str] = (),
     ) -> None:
         self._script = script
@@ -68,15 +71,21 @@ class Program:
         self._helpers = ["launch", *helpers]
         self._imports = imports.of(script.parent, {script.name: script})
         self._data = _read_data(data)
-        self._compiler = compiler
+        self._compiler = self._completed(compiler, fast) if compiler else None
         self.is_built = False
         self._is_emulated = False
 
-    def _options(self) -> module.Options:
-        options = self._compiler or module.DEFAULTS
+    def _completed(self, options: module.Options, fast: Sequence[str]) -> module.Options:
+        """The options, with what can be known only from the program's files."""
         imported = (path for path in self._imports.files.values() if path.suffix == ".py")
         called = module.keyword_calls([self._script, *imported])
-        return replace(options, keyword_calls=options.keyword_calls | called)
+        files = [(self._script.name, self._script), *self._imports.files.items()]
+        return replace(
+            options,
+            keyword_calls=options.keyword_calls | called,
+            chosen=choices.chosen(fast, [self._script], files),
+            notices=Notices(),
+        )
 
     def _files(self, architecture: str | None) -> dict[str, bytes]:
         # The emulator has no files of the user's to keep clear of.
@@ -88,7 +97,7 @@ class Program:
             files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
         architecture = architecture if self._compiler else None
         self.is_built = architecture is not None
-        options = self._options()
+        options = self._compiler or module.DEFAULTS
         if architecture:
             code = module.build(self._script, architecture, str(self._script), self._name, options)
             files[f"{_SCRIPT}.mpy"] = code

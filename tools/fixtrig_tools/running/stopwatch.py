@@ -45,6 +45,7 @@ def measure(
     file: Path,
     statements: Sequence[str],
     compiler: Options | None,
+    fast: Sequence[str],
     port: str | None,
     firmware: str | None,
 ) -> dict[str, Any]:
@@ -53,7 +54,9 @@ def measure(
     if compiler:
         called = (keyword_calls(statement, "<statement>") for statement in statements)
         compiler = replace(compiler, keyword_calls=compiler.keyword_calls.union(*called))
-    program = Program(file, main=False, compiler=compiler, helpers=["timing", "statements"])
+    program = Program(
+        file, main=False, compiler=compiler, fast=fast, helpers=["timing", "statements"]
+    )
     rows = []
     with program.on_board(port, firmware) as board:
         try:
