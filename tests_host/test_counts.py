@@ -4,9 +4,10 @@ import copy
 
 import pytest
 
-from fixtrig_dev.counts import check, file, pages
+from fixtrig_dev.counts import check, file, pages, tables
 from fixtrig_tools import project
 from fixtrig_tools.bench import runner
+from fixtrig_tools.bench.measure_programs import traces_agree
 from fixtrig_tools.bench.programs import STEPS
 from fixtrig_tools.errors import ToolError
 
@@ -36,6 +37,31 @@ def test_a_construct_that_slows_fails():
     new = copy.deepcopy(COUNTS)
     new["costs"]["costs.method"]["ours"]["cycles"] *= 1.04
     assert len(check.faults(COUNTS, new)) == 1
+
+
+def test_a_built_float_original_that_slows_fails():
+    new = copy.deepcopy(COUNTS)
+    new["programs"]["leg"]["ours"]["built floats cycles"] *= 1.04
+    assert len(check.faults(COUNTS, new)) == 1
+
+
+def test_built_floats_are_shown_against_the_same_source_as_typed():
+    counts = copy.deepcopy(COUNTS)
+    for label, built in (("leg", 1250), ("foc", 800), ("radio", 100)):
+        counts["programs"][label]["floats"]["cycles"] = 1000
+        counts["programs"][label]["ours"]["built floats cycles"] = built
+    lines = tables.built_floats(counts, ["leg", "foc", "radio"]).splitlines()[2:]
+    gains = [line.split("|")[4].strip() for line in lines]
+    assert gains == ["0.80", "1.25", "10.00", "**1.25**", "**0.80**"]
+
+
+@pytest.mark.parametrize("wrong", [None, "floats", "as_typed", "built", "built_floats"])
+def test_a_way_that_gives_other_outputs_is_a_mismatch(wrong):
+    traces = {"floats": [[0.5]], "as_typed": [[32768]], "built": [[32768]]}
+    traces["built_floats"] = [[0.5]]
+    if wrong:
+        traces[wrong] = [[0]]
+    assert traces_agree(traces, on_host=[[32768]]) == (wrong is None)
 
 
 def test_a_call_that_starts_to_allocate_fails():

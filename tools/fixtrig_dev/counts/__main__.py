@@ -9,7 +9,7 @@ from rich.console import Console
 from fixtrig_dev.counts import check, file, pages, tables
 from fixtrig_dev.versus import measure
 from fixtrig_tools.bench import runner
-from fixtrig_tools.bench.measure_programs import WAYS
+from fixtrig_tools.bench.measure_programs import BUILT_WAYS, WAYS
 from fixtrig_tools.bench.programs import STEPS
 from fixtrig_tools.errors import ToolError
 
@@ -52,7 +52,7 @@ def versus(names: Sequence[str]) -> None:
 
 def guard(names: Sequence[str], built: bool) -> None:
     """Measure our own code, and fail if it is worse than the committed counts."""
-    old, new = file.read(), _count(names, ["built"] if built else _OURS)
+    old, new = file.read(), _count(names, BUILT_WAYS if built else _OURS)
     Console(highlight=False, width=100).print(check.comparison(old, new))
     if faults := check.faults(old, new):
         raise ToolError(

@@ -37,7 +37,12 @@ def comparison(old: Counts, new: Counts) -> Table:
     for label, name, was, count, floats in _pairs(old, new):
         if was == count == 0:
             continue
-        is_whole_call = name in ("cycles", "as typed cycles", "built cycles")
+        is_whole_call = name in (
+            "cycles",
+            "as typed cycles",
+            "built cycles",
+            "built floats cycles",
+        )
         table.add_row(
             label,
             name,

@@ -70,8 +70,9 @@ def _way(way: Way | None, prefix: str = "") -> dict[str, float]:
 
 
 def _program(row: ProgramRow) -> dict[str, Any]:
+    port = _way(row.as_typed, "as typed ") | _way(row.built, "built ")
     return {
-        "ours": _way(row.as_typed, "as typed ") | _way(row.built, "built "),
+        "ours": port | _way(row.built_floats, "built floats "),
         "floats": _way(row.floats),
         "error": _error(row),
     }

@@ -117,6 +117,23 @@ def program_bytes(counts: Counts, names: Sequence[str]) -> str:
     return _markdown(headings, [*rows, ["**mean**", *(f"**{mean:,.0f}**" for mean in means)]])
 
 
+def built_floats(counts: Counts, names: Sequence[str]) -> str:
+    """Each float original as typed, and built with every function treated as decorated."""
+    rows: list[list[Cell]] = []
+    gains = []
+    for label, row in _chosen(counts["programs"], names):
+        gains.append(gain(row, "built floats"))
+        typed, ours = row["floats"], row["ours"]
+        cycles = [typed["cycles"], ours["built floats cycles"]]
+        allocated = [typed["allocated"], ours["built floats allocated"]]
+        code = ours["built floats code"]
+        rows.append([f"`{label}`", *cycles, f"{gains[-1]:.2f}", *allocated, code])
+    for name, figure in (("median", statistics.median(gains)), ("worst", min(gains))):
+        rows.append([f"**{name}**", None, None, f"**{figure:.2f}**", None, None, None])
+    headings = ["original", "cycles: as typed", "built", "times as fast"]
+    return _markdown([*headings, "bytes allocated: as typed", "built", "bytes of code"], rows)
+
+
 def costs(counts: Counts, names: Sequence[str]) -> str:
     """What constructs cost when built."""
     rows = [
@@ -195,5 +212,16 @@ def memory(counts: Counts, names: Sequence[str]) -> str:
 
 TABLES: dict[str, Callable[[Counts, Sequence[str]], str]] = {
     table.__name__: table
-    for table in (headline, programs, program_bytes, costs, versus, calls, blocks, growth, memory)
+    for table in (
+        headline,
+        programs,
+        program_bytes,
+        built_floats,
+        costs,
+        versus,
+        calls,
+        blocks,
+        growth,
+        memory,
+    )
 }

@@ -8,6 +8,7 @@ from fixtrig_tools.bench.cases import Cost, Subject
 _ROUNDS = 256  # of a loop, so that the call around it adds only a few cycles to each
 _SHORT_CALLS = 256  # so that the clock's tick is half a cycle of each
 _SAMPLES, _TAPS = 64, 32
+_READINGS = 1024  # of which one is a spike
 
 _CONSTRUCTS = Subject(
     "costs",
@@ -19,6 +20,8 @@ of_list, of_tuple = step.Holder(list(items)), step.Holder(tuple(items))
 of_array, of_bytearray = step.Holder(items), step.Holder(bytearray(list(items)))
 pixels = bytearray(range(64))
 holder = step.Holder(pixels)
+readings = array('h', list(items) * {_READINGS // _ROUNDS})
+readings[{_READINGS // 2}] = 2 * step.SPIKE
 """,
     state="list(pixels), holder.x",
 )
@@ -40,6 +43,10 @@ def _extra(label: str, title: str, call: str, less: str, per: int) -> Cost:
 
 def _round(label: str, title: str, call: str) -> Cost:
     return Cost(_CONSTRUCTS, label, title, call, per=_ROUNDS, timed=8)
+
+
+def _reading(label: str, title: str, call: str) -> Cost:
+    return Cost(_CONSTRUCTS, label, title, call, per=_READINGS, timed=8)
 
 
 def _loop(label: str, title: str, call: str) -> Cost:
@@ -65,6 +72,9 @@ COSTS = [
         "bounded", "xorshift, for a buffer's length", f"step.shuffle_bounded(items, {_ROUNDS})"
     ),
     _round("polling", "xorshift, for a count", f"step.shuffle_polling(items, {_ROUNDS})"),
+    _reading("integers", "an integer loop", "step.roughness(readings)"),
+    _reading("try", "with a `try` around it", "step.roughness_in_try(readings)"),
+    _reading("rare_float", "with a rare float within it", "step.roughness_by_float(readings)"),
     _loop("loop", "a `Uint8Array`, with a helper in the same file", "step.brighten(pixels)"),
     _loop("loop_bytearray", "annotated `bytearray`", "step.brighten_bytearray(pixels)"),
     _loop("loop_attribute", "as `self.buf[i]`", "holder.brighten()"),

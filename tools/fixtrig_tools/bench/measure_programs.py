@@ -1,4 +1,4 @@
-"""Measuring a whole program three ways: with floats, as typed, and built."""
+"""Measuring a whole program four ways: its port and its float original, as typed and built."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,9 @@ from fixtrig_tools.bench.cases import Program
 from fixtrig_tools.bench.kinds import RADIAN
 from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, loads, ratio
 
-WAYS = ("floats", "as_typed", "built")
+WAYS = ("floats", "as_typed", "built", "built_floats")
+BUILT_WAYS = ("built", "built_floats")
+_FLOAT_WAYS = ("floats", "built_floats")
 _JUDGED_PER_TIMED = 40  # rows of inputs for the worst error, which is found on the host
 
 
@@ -27,13 +29,19 @@ class Way:
 
 @dataclass(frozen=True)
 class ProgramRow:
-    """One program's results. A way is None if it was not asked for, or the board lacks it."""
+    """One program's results. A way is None if it was not asked for, or the board lacks it.
+
+    `built_floats` is the float original, built with every function treated as decorated. CPython's
+    floats are wider than a board's, so for `matches_host` it is held to the board's own `floats`,
+    if those were run.
+    """
 
     name: str
     title: str
     floats: Way | None
     as_typed: Way | None
     built: Way | None
+    built_floats: Way | None
     worst_error: float  # against the floats, in double precision
     error_unit: str
     matches_host: bool
@@ -46,8 +54,11 @@ class ProgramRow:
 
 def files(program: Program, way: str, target: sources.Target) -> dict[str, bytes]:
     """What a board needs to run a program in one of the WAYS."""
-    make = sources.built if way == "built" else sources.typed
-    return make(program.twin if way == "floats" else program.path, _module(program, way), target)
+    path = program.twin if way in _FLOAT_WAYS else program.path
+    module = _module(program, way)
+    if way in BUILT_WAYS:
+        return sources.built(path, module, target, every_function=way == "built_floats")
+    return sources.typed(path, module, target)
 
 
 def _module(program: Program, way: str) -> str:
@@ -117,24 +128,38 @@ def run(
     return Way(stopwatch.time(us), allocated, code or None), trace
 
 
+def traces_agree(traces: Mapping[str, object], on_host: object) -> bool:
+    """Whether the port's traces are the host's, and building the floats changed none of theirs."""
+    of_port = [trace for way, trace in traces.items() if way not in _FLOAT_WAYS]
+    of_floats = [trace for way, trace in traces.items() if way in _FLOAT_WAYS]
+    port_agrees = all(trace == on_host for trace in of_port)
+    return port_agrees and all(trace == of_floats[0] for trace in of_floats)
+
+
 def measure(
     stopwatch: Stopwatch, program: Program, target: sources.Target, ways: Collection[str]
 ) -> ProgramRow:
     """Measure a program on a board that has its `files` for each of these ways."""
     rows = program.everyday(program.timed)
-    expected = host_trace(program, program.path, rows)
     measured: dict[str, Way] = {}
-    matches = True
+    traces: dict[str, object] = {}
     for way in ways:
-        inputs = _in_radians(program, rows) if way == "floats" else rows
+        inputs = _in_radians(program, rows) if way in _FLOAT_WAYS else rows
         laps = program.laps if way == "built" else 1
         module, its_files = _module(program, way), files(program, way, target)
-        measured[way], trace = run(stopwatch, program, module, its_files, inputs, laps)
-        matches &= way == "floats" or trace == expected
-    floats, typed, built = map(measured.get, WAYS)
-    if floats:
-        typed, built = (
-            way and replace(way, ratio=ratio(floats.time.us, way.time)) for way in (typed, built)
-        )
-    error, unit = worst_error(program), program.unit.name
-    return ProgramRow(program.name, program.title, floats, typed, built, error, unit, matches)
+        measured[way], traces[way] = run(stopwatch, program, module, its_files, inputs, laps)
+    if floats := measured.get("floats"):
+        for way in measured.keys() - {"floats"}:
+            gain = ratio(floats.time.us, measured[way].time)
+            measured[way] = replace(measured[way], ratio=gain)
+    return ProgramRow(
+        program.name,
+        program.title,
+        floats,
+        measured.get("as_typed"),
+        measured.get("built"),
+        measured.get("built_floats"),
+        worst_error(program),
+        program.unit.name,
+        traces_agree(traces, host_trace(program, program.path, rows)),
+    )

@@ -12,7 +12,7 @@ from rich.table import Table
 
 from fixtrig_tools.bench.measure_calls import Row
 from fixtrig_tools.bench.measure_costs import CostRow
-from fixtrig_tools.bench.measure_programs import ProgramRow
+from fixtrig_tools.bench.measure_programs import ProgramRow, Way
 from fixtrig_tools.bench.runner import Results
 from fixtrig_tools.bench.stopwatch import Time
 
@@ -95,16 +95,31 @@ def _programs(group: str, rows: list[ProgramRow]) -> Table:
     return table
 
 
-def _summary(rows: list[ProgramRow]) -> str:
-    built = [row.built for row in rows if row.built]
+def _summary(built: list[Way], places: int = 1) -> str:
     ratios = [way.ratio for way in built if way.ratio]
     if len(ratios) < 2:
         return ""
     code = statistics.mean(way.code_bytes or 0 for way in built)
     return (
-        f"Built: a median of {statistics.median(ratios):.1f} times the original, "
-        f"{min(ratios):.1f} at worst, in {code:,.0f} bytes on average.\n"
+        f"Built: a median of {statistics.median(ratios):.{places}f} times the original, "
+        f"{min(ratios):.{places}f} at worst, in {code:,.0f} bytes on average.\n"
     )
+
+
+def _built_floats(rows: list[ProgramRow]) -> Table:
+    cycles = ("as typed\ncycles", "built\ncycles", "times\nfaster")
+    table = _table("original, with @fast\non every function", *cycles, "allocated", "code")
+    for row in rows:
+        if row.floats and (built := row.built_floats):
+            table.add_row(
+                row.label,
+                _cycles(row.floats.time),
+                _cycles(built.time),
+                f"{built.ratio:.2f}" if built.ratio else _NONE,
+                f"{built.bytes_allocated:,.0f}",
+                f"{built.code_bytes:,}",
+            )
+    return table
 
 
 def _costs(rows: list[CostRow]) -> Table:
@@ -147,7 +162,10 @@ def print_tables(results: Results) -> None:
         console.print(_costs(results.costs), "")
     for group, heading in (("programs.", "tuned step"), ("untuned.", "untuned program")):
         if rows := [program for program in results.programs if program.name.startswith(group)]:
-            console.print(_programs(heading, rows), _summary(rows))
+            built = [row.built for row in rows if row.built]
+            console.print(_programs(heading, rows), _summary(built))
+    if built := [row.built_floats for row in results.programs if row.built_floats]:
+        console.print(_built_floats(results.programs), _summary(built, places=2))
     if results.programs:
         console.print(_program_memory(results.programs), "")
     console.print(

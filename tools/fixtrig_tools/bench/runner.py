@@ -100,7 +100,12 @@ def _measure(
         free.put(stopwatch := Stopwatch(board, emulated))
     machine, version, mpy = stopwatch.board.value(_ABOUT)
     architecture = cross.matching_architecture(mpy)
-    possible = {"floats": stopwatch.has_floats, "as_typed": True, "built": architecture}
+    possible = {
+        "floats": stopwatch.has_floats,
+        "as_typed": True,
+        "built": architecture,
+        "built_floats": stopwatch.has_floats and architecture,
+    }
     ways = [way for way in ways if possible[way]]
 
     def sit(cases: list[Case]) -> Sequence[AnyRow]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from fixtrig_tools.bench.stopwatch import as_typed
-from fixtrig_tools.building.module import Options, build
+from fixtrig_tools.building.module import WHOLE_FILE, Choice, Options, build
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,19 @@ def typed(path: Path, name: str, target: Target) -> dict[str, bytes]:
 
 
 @cache
-def built(path: Path, name: str, target: Target) -> dict[str, bytes]:
-    """The same, built; or none, if the board cannot take machine code."""
+def built(path: Path, name: str, target: Target, every_function: bool = False) -> dict[str, bytes]:
+    """The same, built; or none, if the board cannot take machine code.
+
+    With `every_function`, each one is treated as decorated.
+    """
     if target.architecture is None:
         return {}
-    options = Options(backend=target.backend)
+    modules = _modules(path, name)
+    whole_files = frozenset(Choice(file.resolve(), WHOLE_FILE) for file in modules.values())
+    options = Options(target.backend, chosen=whole_files if every_function else frozenset())
     return {
         f"{module}.mpy": build(file, target.architecture, options=options)
-        for module, file in _modules(path, name).items()
+        for module, file in modules.items()
     }
 
 

@@ -10,6 +10,7 @@ from .sibling import plus_one
 
 GAIN = const(300)
 BRIGHTEST = const(255)
+SPIKE = const(1000)
 north = south = east = west = 0
 
 
@@ -94,6 +95,43 @@ def shuffle_polling(items: Int16Array, count: int) -> int:
         state ^= state >> 9
         state ^= state << 8 & 0xFFFF
     return state
+
+
+@fast
+def roughness(readings: Int16Array) -> int:
+    """How far the readings stray from their moving average, with each spike damped."""
+    level = total = 0
+    for reading in readings:
+        if reading > SPIKE:
+            reading = reading * 3 // 4
+        level += (reading - level) >> 3
+        total += abs(reading - level)
+    return total
+
+
+@fast
+def roughness_in_try(readings: Int16Array) -> int:
+    level = total = 0
+    try:
+        for reading in readings:
+            if reading > SPIKE:
+                reading = reading * 3 // 4
+            level += (reading - level) >> 3
+            total += abs(reading - level)
+    except KeyboardInterrupt:
+        print("stopped at", level)
+    return total
+
+
+@fast
+def roughness_by_float(readings: Int16Array) -> int:
+    level = total = 0
+    for reading in readings:
+        if reading > SPIKE:
+            reading = int(reading * 0.75)
+        level += (reading - level) >> 3
+        total += abs(reading - level)
+    return total
 
 
 @fast
