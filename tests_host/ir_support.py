@@ -2,7 +2,9 @@
 
 import re
 
+from fixtrig_compiler.ir import queries
 from fixtrig_compiler.ir.printer import show
+from fixtrig_compiler.ir.values import I64
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.lowering.statements import lower
 from fixtrig_compiler.passes.dead_code import remove_dead_code
@@ -11,18 +13,24 @@ from fixtrig_compiler.translate import analysed
 from tests_host.fast_support import function
 
 
-def lowered(body, parameters="a: int, b: int", before=""):
+def lowered(body, parameters="a: Int32, b: Int32", before=""):
     """The IR of a function with this body and these parameters, which no pass has seen.
 
     `before` is source for the top of its file.
     """
-    return lower(analysed(function(body, parameters, before), "users.py").functions[-1])
+    module = analysed(function(body, parameters, before), "users.py")
+    return lower(module.functions[-1], module.prefix, I64)
 
 
 def tidy(ir):
     """Simplify a function and remove its dead code, as a pipeline does between other passes."""
     simplify(ir)
     remove_dead_code(ir)
+
+
+def on_usual_path(ir, kind):
+    """The operations of a class that are in no rare arm."""
+    return [op for op in queries.walk_usual(ir.body) if isinstance(op, kind)]
 
 
 def after(ir, *passes):

@@ -1,4 +1,4 @@
-"""The IR's printer, verifier, copier and rewriter, the pipeline, and the order of the stages."""
+"""The IR's printer, verifier, copier, rewriter and liveness, the pipeline, and the stages' order."""
 
 import ast
 from pathlib import Path
@@ -10,7 +10,8 @@ from fixtrig_compiler import errors
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
-from fixtrig_compiler.ir.ops import CHECKED, NEVER, Function
+from fixtrig_compiler.ir.liveness import live_across
+from fixtrig_compiler.ir.ops import CHECKED, GUARDED, NEVER, Function
 from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import BOOL, I32, I64, NONE, OBJECT, Int, Label, Temp, Var
@@ -27,7 +28,7 @@ def summing():
     """A function with a loop, a branch, a variable and each kind of operand."""
     ir = Function("total", [Temp(I32)], [OBJECT])
     code, (n,), total = Builder(ir.body), ir.parameters, Var("total", I32)
-    code.fail_if(code.compare(Predicate.EQ, n, 0), errors.ZERO_DIVISOR)
+    code.fail_if(code.compare(Predicate.EQ, n, 0), errors.ZERO_STEP)
     code.set(total, Int(I32, 0))
     loop = code.add(ops.CountedLoop(step=2, results=[Temp(I32)]), Int(I32, 0), n)
     with code.into(loop.body):
@@ -45,7 +46,7 @@ PRINTED = """\
 total(%0: i32):
     %1: bool = Compare eq %0, 0
     If rare %1:
-        Fail ZeroDivisionError
+        Fail ValueError
     Set total 0
     %2: i32 = CountedLoop L0 step=2 0, %0:
         %3: bool = Compare lt 9, %2
@@ -89,6 +90,7 @@ DEFINE = ops.Get(Var("v", I32), results=[LATER])
 USE = ops.Set(Var("v", I32), args=[LATER])
 RETURN = ops.Return(args=[WORD])
 LEAVE = ops.If([ops.Break(LABEL)], args=[FLAG])
+GUARD, UNGUARDED = ops.Guard(args=[FLAG]), "is outside any Guarded"
 UNDEFINED, MISTYPED = "Set uses a value that may not be defined", "has the wrong types"
 
 
@@ -104,6 +106,11 @@ def verify_body(body):
         ([ops.If([DEFINE], [USE], args=[FLAG])], UNDEFINED),
         ([ops.Scope(LABEL, [LEAVE, DEFINE]), USE], UNDEFINED),
         ([ops.CountedLoop(args=[WORD, WORD], results=[LATER]), USE], UNDEFINED),
+        ([ops.Guarded([GUARD, DEFINE], [USE])], UNDEFINED),
+        ([ops.Guarded([GUARD, DEFINE]), USE], UNDEFINED),
+        ([ops.Try([DEFINE], [USE])], UNDEFINED),
+        ([ops.Guarded(), GUARD], UNGUARDED),
+        ([ops.Arith(GUARDED, IntOperator.ADD, args=[WORD, WORD], results=[LATER])], UNGUARDED),
         ([DEFINE, DEFINE], "Get defines a value again"),
         ([ops.Get(Var("v", I32), results=[WORD])], "Get defines a value again"),
         ([ops.Break(LABEL)], "Break is not last in its block"),
@@ -121,6 +128,8 @@ def verify_body(body):
         ([ops.Convert(NEVER, args=[WORD], results=[LATER])], MISTYPED),
         ([ops.Box(args=[THING], results=[Temp(OBJECT)])], MISTYPED),
         ([ops.Unbox(CHECKED, args=[WORD], results=[LATER])], MISTYPED),
+        ([ops.Split(None, args=[THING], results=[LATER])], MISTYPED),
+        ([ops.Join(args=[WORD, THING, FLAG], results=[Temp(OBJECT)])], MISTYPED),
         ([ops.Call(args=[THING, WORD], results=[Temp(OBJECT)])], MISTYPED),
         ([ops.If([ops.Return(args=[THING])], args=[FLAG])], MISTYPED),
         ([ops.Compare(Predicate.LT, args=[WORD, WORD], results=[LATER])], MISTYPED),
@@ -146,6 +155,7 @@ def test_every_path_must_end_in_a_jump(body):
         [ops.Loop(LABEL, [DEFINE, LEAVE]), USE, RETURN],
         [ops.If([RETURN], [RETURN], args=[FLAG])],
         [ops.Loop()],
+        [ops.Guarded([GUARD, DEFINE], [RETURN]), USE, RETURN],
     ],
 )
 def test_the_verifier_follows_only_the_paths_that_go_on(body):
@@ -231,6 +241,46 @@ def test_a_rewriter_knows_when_it_is_in_a_rare_arm_or_a_method_call():
     assert (rare, in_method_call) == (["a", "b"], ["d", "e"])
 
 
+X, Y = Var("x", I32), Var("y", I32)
+YIELD = ops.Yield(args=[THING])
+
+
+def read(variable):
+    return ops.Get(variable, results=[Temp(I32)])
+
+
+def write(variable):
+    return ops.Set(variable, args=[Int(I32, 0)])
+
+
+@pytest.mark.parametrize(
+    ("body", "live"),
+    [
+        ([read(X), YIELD, read(Y)], {Y}),
+        ([YIELD, write(X), read(X)], set()),
+        ([DEFINE, YIELD, USE], {LATER}),
+        ([YIELD, DEFINE, USE], set()),
+        ([YIELD, ops.If([write(X)], [read(Y)], args=[FLAG]), read(X)], {FLAG, X, Y}),
+        ([YIELD, ops.Guarded([GUARD, write(X)], [read(Y)]), read(X)], {FLAG, X, Y}),
+        ([ops.If([YIELD, RETURN], args=[FLAG]), read(X)], {WORD}),
+        ([ops.Scope(LABEL, [YIELD, LEAVE, write(X)]), read(X)], {FLAG, X}),
+        ([ops.Loop(body=[read(X), write(Y), read(Y), YIELD])], {X}),
+        ([ops.Loop(body=[read(X), ops.Loop(LABEL, [LEAVE, read(Y), YIELD])])], {FLAG, X, Y}),
+        ([ops.Try([YIELD, write(X)], [read(X)])], {X}),  # it may be thrown into
+        ([ops.Try([], [read(X)]), YIELD], set()),
+    ],
+)
+def test_what_is_live_across_a_yield(body, live):
+    assert set(live_across(Function("f", [], [], body))[YIELD]) == live
+
+
+def test_what_is_live_from_a_handler_on():
+    inner = ops.Try([read(Var("in_body", I32))], [write(Y)])
+    outer = ops.Try([inner, read(Y)], [read(X)])
+    live = live_across(Function("f", [], [], [outer, RETURN]))
+    assert set(live[inner]) == set(live[outer]) == {X, WORD}
+
+
 SAFEPOINTS = catalogue.insert_safepoints(Costs(1, lambda op: 100))
 
 
@@ -244,6 +294,9 @@ SAFEPOINTS = catalogue.insert_safepoints(Costs(1, lambda op: 100))
         (catalogue.short_forms(in_method_calls=True), catalogue.INLINE_KERNELS),
         (catalogue.short_forms(in_method_calls=True), catalogue.ROOTS),
         (catalogue.SIMPLIFY, catalogue.ROOTS),
+        (catalogue.inline_helpers(in_method_calls=True), catalogue.SPECULATE),
+        (catalogue.VERSION_LOOPS, catalogue.LOWER_DUALS),
+        (catalogue.LOWER_DUALS, catalogue.ROOTS),
     ],
     ids=lambda each: each.name,
 )
@@ -270,7 +323,7 @@ def test_an_observer_sees_the_function_after_lowering_and_after_each_pass():
         texts.append(show(ir))
 
     pipeline = Pipeline([catalogue.SIMPLIFY], [catalogue.DEAD_CODE, catalogue.SIMPLIFY], 0)
-    module = analysed(function("c = 6\nreturn c * 7"), "users.py")
+    module = analysed(function("c: Int32 = 6\nreturn c * 7"), "users.py")
     (ir,) = optimised(module, pipeline, observe=observe)
     assert names == ["lower", "simplify", "dead-code", "simplify"]
     assert pipeline.names == ["lower", "simplify", "dead-code"]

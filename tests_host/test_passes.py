@@ -10,22 +10,31 @@ from fixtrig_compiler.ir.values import I32, Int, Temp, Var
 from fixtrig_compiler.passes import induction
 from fixtrig_compiler.passes.abstract_state import AbstractState, AbstractValue
 from fixtrig_compiler.passes.dead_code import remove_dead_code
+from fixtrig_compiler.passes.duals import lower_duals
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
 from fixtrig_compiler.passes.roots import insert_roots
 from fixtrig_compiler.passes.safepoints import Costs, insert_safepoints
 from fixtrig_compiler.passes.simplify import simplify
-from fixtrig_compiler.passes.versioning import version_expressions, version_loops
-from fixtrig_compiler.ranges import Range
+from fixtrig_compiler.passes.speculation import speculate_small_ints
+from fixtrig_compiler.passes.versioning import version_loops
+from fixtrig_compiler.ranges import SMALL, Range
 from tests_host.fast_support import IMPORTS, optimised_ir
-from tests_host.ir_support import after, lowered, tidy
+from tests_host.ir_support import after, lowered, on_usual_path, tidy
 
-BUFFERS = "a: int, b: Int16Array, c: Int16Array"
+BUFFERS = "a: Int32, b: Int16Array, c: Int16Array"
 add_safepoints = partial(insert_safepoints, costs=Costs(1, lambda _: 100), may_recurse=False)
 
 
 def is_left_alone(ir, run):
     return after(ir) == after(ir, run)
+
+
+def speculated(body, parameters="a, b"):
+    """A function's IR, as loop versioning gets it."""
+    ir = lowered(body, parameters)
+    after(ir, tidy, speculate_small_ints, tidy)
+    return ir
 
 
 def arms(text):
@@ -49,14 +58,17 @@ def arms(text):
         ("return a + 0", "add", "Box"),
         ("return a // 8", "div", "i32 = Arith exact sar %, 3"),
         ("c = 8\nreturn a % c", "mod", "i32 = Arith exact and %, 7"),
-        ("return a // ((b & 7) + 1)", "ZeroDivisionError", "Arith exact div"),
-        ("if b > 0: return a // b", "ZeroDivisionError", "Arith exact div"),
-        ("return a >> (b & 15)", "ValueError", "i32 = Arith exact sar"),
+        ("return a // ((b & 7) + 1)", "Guard", "Arith exact div"),
+        ("if b > 0: return a // b", "Guard", "Arith exact div"),
+        ("return a >> (b & 15)", "Guard", "i32 = Arith exact sar"),
         ("return (a & 255) * (b & 255)", "i64", "i32 = Arith exact mul"),
         ("return a < b", "i64", "Compare lt"),
-        ("c = a + b\nreturn c", "i64", "i32 = Arith checked add"),
-        ("if a < 100:\n c = a + 1\n return c", "Arith checked", "i32 = Arith exact add"),
-        ("c = sin(a) * 30000\nreturn c", "Convert checked", "i32 = Arith exact mul"),
+        ("c = a + b\nreturn c", "i64", "i32 = Arith guarded add"),
+        ("c: Int32 = a + b\nreturn c", "i64", "i32 = Arith checked add"),
+        ("if a < 100:\n c = a + 1\n return c", "Guarded", "i32 = Arith exact add"),
+        ("if a < 100:\n c: Int32 = a + 1\n return c", "Convert checked", "i32 = Arith exact add"),
+        ("c = sin(a) * 30000\nreturn c", "Guarded", "i32 = Arith exact mul"),
+        ("c = a & 255\nreturn c * c", "Evaluate", "i32 = Arith exact mul"),
         ("c = 1 << 14\nreturn sin(c << 8)", "CallDirect", "Return <65536>"),
     ],
 )
@@ -71,16 +83,19 @@ def test_simplify(body, gone, present):
     ("body", "kept"),
     [
         ("return a // 6", "Arith exact div"),
-        ("return a // (b & 7)", "Fail ZeroDivisionError"),
-        ("if b >= 0: return a // b", "Fail ZeroDivisionError"),
+        ("return a // (b & 7)", "Guard %"),
+        ("if b >= 0: return a // b", "Guard %"),
         ("return a // b", "i64 = Arith exact div"),  # the least word over -1 is no word
-        ("return a >> b", "Fail ValueError"),
+        ("return a >> b", "Guard %"),
         ("return a * b", "i64 = Arith exact mul"),
-        ("return a * b * a", "i64 = Arith checked mul"),
+        ("return a * b * a", "i64 = Arith guarded mul"),
         ("return (a & 0xFFFF) * (b & 0xFFFF)", "i64 = Arith exact mul"),
-        ("c = sin(a) * 32768\nreturn c", "checked mul"),
-        ("if a > 100:\n c = a + 1\n return c", "checked add"),
-        ("if a < 100: b = 0\nc = a + 1\nreturn c", "checked add"),
+        ("c = sin(a) * 32768\nreturn c", "guarded mul"),
+        ("c: Int32 = sin(a) * 32768\nreturn c", "checked mul"),
+        ("if a > 100:\n c = a + 1\n return c", "guarded add"),
+        ("if a < 100: b = 0\nc = a + 1\nreturn c", "guarded add"),
+        ("return g.x * 0", "Evaluate"),  # it may be a float, or a list
+        ("return g.x + 0", "Evaluate"),
         ("if a & 15 > 14: return 1\nreturn 2", "If %"),
         ("c = 1\nif a: c = 2\nreturn c", "Get c"),
         ("c = 1\nwhile a:\n a -= c\n c = 2", "Get c"),
@@ -147,8 +162,9 @@ def test_a_form_among_a_methods_arguments(in_method_calls):
         ("c = [a, b]", "MakeList", True),
         ("if a < b: c = 1", "If", True),
         ("c = a ^ b\nreturn c", "xor", False),
-        ("c = a + b", "checked add", False),
-        ("c = a // b", "Fail ZeroDivisionError", False),
+        ("c: Int32 = a + b", "checked add", False),
+        ("c = g.x + 1", "Evaluate", False),
+        ("c = a // b", "Evaluate", False),
         ("c = div(a, b)", "CallDirect", False),
         ("c = g.x", "GetAttr", False),
         ("pass", "Unbox checked", False),
@@ -163,11 +179,12 @@ def test_dead_code_goes_unless_it_may_raise_or_act(body, word, is_dead):
 
 # inline
 
-HELPER = "@fast\ndef helper(x: int, y: int = 1):\n if x: return x ^ 77\n return y\n"
+HELPER = "@fast\ndef helper(x: Int32, y: Int32 = 1):\n if x: return x ^ 77\n return y\n"
 
 
 def inliner(in_method_calls=True):
-    helper = lowered("if x: return x ^ 77\nreturn y", "x: int, y: int = 1")
+    helper = lowered("if x: return x ^ 77\nreturn y", "x: Int32, y: Int32 = 1")
+    tidy(helper)
     return partial(inline_helpers, helpers=lambda _: helper, in_method_calls=in_method_calls)
 
 
@@ -197,9 +214,11 @@ def test_dead_code_takes_the_scope_of_an_inlined_helper():
     [
         ("@fast\ndef helper(x: int): return x ^ 77", True),
         ("@traced\n@fast\ndef helper(x: int): return x ^ 77", False),
+        ("@fast\ndef helper(x: int): yield x ^ 77", False),
+        ("@fast\ndef helper(x: int):\n try: return x ^ 77\n finally: g()", False),
         ("@fast\ndef helper(x: int):\n" + " g(x)\n" * 200 + " return x ^ 77", False),
     ],
-    ids=["small", "wrapped", "large"],
+    ids=["small", "wrapped", "a generator", "with a try", "large"],
 )
 def test_which_helpers_the_pipeline_inlines(helper, is_inlined):
     text = optimised_ir(f"{IMPORTS}{helper}\n@fast\ndef f(a: int): return helper(a)\n")
@@ -214,42 +233,72 @@ def test_a_kernel_is_inlined_unless_it_is_among_a_methods_arguments():
     assert is_left_alone(lowered("g.put(sin(a))"), inline_kernels)
 
 
-# versioning
+# speculation, versioning and duals
 
 
-def test_arithmetic_on_objects_gets_a_version_for_small_ints():
-    text = after(lowered("return a.x + b", "a, b"), tidy, version_expressions, tidy)
-    rare, usual = arms(text)
-    assert "IsInt %, %" in text and text.count("GetAttr") == 1
-    assert "i64 = Arith checked add" in rare
-    assert "i32 = Arith exact add" in usual and not re.search("i64|checked", usual)
+def test_an_operand_is_taken_for_a_small_int_behind_a_guard():
+    ir = speculated("return a.x + b")
+    assert {op.limits for op in on_usual_path(ir, ops.Split)} == {SMALL}
+    assert on_usual_path(ir, ops.Guard) and not on_usual_path(ir, ops.Evaluate)
+    text = after(ir)
+    assert "i32 = Arith exact add" in text and "Evaluate (_ + _)" in text
+    assert text.count("GetAttr") == 1
 
 
-@pytest.mark.parametrize("body", ["return a + b", "return g.x, g.y", "return g.x & 255"])
-def test_arithmetic_that_needs_no_second_version(body):
-    after(ir := lowered(body), tidy)
-    assert is_left_alone(ir, version_expressions)
+@pytest.mark.parametrize("body", ["return a + b", "return g.x, g.y", "return g.x + 0.5"])
+def test_code_that_needs_no_guard(body):
+    assert "Guard" not in after(speculated(body, "a: Int32, b: Int32"))
 
 
-def test_a_loop_gets_a_version_that_keeps_its_objects_unboxed():
-    text = after(lowered("for i in range(9): a += b\nreturn a", "a, b"), tidy, version_loops, tidy)
-    rare, usual = (re.search(r"CountedLoop.*\n((?: {12}.*\n)+)", arm)[1] for arm in arms(text))
-    assert "Unbox" in rare and "Box" in rare
-    assert "i32 = Arith checked add" in usual and not re.search("Unbox|Box|i64", usual)
+def versions(body, parameters="a, b"):
+    """The fast version of a function's loop, and the general one."""
+    ir = speculated(f"{body}\nreturn a", parameters)
+    after(ir, version_loops, tidy, tidy)
+    outer, fast = on_usual_path(ir, ops.Loop)
+    assert outer.is_versioned
+    return fast, outer.body[-1]
+
+
+def kinds_in(scope):
+    return {type(op) for op in queries.walk(scope.body)}
+
+
+@pytest.mark.parametrize("loop", ["for i in range(9): a += b", "while a < 99: a += b"])
+def test_a_loop_gets_a_version_that_keeps_its_objects_unboxed(loop):
+    fast, general = versions(loop)
+    assert ops.Arith in kinds_in(fast)
+    assert kinds_in(fast).isdisjoint({ops.Split, ops.Unbox, ops.Box, ops.Join, ops.Evaluate})
+    assert ops.Evaluate in kinds_in(general) and ops.Guarded not in kinds_in(general)
+
+
+@pytest.mark.parametrize(
+    ("body", "restarts"), [("a += b\n c[i] = 1", True), ("c[i] ^= 1\n a += b", False)]
+)
+def test_a_failed_guard_restarts_its_round_only_if_that_has_had_no_effect(body, restarts):
+    fast, _ = versions(f"for i in range(9):\n {body}", "a, b, c: Int16Array")
+    (guarded,) = (op for op in queries.walk(fast.body) if isinstance(op, ops.Guarded))
+    assert isinstance(guarded.fallback[-1], ops.Break) == restarts
+    assert any(isinstance(op, ops.Evaluate) for op in guarded.fallback) != restarts
 
 
 @pytest.mark.parametrize(
     ("body", "parameters"),
     [
-        ("for i in range(9): a += b", "a: int, b: int"),
+        ("for i in range(9): a += b", "a: Int32, b: Int32"),
         ("for i in range(9): a = g(a + 1)", "a, b"),
-        ("for i in range(9):\n a += 1\n" + " g(i)\n" * 20, "a, b"),
+        ("for i in range(9):\n try: a += b\n except E: pass", "a, b"),
+        ("for i in range(9):\n" + " a += b\n" * 200, "a, b"),
     ],
-    ids=["words already", "given an object", "mostly calls"],
+    ids=["words already", "with a call", "with a try", "large"],
 )
 def test_a_loop_that_gets_no_second_version(body, parameters):
-    after(ir := lowered(f"{body}\nreturn a", parameters), tidy)
-    assert is_left_alone(ir, version_loops)
+    assert is_left_alone(speculated(f"{body}\nreturn a", parameters), version_loops)
+
+
+def test_a_back_end_sees_no_operation_that_takes_a_dual_apart():
+    ir = speculated("c = a + b\nif c: c = c * a\nd: Int32 = c\nreturn c, d")
+    assert "Join" in after(ir) and "UnboxDual" in after(ir)
+    assert not re.search("Join|Narrow|UnboxDual", after(ir, lower_duals))
 
 
 # index_checks
@@ -341,7 +390,7 @@ def test_a_recursions_safepoint_does_not_part_a_tuple_from_its_return():
     ("body", "roots"),
     [
         ("return g.x, g.y", 0),
-        ("return g.x + h()", 0),
+        ("return g.x + h()", 1),
         ("return g.x, h()", 1),
         ("c = [a]\nwhile a: a -= c[0]", 1),
         ("c = g()\nif a: c = h()\nreturn c", 2),
@@ -381,7 +430,7 @@ def test_how_far_a_loop_can_move_a_variable(loop, change):
 @pytest.mark.parametrize(("rounds", "overflow"), [(65535, "exact"), (65537, "checked")])
 def test_a_sum_is_unchecked_only_while_it_cannot_overflow(rounds, overflow):
     """65,536 times the least item is the least word."""
-    ir = lowered(f"t = 0\nfor i in range({rounds}): t += b[i]\nreturn t", BUFFERS)
+    ir = lowered(f"t: Int32 = 0\nfor i in range({rounds}): t += b[i]\nreturn t", BUFFERS)
     assert f"i32 = Arith {overflow} add" in after(ir, tidy, tidy)
 
 
@@ -409,7 +458,7 @@ def test_where_paths_meet_only_what_holds_on_both_is_known():
     ],
 )
 def test_at_a_loops_head_a_variable_has_what_any_round_gives_it(line, at_head):
-    ir = lowered(f"c = 20\nwhile g(c):\n a = g()\n a: int = a\n {line}")
+    ir = lowered(f"c = 20\nwhile g(c):\n a = g()\n a: Int32 = a\n {line}")
     after(ir, simplify)
     variable = next(op.var for op in ir.body if isinstance(op, ops.Set) and op.var.name == "c")
     state = AbstractState({variable: AbstractValue(Int(I32, 20), Range(20, 20))})

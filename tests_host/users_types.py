@@ -4,7 +4,7 @@
 
 from array import array
 
-from fixtrig.fast import Final, Int8Array, Int64, Uint8Array, Uint32Array, const, fast
+from fixtrig.fast import Final, Int8Array, Int32, Int64, Uint8Array, Uint32Array, const, fast
 
 SHIFT = const(3)
 GAIN: Final = 5
@@ -15,7 +15,8 @@ NAMES: Final[tuple[str, ...]] = ("a",)
 def copy(out: Uint8Array, source: Uint8Array, signed: Int8Array, wide: Uint32Array) -> int:
     total: Int64 = 0
     for i, item in enumerate(source):
-        out[i] = item * GAIN >> SHIFT
+        scaled: Int32 = item * GAIN
+        out[i] = scaled >> SHIFT
         wide[i] += signed[i]
         total += out[i]
     return total
