@@ -10,7 +10,6 @@ import pytest
 from fixtrig_tools import project
 from tests_host.fast_support import IMPORTS, built, checked, function, plain
 
-
 PARAMETERS = "a: Int32, b, buf: Int16Array"
 BEFORE = "from array import array; from contextlib import nullcontext\n"
 

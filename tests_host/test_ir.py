@@ -1,4 +1,4 @@
-"""The IR's printer, verifier, copier, rewriter and liveness, the pipeline, and the stages' order."""
+"""The tools of the IR, such as its printer and verifier; the pipeline; the stages' order."""
 
 import ast
 from pathlib import Path
@@ -242,7 +242,7 @@ def test_a_rewriter_knows_when_it_is_in_a_rare_arm_or_a_method_call():
 
 
 X, Y = Var("x", I32), Var("y", I32)
-YIELD = ops.Yield(args=[THING])
+YIELD = ops.Yield(args=[NONE])
 
 
 def read(variable):
@@ -259,7 +259,7 @@ def write(variable):
         ([read(X), YIELD, read(Y)], {Y}),
         ([YIELD, write(X), read(X)], set()),
         ([DEFINE, YIELD, USE], {LATER}),
-        ([YIELD, DEFINE, USE], set()),
+        ([YIELD, DEFINE, USE], {DEFINE.var}),
         ([YIELD, ops.If([write(X)], [read(Y)], args=[FLAG]), read(X)], {FLAG, X, Y}),
         ([YIELD, ops.Guarded([GUARD, write(X)], [read(Y)]), read(X)], {FLAG, X, Y}),
         ([ops.If([YIELD, RETURN], args=[FLAG]), read(X)], {WORD}),
