@@ -177,6 +177,15 @@ def test_dead_code_goes_unless_it_may_raise_or_act(body, word, is_dead):
     assert (word not in after(ir, remove_dead_code)) == is_dead
 
 
+@pytest.mark.parametrize(
+    ("value", "parameters"), [("a * b * a", "a: Int32, b: Int32"), ("a + b", "a: Int64, b: Int64")]
+)
+def test_a_guard_stays_once_a_comparison_has_relied_on_it(value, parameters):
+    """The fast path knows the answer, but only because its arithmetic has not overflowed."""
+    ir = lowered(f"return {value} > 0x7FFFFFFFFFFFFFFF", parameters)
+    assert "Evaluate" in after(ir, tidy, tidy)
+
+
 # inline
 
 HELPER = "@fast\ndef helper(x: Int32, y: Int32 = 1):\n if x: return x ^ 77\n return y\n"
