@@ -204,12 +204,13 @@ NESTED = "".join(f"{' ' * n}for i{n} in range(a):\n" for n in range(18)) + " " *
 @pytest.mark.parametrize(
     "source",
     [
-        function("a = (a ^ 5) + 3\n" * 2000 + "return a"),
+        function("a = (a ^ 5) + 3\n" * 2000 + "return a", "a: Int32"),
+        function("a = (a ^ 5) + 3\n" * 300 + "return a"),
         function("if b: a += sin(a)\n" * 150 + "return a"),
         function(NESTED),
         DOUBLING,
     ],
-    ids=["long", "branching", "deep", "helpers that double at each level"],
+    ids=["long", "with many guards", "branching", "deep", "helpers that double at each level"],
 )
 def test_a_large_module_builds(tmp_path, source, backend):
     write(tmp_path, {"a.py": source})
