@@ -49,7 +49,9 @@ def check(function: Function, tree: ast.Module) -> None:
     _check_consts(function, tree)
     definitions = [node for node in function.outlines if not isinstance(node, ast.Raise)]
     has_loop = any(isinstance(node, _LOOPS) for node in function.nodes)
-    if not has_loop and _count_terms(function.nodes) < _TERMS_PER_OUTLINE * len(definitions):
+    if has_loop or function.promises or function.buffers:
+        return
+    if _count_terms(function.nodes) < _TERMS_PER_OUTLINE * len(definitions):
         raise StaysBytecode("it does little but define or import, and so would be no faster")
 
 

@@ -51,6 +51,11 @@ class Emitter:
 
     # Where statements go
 
+    @property
+    def block(self) -> list[Statement]:
+        """The block to which statements are being appended."""
+        return self._block
+
     def start_line(self, line: int) -> None:
         """Report errors at this line of the user's file from now on."""
         self.line = line

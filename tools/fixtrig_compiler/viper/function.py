@@ -1,5 +1,6 @@
 """Writing one function of the IR as viper."""
 
+from contextlib import nullcontext
 from typing import NoReturn
 
 from fixtrig_compiler.errors import StaysBytecode
@@ -115,11 +116,13 @@ class Writer(Visitor[None]):
             self._while(op.body, [op.label], repeats=False)
 
     def visit_loop(self, op: ops.Loop) -> None:
-        self._while(op.body, [op.label], repeats=True)
+        has_guards = self._guards.can_fail and any(map(queries.is_guard, queries.walk(op.body)))
+        with self._guards.around_loop() if has_guards else nullcontext():
+            self._while(op.body, [op.label], repeats=True)
 
     def _while(self, body: Block, labels: list[Label], repeats: bool) -> None:
         self._buffers.join_paths()
-        with self._guards.around_loop(), self._loops.within(labels, repeats):
+        with self._loops.within(labels, repeats):
             self._block(body)
         self._buffers.join_paths()
 

@@ -25,18 +25,22 @@ class Guards:
         self._failed: Local | None = None
         self._stretch = ExitStack()  # which has the arm that follows the last guard
         self._last_test: Branch | None = None
-        self._loop_depth = 0
+        self._stretch_block: list[Statement] = []
+        self._is_in_loop = False
 
     @property
-    def is_open(self) -> bool:
-        """Whether the body of a `Guarded` is being written."""
-        return self._failed is not None
+    def can_fail(self) -> bool:
+        """Whether a guard can be written here. None can be within a branch of a body."""
+        if self._failed is None:
+            return False
+        return self._is_in_loop or self._emit.block is self._stretch_block
 
     @contextmanager
     def body(self) -> Iterator[list[Statement]]:
         """Write a body. Afterwards, the list that this gives is the block for its fallback."""
         fallback: list[Statement] = []
         self._failed, self._last_test = Local(), None
+        self._stretch_block = self._emit.block
         yield fallback
         self._stretch.close()
         if self._last_test is not None:
@@ -47,7 +51,7 @@ class Guards:
         """Go to the fallback if a word is not 0."""
         emit, failed = self._emit, self._failed
         assert failed is not None
-        if self._loop_depth:  # only a power has a loop here, and it does no harm to finish that
+        if self._is_in_loop:  # only a power has a loop here, and it does no harm to finish that
             emit.let(failed, "{} | {}", failed, risk)
         else:
             emit.let(failed, "{}", risk)
@@ -58,15 +62,14 @@ class Guards:
         self._stretch.close()
         self._last_test = self._emit.branch("{}", self._failed)
         self._stretch.enter_context(self._emit.into(self._last_test.otherwise))
+        self._stretch_block = self._last_test.otherwise
 
     @contextmanager
     def around_loop(self) -> Iterator[None]:
-        """Write any loop. If that is in a body, its guards are tested after it."""
-        if self._failed is None:
-            yield
-            return
+        """Write a loop that has guards in it, which are tested after it."""
+        assert self._failed is not None
         self._emit.let(self._failed, "0")
-        self._loop_depth += 1
+        self._is_in_loop = True
         yield
-        self._loop_depth -= 1
+        self._is_in_loop = False
         self._test()

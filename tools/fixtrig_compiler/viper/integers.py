@@ -221,7 +221,7 @@ class Integers:
                     emit.fail(errors.PAST_32_BITS)
             self._on_words(emit.word_local(result), op.operator, a.word, b.word)
             return
-        if self._guards.is_open:
+        if self._guards.can_fail:
             if risks := self._risks(op.operator, a, b):
                 self._guards.fail_if(_any(risks))
             self._on_words(emit.word_local(result), op.operator, a.word, b.word)

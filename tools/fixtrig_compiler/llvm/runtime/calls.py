@@ -208,7 +208,8 @@ def bind_with_stars(
             if not _is_parameter(function, load(32, pair), named):
                 name = load(32, pair)
                 invoke(firmware(layout.DICT_STORE), load(32, ordered), name, load(32, pair + WORD))
-                left_over -= 1
             pair += 2 * WORD
+        # A keyword that is passed twice is stored only once, and so is left over.
+        left_over -= load(32, load(32, ordered) + layout.MAP) >> layout.USED_SHIFT
     if left_over:
         fail(errors.WRONG_ARGUMENTS)
