@@ -20,8 +20,8 @@ of_list, of_tuple = step.Holder(list(items)), step.Holder(tuple(items))
 of_array, of_bytearray = step.Holder(items), step.Holder(bytearray(list(items)))
 pixels = bytearray(range(64))
 holder = step.Holder(pixels)
-readings = array('h', list(items) * {_READINGS // _ROUNDS})
-readings[{_READINGS // 2}] = 2 * step.SPIKE
+signal = array('h', list(items) * {_READINGS // _ROUNDS})
+signal[{_READINGS // 2}] = 2 * step.SPIKE
 """,
     state="list(pixels), holder.x",
 )
@@ -72,9 +72,9 @@ COSTS = [
         "bounded", "xorshift, for a buffer's length", f"step.shuffle_bounded(items, {_ROUNDS})"
     ),
     _round("polling", "xorshift, for a count", f"step.shuffle_polling(items, {_ROUNDS})"),
-    _reading("integers", "an integer loop", "step.roughness(readings)"),
-    _reading("try", "with a `try` around it", "step.roughness_in_try(readings)"),
-    _reading("rare_float", "with a rare float within it", "step.roughness_by_float(readings)"),
+    _reading("integers", "an integer loop", "step.roughness(signal)"),
+    _reading("try", "with a `try` around it", "step.roughness_in_try(signal)"),
+    _reading("rare_float", "with a rare float within it", "step.roughness_by_float(signal)"),
     _loop("loop", "a `Uint8Array`, with a helper in the same file", "step.brighten(pixels)"),
     _loop("loop_bytearray", "annotated `bytearray`", "step.brighten_bytearray(pixels)"),
     _loop("loop_attribute", "as `self.buf[i]`", "holder.brighten()"),
