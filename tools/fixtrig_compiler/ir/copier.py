@@ -15,8 +15,8 @@ def _own(original: Var | Buffer | Cursor, renamed: Renaming) -> Any:
     """The copy's own variable, buffer or cursor for one of the original's."""
     if original not in renamed:
         renamed[original] = replace(original)
-        if isinstance(original, Var) and original.flags:
-            renamed[original].flags = _own(original.flags, renamed)
+        if isinstance(original, Var) and original.flag_of:
+            renamed[original].flag_of = _own(original.flag_of, renamed)
     return renamed[original]
 
 

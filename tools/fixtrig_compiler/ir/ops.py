@@ -131,10 +131,11 @@ class Get(Pure):
 class Set(Action):
     """value ->
 
-    Assigns to the variable.
+    Assigns to the variable. One that `is_known` only states the value that it has already.
     """
 
     var: Var
+    is_known: bool = False
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_set(self)
@@ -357,7 +358,9 @@ class MayOverflow(Op):
 
     @property
     def side_effect(self) -> SideEffect:
-        return SideEffect.WRITES_OR_RAISES if self.overflow is CHECKED else SideEffect.NONE
+        # A guard stays though its result is unused, as what was folded may rely on its range.
+        is_tested = self.overflow in (CHECKED, GUARDED)
+        return SideEffect.WRITES_OR_RAISES if is_tested else SideEffect.NONE
 
 
 @dataclass(eq=False)

@@ -82,13 +82,13 @@ UNDEFINED = Literal("undefined")  # the object of a dual that is not boxed, whic
 class Var:
     """A variable. One that `may_wrap` can hold the result of an operation that `WRAPS`.
 
-    For the flag of a dual, `flags` is the variable that has the dual's object.
+    For the flag of a dual, `flag_of` is the variable that has the dual's object.
     """
 
     name: str
     type: Type
     may_wrap: bool = False
-    flags: "Var | None" = None
+    flag_of: "Var | None" = None
 
 
 @dataclass(eq=False)

@@ -112,10 +112,13 @@ class Emitter:
             self._allocas.append(f"  {self._slots[key]} = alloca {type}{alignment}")
         return self._slots[key]
 
-    def set_slot(self, key: Hashable, value: str, type: str = "i32") -> None:
-        """Store a value in the stack slot that `key` names, which its first use creates."""
+    def set_slot(self, key: Hashable, value: str, type: str = "i32", is_news: bool = True) -> None:
+        """Store a value in the stack slot that `key` names, which its first use creates.
+
+        Any mirror of the slot gets the value too, if that `is_news` to it.
+        """
         self.emit(f"store {type} {value}, ptr {self._slot(key, type)}")
-        if key in self._mirrored:
+        if is_news and key in self._mirrored:
             self.set_mirror(key, value, type)
 
     def set_mirror(self, key: Hashable, value: str, type: str) -> None:

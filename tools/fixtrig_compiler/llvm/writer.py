@@ -5,7 +5,7 @@ subject.
 """
 
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import Label
+from fixtrig_compiler.ir.values import UNDEFINED, Label
 from fixtrig_compiler.ir.visitor import Visitor
 from fixtrig_compiler.llvm import calls, containers, integers, objects, primitives
 from fixtrig_compiler.llvm.buffers import Buffers
@@ -80,7 +80,8 @@ class Writer(Visitor[None]):
         self._define(op, self._text.get_slot(op.var, TYPES[op.var.type]))
 
     def visit_set(self, op: ops.Set) -> None:
-        self._text.set_slot(op.var, self._code.operand(op.args[0]), TYPES[op.var.type])
+        is_news = not op.is_known and op.args != [UNDEFINED]
+        self._text.set_slot(op.var, self._code.operand(op.args[0]), TYPES[op.var.type], is_news)
 
     def visit_if(self, op: ops.If) -> None:
         then, otherwise, end = map(self._text.fresh, ("then", "else", "end"))

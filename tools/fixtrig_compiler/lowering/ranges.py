@@ -147,7 +147,7 @@ def _between_any_numbers(
     """A counted loop. If either end is boxed, so is each item, and the count only goes round."""
     first, end = Var("start", I32), Var("stop", I32)
     position, bound, item = Var("position", OBJECT), Var("bound", OBJECT), Var("item", OBJECT)
-    is_boxed, is_unfinished = Var("is_boxed", BOOL, flags=item), Var("is_unfinished", BOOL)
+    is_boxed, is_unfinished = Var("is_boxed", BOOL, flag_of=item), Var("is_unfinished", BOOL)
     either = builder.arith(IntOperator.OR, start.is_boxed, stop.is_boxed)
     builder.set(is_boxed, either)
     builder.set(is_unfinished, either)

@@ -45,7 +45,7 @@ class DualSlot:
         self._builder = builder
         self._type = type
         boxed = Var(f"{name}.object", OBJECT)
-        is_boxed = Var(f"{name}.is_boxed", BOOL, flags=boxed)
+        is_boxed = Var(f"{name}.is_boxed", BOOL, flag_of=boxed)
         self._variables = [Var(name, type, may_wrap), is_boxed, boxed]
 
     def load(self) -> Dual:

@@ -39,7 +39,7 @@ class _Results:
         self._variables = [Var("result", result.type, may_wrap) for result in results]
         if isinstance(consumer, ops.Split):
             word, is_boxed, boxed = self._variables
-            word.may_wrap, is_boxed.flags = consumer.wraps, boxed
+            word.may_wrap, is_boxed.flag_of = consumer.wraps, boxed
         self._consumer = consumer
 
     def store(self, code: Builder, returned: Sequence[Value]) -> None:

@@ -10,6 +10,7 @@
 
 A guard that fails before its round has had any side effect restarts that round, in the general
 version. A later one runs its own fallback, and the fast version is left at the end of that round.
+An early branch that does arithmetic on floats or text restarts its round too, as it is slow anyway.
 Either way, the round after that tries the fast version again.
 
 Expects: that no temporary from within a loop is used after it, as `simplify` promises, and that
@@ -28,16 +29,26 @@ from fixtrig_compiler.ir.copier import Renaming, copied
 from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import BOOL, I32, UNDEFINED, Int, Temp, Value, Var, bounds
-from fixtrig_compiler.operators import IntOperator
+from fixtrig_compiler.operators import COMPARISONS, IntOperator, PythonOperator
 from fixtrig_compiler.passes.counted_loops import current_stop, has_ended, next_count
 from fixtrig_compiler.ranges import INT32, Range
 
 _LARGEST_LOOP = 400  # operations on the usual path
 _WRITES = (ops.Store, ops.Append, ops.Bind, ops.SetCell)
 
+_Arm = tuple[Op, int]  # an operation, and the position of one of its blocks
+
 
 def _cannot_be_repeated(op: Op) -> bool:
     return op.side_effect is SideEffect.RUNS_CODE or isinstance(op, _WRITES)
+
+
+def _is_slow_anyway(op: Op, arm: Block) -> bool:
+    """Whether an arm is a fallback, or has the firmware do arithmetic on what is no int."""
+    if isinstance(op, ops.If):
+        operators = (each.operator for each in arm if isinstance(each, ops.BinaryOp))
+        return any(each not in (*COMPARISONS, PythonOperator.IN) for each in operators)
+    return isinstance(op, ops.Guarded) and arm is op.fallback
 
 
 def _unconditional(block: Block) -> Iterator[Op]:
@@ -56,8 +67,8 @@ class _Round:
         self.loop = loop
         self._definitions = queries.definitions(loop.body)
         self._assigned = {op.var for op in queries.walk(loop.body) if isinstance(op, ops.Set)}
-        # Each `Guarded` that can restart the round, with the variables assigned before it.
-        self.restartable: dict[ops.Guarded, list[Var]] = {}
+        # Each arm that can restart the round instead, with the variables assigned before it.
+        self.restarts: dict[_Arm, list[Var]] = {}
         self._has_had_effect = False
         self._assigned_so_far: dict[Var, None] = {}
         self._reads_at_head: set[Value] = set()  # of variables, as the round found them
@@ -73,23 +84,24 @@ class _Round:
                     self._note_flags(op.args[1])
 
     def _scan(self, block: Block) -> None:
+        """Find the `restarts` in a block, going through it in order."""
         for op in block:
-            if isinstance(op, ops.Guarded) and not self._has_had_effect:
-                self.restartable[op] = list(self._assigned_so_far)
-                self._scan(op.body)
-                continue
             if isinstance(op, ops.Set):
                 self._assigned_so_far[op.var] = None
             elif isinstance(op, ops.Get) and op.var not in self._assigned_so_far:
                 self._reads_at_head.update(op.results)
-            self._has_had_effect = self._has_had_effect or _cannot_be_repeated(op)
-            for inner in op.blocks:
-                if inner and isinstance(inner[-1], ops.Fail | ops.Raise | ops.Return):
-                    had_effect = self._has_had_effect
-                    self._scan(inner)
-                    self._has_had_effect = had_effect  # the round does not go on from there
-                else:
-                    self._scan(inner)
+            had_effect = self._has_had_effect or _cannot_be_repeated(op)
+            assigned = list(self._assigned_so_far)
+            goes_on_with_effect = had_effect
+            for position, inner in enumerate(op.blocks):
+                if not had_effect and _is_slow_anyway(op, inner):
+                    self.restarts[op, position] = assigned
+                    continue
+                self._has_had_effect = had_effect
+                self._scan(inner)
+                if not (inner and isinstance(inner[-1], ops.Fail | ops.Raise | ops.Return)):
+                    goes_on_with_effect = goes_on_with_effect or self._has_had_effect
+            self._has_had_effect = goes_on_with_effect
 
     def _note_flags(self, flags: Value) -> None:
         """Note each of some flags, which are joined by `or`, that can be tested before the loop."""
@@ -99,7 +111,7 @@ class _Round:
             case ops.Arith(operator=IntOperator.OR, args=[a, b]):
                 self._note_flags(a)
                 self._note_flags(b)
-            case ops.Get(variable) if variable.flags and flags in self._reads_at_head:
+            case ops.Get(variable) if variable.flag_of and flags in self._reads_at_head:
                 self.flags[variable] = None
             case ops.Split() as split if self._is_invariant(split.args[0]):
                 if split not in self.splits:
@@ -131,7 +143,7 @@ class _Round:
             return False
         if any(op.side_effect is SideEffect.RUNS_CODE for op in _unconditional(self.loop.body)):
             return False
-        return bool(self.flags or self.splits) or any(isinstance(op, ops.Guarded) for op in usual)
+        return bool(self.flags or self.splits or self.restarts) or any(isinstance(op, ops.Guarded) for op in usual)
 
 
 class _SlowPathsOnly(Rewriter):
@@ -186,7 +198,7 @@ class _Versioner:
         (fast,) = copied([self._loop], renamed)
         assert isinstance(fast, ops.Loop)
         pairs = zip(queries.walk(self._loop.body), queries.walk(fast.body), strict=True)
-        guarded = [(old, new) for old, new in pairs if isinstance(new, ops.Guarded)]
+        copies = dict(pairs)
         if isinstance(fast, ops.CountedLoop):
             fast.args[0] = code.get(self._count, self._counts())
         code.add(fast, *fast.args)
@@ -196,16 +208,16 @@ class _Versioner:
         must_leave = Var("must_leave", BOOL)
         with code.into(fast.body):
             for flag in plan.carried_flags:
-                assert flag.flags is not None
-                code.set(flag, Int(BOOL, 0))
-                code.set(flag.flags, UNDEFINED)
+                assert flag.flag_of is not None
+                code.add(ops.Set(flag, is_known=True), Int(BOOL, 0))
+                code.set(flag.flag_of, UNDEFINED)
             code.set(must_leave, Int(BOOL, 0))
-            restored = (variable for some in plan.restartable.values() for variable in some)
+            restored = (variable for some in plan.restarts.values() for variable in some)
             at_head = {variable: code.get(variable) for variable in dict.fromkeys(restored)}
-            for old, new in guarded:
-                if isinstance(old, ops.Guarded) and old in plan.restartable:
-                    self._restart(fast, new, {v: at_head[v] for v in plan.restartable[old]})
-                else:
+            for (old, position), assigned in plan.restarts.items():
+                self._restart(fast, copies[old], position, {v: at_head[v] for v in assigned})
+            for old, new in copies.items():
+                if isinstance(new, ops.Guarded) and (old, 1) not in plan.restarts:
                     new.ends_loop = True
                     new.fallback.insert(0, ops.Set(must_leave, args=[Int(BOOL, 1)], line=new.line))
             code.block.extend(round_body)
@@ -224,11 +236,13 @@ class _Versioner:
         after = Range(low + loop.step, high + loop.step)
         return bounds(loop.args[0]).join(after).meet(INT32)
 
-    def _restart(self, fast: ops.Loop, guarded: ops.Guarded, at_head: dict[Var, Value]) -> None:
-        """Make a fallback undo its round, and leave for the general version."""
-        code = self._code
-        guarded.fallback.clear()
-        with code.into(guarded.fallback):
+    def _restart(self, fast: ops.Loop, op: Op, position: int, at_head: dict[Var, Value]) -> None:
+        """Make an arm put back the values that its round began with, and leave the fast version."""
+        code, arm = self._code, op.blocks[position]
+        if isinstance(op, ops.If) and arm is op.then:
+            op.rare = True
+        arm.clear()
+        with code.into(arm):
             for variable, value in at_head.items():
                 code.set(variable, value)
             if isinstance(fast, ops.CountedLoop):

@@ -120,14 +120,16 @@ def box_slow_path(value: long) -> int:
     """The object for any value: a small int, a long one from the cache, or else a new one."""
     if long(tagged(int(value)) >> 1) == value:
         return tagged(int(value))
-    entry = state() + setting(Setting.LONG_INT_CACHE)
-    while entry != state() + setting(Setting.LONG_INT_CACHE) + _RING_BYTES:
+    cache = state() + setting(Setting.LONG_INT_CACHE)
+    age = 0  # the newest comes first, as an older one may be equal but not the same
+    while age != _RING_BYTES:
+        entry = cache + ((load(32, cache + _LAST_OFFSET) - age) & (_RING_BYTES - _ENTRY_BYTES))
         cached = load(32, entry + _ENTRY_OBJECT)
         if load(32, entry) == int(value) and not (cached & SMALL_TAG):  # each starts as a small 0
             bits, _ = read_long(cached)
             if bits == value:
                 return cached
-        entry += _ENTRY_BYTES
+        age += _ENTRY_BYTES
     item = scratch(2)
     store(32, item, int(value))
     store(32, item + WORD, int(value >> 32))
