@@ -80,13 +80,14 @@ def test_a_file_brings_what_it_imports(folder):
 def test_a_folder_as_people_have_it(folder, capsys):
     data = {"font.bin": b"\0\r\n", "sounds/é 1.wav": b"RIFF", "lib/ssd1306.mpy": b"M"}
     for_the_computer = """
-        README.md LICENSE pyproject.toml requirements.txt Thumbs.db .DS_Store .vscode/settings.json
+        README.md LICENSE requirements.txt Thumbs.db .DS_Store .vscode/settings.json
         ._main.py main.py~ leg.mpy firmware.uf2 __pycache__/leg.cpython-311.pyc docs/photo.jpg
         tests/helpers.py test_leg.py leg_test.py conftest.py typings/machine.pyi build/old.mpy
         venv/pyvenv.cfg venv/lib/six.py conda/conda-meta/history node_modules/a/index.js leg/a.csv
     """
     write(folder, dict.fromkeys(for_the_computer.split(), "not Python ?") | data)
     write(folder, {"main.py": "import self_test", "self_test.py": "", "leg.py": ""})
+    write(folder, {"pyproject.toml": "[project]"})
     write(folder.parent / f"{folder.name} shared", {"pid.py": ""})
     (folder / "shared").symlink_to(folder.parent / f"{folder.name} shared")
     for link, target in {"sounds/again": ".", "sounds/up": "../..", "shared/back": folder}.items():
@@ -221,8 +222,8 @@ def test_the_ir_after_each_run_of_a_pass(folder, capsys, backend):
         assert cli.main(["build", "a.py", "--emit", "ir", "--backend", backend, *more]) == 0
         return capsys.readouterr().out
 
-    source = "from fixtrig.fast import fast\n@fast\ndef f(a: int):\n b = a & 77\n return a & 5"
-    write(folder, {"a.py": source})
+    function = "@fast\ndef f(a: Int32):\n b = a & 77\n return a & 5"
+    write(folder, {"a.py": f"from fixtrig.fast import Int32, fast\n{function}"})
     lowered = emit("--after", "lower")
     assert lowered.startswith("# after lower, run 1 of 1\nf(")
     assert ", 77" in lowered
@@ -305,13 +306,15 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
     assert files_in(folder) == before
 
 
-def test_a_compilers_error_in_generated_code_names_the_users_function(folder, capsys, monkeypatch):
+def test_a_function_whose_viper_will_not_compile_stays_bytecode(folder, capsys, monkeypatch):
     def broken(source, *rest, real=cross.compile_source):
         return real(re.sub(rb"(def _fast_\w+_line5\w*)\(", rb"\1(,", source), *rest)
 
     monkeypatch.setattr(cross, "compile_source", broken)
     write(folder, {"a.py": FAST})
-    assert "a.py, line 5: " in refused(capsys, "build", "a.py", "--backend", "viper")
+    assert built("a.py", "--backend", "viper")["a.mpy"][2] >> 2 == 0  # it has no native code
+    notice = "a.py, line 5: twice stays bytecode, since MicroPython cannot compile"
+    assert capsys.readouterr().err.count(notice) == 1
 
 
 def test_run_follows_every_kind_of_import(folder):

@@ -1,5 +1,6 @@
 """`--fast`, `fast` in pyproject.toml, and the notices of what stays bytecode."""
 
+import json
 import re
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def numbers_built(capsys):
 
 
 def settings(*names):
-    return f"[tool.fixtrig]\nfast = {list(names)!r}\n"
+    return f"[tool.fixtrig]\nfast = {json.dumps(names)}\n"
 
 
 def built(*arguments):
