@@ -127,7 +127,7 @@ def test_missing_packages_without_root(refusal, monkeypatch):
     monkeypatch.setattr(debian, "is_debian", lambda: True)
     monkeypatch.setattr(debian, "_missing", lambda packages: ["cmake"])
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
-    assert "sudo apt-get install -y --no-install-recommends cmake" in refusal("bench")
+    assert "sudo apt-get install -y --no-install-recommends cmake" in refusal("bench", "sin")
 
 
 def test_without_the_tools_extra(refusal, monkeypatch):
