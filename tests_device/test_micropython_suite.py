@@ -12,13 +12,13 @@ from tests_device.fast import BACKENDS
 
 BATCHES = 24
 # Of the functions in each batch. A batch is small, so these are well below the shares in all.
-LEAST_SHARE_BUILT = {"llvm": 0.6, "viper": 0.3}
+LEAST_SHARE_BUILT = {"llvm": 0.6, "viper": 0.35}
 
 
 class Listed(Enum):
     """The differences from as typed that docs/fast.md lists, and that some script shows."""
 
-    TRACEBACK = "a traceback"
+    FUNCTION_TYPE = "type(f) is not that of a bytecode function, which alone has __globals__"
 
 
 class Difference(NamedTuple):
@@ -31,7 +31,15 @@ class Difference(NamedTuple):
     built: list[str]
 
 
-DIFFERENCES = []
+DIFFERENCES = [
+    Difference(
+        "basics/fun_globals.py",
+        BACKENDS,
+        Listed.FUNCTION_TYPE,
+        typed=["<class 'dict'>", "True", "123", "AttributeError", "True", "True"],
+        built=["SKIP"],
+    ),
+]
 
 # Even as typed these stop early, since the firmware lacks what they test.
 CUT_SHORT = {
@@ -107,3 +115,9 @@ def test_scripts_print_what_they_do_as_typed(batch, record_property):
 def test_each_folder_is_read_and_the_tables_name_only_its_scripts():
     assert {name.partition("/")[0] for name in suite.scripts()} == set(suite.FOLDERS)
     assert CUT_SHORT | {entry.script for entry in DIFFERENCES} <= suite.scripts().keys()
+
+
+def test_a_difference_that_is_no_longer_needed_is_a_fault():
+    entry = DIFFERENCES[0]
+    faults = faults_in_output(entry.script, entry.backends[0], entry.typed, entry.typed)
+    assert any("take it out" in fault for fault in faults)
