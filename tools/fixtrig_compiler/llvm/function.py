@@ -236,6 +236,11 @@ class FunctionBuilder:
         """Go to the fallback of the current `Guarded` if an i1 operand is true."""
         self._leave_if(condition, self._fallback)
 
+    def keep_guards_apart(self) -> None:
+        """Stop LLVM from merging the last guard with the next, which takes longer on a Thumb."""
+        self.unit.declare("@llvm.sideeffect", "declare void @llvm.sideeffect()")
+        self.text.emit("call void @llvm.sideeffect()")
+
     def overflow_if(self, condition: str, op: ops.MayOverflow) -> None:
         """Do as a CHECKED or a GUARDED operation must, if an i1 operand says that it overflowed."""
         if op.overflow is ops.GUARDED:

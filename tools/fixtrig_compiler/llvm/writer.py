@@ -146,6 +146,7 @@ class Writer(Visitor[None]):
 
     def visit_guard(self, op: ops.Guard) -> None:
         self._code.fall_back_if(self._text.let(f"xor i1 {self._code.operand(op.args[0])}, true"))
+        self._code.keep_guards_apart()
 
     def visit_try(self, op: ops.Try) -> None:
         handler, end = map(self._text.fresh, ("handler", "end"))

@@ -17,9 +17,11 @@ from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.frame import Frame, slot_for
 from fixtrig_compiler.lowering.slots import Slot, settled
 from fixtrig_compiler.lowering.terms import MOST_LEAVES, Term
+from fixtrig_compiler.operators import Builtin
 from fixtrig_compiler.ranges import INT32, INT64
 
 Code = Callable[[], None]  # lowers something, into whichever block is current when it is called
+_OPERATOR_BUILTINS = [f"builtins.{builtin.value}" for builtin in Builtin]
 
 
 class LoopTargets(NamedTuple):
@@ -99,6 +101,11 @@ class Context:
             return 1
         if isinstance(node, Operator) and self.function.is_arithmetic(node):
             return sum(map(self._plain_leaves, operands(node)))
+        if isinstance(node, ast.Call) and self.function.expanded_path(node) in _OPERATOR_BUILTINS:
+            # With an operator or a bool among its arguments, it would apply some operator at once.
+            are_names = all(isinstance(each, ast.Name) for each in node.args)
+            if are_names and Kind.BOOL not in map(self._kinds.of, node.args):
+                return sum(map(self._plain_leaves, node.args))
         return MOST_LEAVES + 1
 
     def as_object(self, node: ast.expr) -> Value:

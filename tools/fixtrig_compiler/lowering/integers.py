@@ -46,9 +46,11 @@ def type_for(demand: Demand) -> Type:
 
 def guard_leaves(builder: Builder, terms: Iterable[Term]) -> None:
     """Guard that no leaf of these terms is boxed."""
-    flags = [leaf.is_boxed for term in terms for leaf in leaves(term) if isinstance(leaf, Dual)]
-    if flags:
-        builder.guard(builder.negated(reduce(partial(builder.arith, IntOperator.OR), flags)))
+    duals = [leaf for term in terms for leaf in leaves(term) if isinstance(leaf, Dual)]
+    # One instruction tests the tags of several objects, and another several flags, but none both.
+    for is_operand in (False, True):
+        if flags := [dual.is_boxed for dual in duals if dual.is_operand == is_operand]:
+            builder.guard(builder.negated(reduce(partial(builder.arith, IntOperator.OR), flags)))
 
 
 def fast_path(builder: Builder, term: Term, overflow: Overflow = GUARDED) -> Value:

@@ -5,6 +5,7 @@ which gives Python's own result for any operands.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.ir import ops
@@ -36,7 +37,8 @@ def as_operand(builder: FunctionBuilder, term: Term, demand: Demand = None) -> T
     if isinstance(term, Dual | Tree) or term.type is not OBJECT:
         return term
     if demand is None:
-        return _dual(builder.values(ops.Split(None), [builder.widest, BOOL, OBJECT], term))
+        parts = builder.values(ops.Split(None), [builder.widest, BOOL, OBJECT], term)
+        return replace(_dual(parts), is_operand=True)
     type = type_for(demand)
     parts = builder.values(ops.Split(LIMITS[type], wraps=True), [type, BOOL, OBJECT], term)
     return _dual(parts, whole=term)

@@ -27,6 +27,7 @@ class Dual:
     is_boxed: Value
     object: Value
     whole: Value | Tree | None = None
+    is_operand: bool = False  # whether it was split just for one operator
 
     @classmethod
     def of_word(cls, word: Value) -> Dual:

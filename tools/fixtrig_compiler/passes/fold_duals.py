@@ -40,14 +40,15 @@ class DualFolder(Folder):
     ) -> None:
         super().__init__(code, analysis)
         self._is_rare = is_rare
+        self._split_within: dict[Value, Range] = {}  # each object that a local was assigned
 
-    def _leaf(self, parts: list[Value]) -> list[Value]:
+    def _plainest(self, parts: list[Value]) -> list[Value]:
         """An object, an integer or a dual, in the plainest of those forms that it is known in."""
         definition = self.analysis.definitions.get(parts[0])
         if len(parts) == 1:
             is_boxing = isinstance(definition, ops.Box | ops.Join)
             if definition and is_boxing:
-                return self._leaf(definition.args)
+                return self._plainest(definition.args)
             return [self.narrowed(parts[0])]
         word, is_boxed, boxed = parts
         flag = self.analysis.range(is_boxed)
@@ -70,9 +71,12 @@ class DualFolder(Folder):
                 return result_range(callee.library_path, spans)
         if isinstance(value, Literal) and value.value is not None:
             return Range(value.value, value.value)
-        return INT64 if value.type is OBJECT else self.analysis.range(value)
+        if value.type is OBJECT:
+            return self._split_within.get(value, INT64)
+        return self.analysis.range(value)
 
     def _limits_for(self, value: Value, limits: Range) -> Range:
+        """The limits for the dual that a value becomes, which on a slow path may be narrower."""
         expected = self._expected(value) if self._is_rare() else None
         return in_whole_bits(expected).meet(limits) if expected else limits
 
@@ -91,7 +95,7 @@ class DualFolder(Folder):
         return formula_range(op.formula, spans)
 
     def visit_evaluate(self, op: ops.Evaluate) -> Folded:
-        leaves = [self._leaf(parts) for parts in op.leaves]
+        leaves = [self._plainest(parts) for parts in op.leaves]
         op.args = [part for leaf in leaves for part in leaf]
         op.widths = [len(leaf) for leaf in leaves]
         has_power = any(part.operator is PythonOperator.POWER for part in op.formula.walk())
@@ -99,7 +103,7 @@ class DualFolder(Folder):
         return None
 
     def visit_join(self, op: ops.Join) -> Folded:
-        leaf = self._leaf(op.args)
+        leaf = self._plainest(op.args)
         if len(leaf) == 1:
             return [self.code.boxed(leaf[0])]
         op.args = leaf
@@ -111,7 +115,7 @@ class DualFolder(Folder):
         limits = op.limits or LIMITS[word.type]
         if isinstance(source, Literal):
             return _split_constant(op, source, limits)
-        parts = self._leaf([source])
+        parts = self._plainest([source])
         if parts[0].type is not OBJECT:
             return self._split_known(op, parts if len(parts) > 1 else [*parts, _CLEAR, UNDEFINED])
         if op.wraps:
@@ -123,6 +127,8 @@ class DualFolder(Folder):
                 return [self.code.convert(source, word.type), _CLEAR, UNDEFINED]
             if isinstance(self.analysis.definitions.get(source), ops.Evaluate):
                 limits = op.limits = self._limits_for(source, op.limits)
+            elif op.limits != SMALL:
+                self._split_within[source] = op.limits
         word.bounds = limits
         return None
 
@@ -150,7 +156,7 @@ class DualFolder(Folder):
     def visit_unbox(self, op: ops.Unbox) -> Folded:
         (source,) = op.args
         (result,) = op.results
-        parts = self._leaf([source])
+        parts = self._plainest([source])
         if len(parts) > 1:
             word = self.code.convert(parts[0], result.type, op.overflow)
             return [self.code.value(ops.UnboxDual(op.overflow), result.type, word, *parts[1:])]
@@ -174,7 +180,7 @@ class DualFolder(Folder):
 
 
 def _is_int(value: Value) -> bool:
-    """Whether a value is sure to be an int. The least of some bools would be no plain one."""
+    """Whether a value is sure to be an int, and no bool."""
     if value.type is OBJECT:
         return isinstance(value, Literal) and value.value is not None
     return value.type is not BOOL

@@ -54,7 +54,7 @@ class _Liveness:
     """Numbers a body's operations in order, and finds each object's live range and each hazard."""
 
     def __init__(self, body: Block) -> None:
-        self.ranges: dict[Value, _LiveRange] = {}
+        self.ranges: dict[Value | Var, _LiveRange] = {}
         self._hazards: list[int] = []
         self._position = 0
         self._scan(body, is_rare=False)
@@ -70,6 +70,8 @@ class _Liveness:
                 for arg in op.args:
                     if arg in self.ranges:
                         self.ranges[arg].end = position
+            if isinstance(op, ops.Get | ops.Set) and op.var.type is OBJECT:
+                self.ranges.setdefault(op.var, _LiveRange(position, position)).end = position
             for result in op.results:
                 if result.type is OBJECT:
                     self.ranges[result] = _LiveRange(position, position)
@@ -84,10 +86,14 @@ class _Liveness:
             if live.start < loop_start < live.end:
                 live.end = self._position
 
+    def next_hazard(self, position: int) -> int:
+        """The position of the first hazard after a position, or else of the function's end."""
+        following = bisect_right(self._hazards, position)
+        return self._hazards[following] if following < len(self._hazards) else self._position
+
     def crosses_a_hazard(self, live: _LiveRange) -> bool:
         """Whether a hazard lies strictly within a live range."""
-        following = bisect_right(self._hazards, live.start)
-        return following < len(self._hazards) and self._hazards[following] < live.end
+        return self.next_hazard(live.start) < live.end
 
 
 def _held_by_caller(function: Function) -> set[Value]:
@@ -104,26 +110,24 @@ def _needs_root(assignment: ops.Set, held: set[Value]) -> bool:
     return value.type is OBJECT and isinstance(value, Temp) and value not in held
 
 
-def _variable_slots(function: Function, held: set[Value]) -> dict[Var, int]:
-    """A slot of its own, from 0 up, for each variable that needs one."""
-    slots: dict[Var, int] = {}
-    for op in queries.walk(function.body):
-        if isinstance(op, ops.Set) and _needs_root(op, held) and op.var not in slots:
-            slots[op.var] = len(slots)
-    return slots
-
-
-def _temporary_slots(function: Function, held: set[Value], first_slot: int) -> dict[Value, int]:
-    """A slot for each temporary that needs one. They share slots, by linear scan."""
+def _slots(function: Function, held: set[Value]) -> dict[Value | Var, int]:
+    """A slot for each variable and each temporary that needs one. They share, by linear scan."""
     liveness = _Liveness(function.body)
-    slots: dict[Value, int] = {}
+    assignments = (op for op in queries.walk(function.body) if isinstance(op, ops.Set))
+    variables = {op.var for op in assignments if _needs_root(op, held)}
+    slots: dict[Value | Var, int] = {}
     busy_until: dict[int, int] = {}
-    for temp, live in liveness.ranges.items():
-        if temp not in held and liveness.crosses_a_hazard(live):
+    for holder, live in liveness.ranges.items():
+        if isinstance(holder, Var):
+            is_needed = holder in variables
+        else:
+            is_needed = holder not in held and liveness.crosses_a_hazard(live)
+        if is_needed:
             free = [slot for slot, end in busy_until.items() if end <= live.start]
-            slot = free[0] if free else first_slot + len(busy_until)
-            busy_until[slot] = live.end
-            slots[temp] = slot
+            slot = free[0] if free else len(busy_until)
+            # What a variable's last read gave may be used for a while, with no root of its own.
+            busy_until[slot] = liveness.next_hazard(live.end) if holder in variables else live.end
+            slots[holder] = slot
     return slots
 
 
@@ -131,19 +135,18 @@ class _RootInserter(Rewriter):
     def __init__(self, function: Function) -> None:
         super().__init__()
         self._held = _held_by_caller(function)
-        self._variable_slots = _variable_slots(function, self._held)
-        self._temporary_slots = _temporary_slots(function, self._held, len(self._variable_slots))
+        self._slots = _slots(function, self._held)
 
     def visit_set(self, op: ops.Set) -> None:
         self.keep(op)
         if _needs_root(op, self._held):
-            self.add(ops.Root(self._variable_slots[op.var]), *op.args)
+            self.add(ops.Root(self._slots[op.var]), *op.args)
 
     def default(self, op: Op) -> None:
         super().default(op)
         for result in op.results:
-            if result in self._temporary_slots:
-                self.add(ops.Root(self._temporary_slots[result]), result)
+            if result in self._slots:
+                self.add(ops.Root(self._slots[result]), result)
 
 
 def insert_roots(function: Function) -> None:

@@ -37,6 +37,7 @@ does, but has the state where that has its context.
     12  ENTRY         what viper's call slot calls, as an address in the code as it was loaded
     16  FRAME_BYTES   a small int, for `stack.enter_large_frame`
     20  STATE_OFFSET  a small int: where the state keeps this function, or 0 if it does not
+        LAST_PROBED   once it is made: the address in the stack from which a probe last passed
     24  NAME          its `__name__`
     28  PARAMETERS    for each parameter, its name and its default
 
@@ -77,7 +78,7 @@ STATE = layout.CONTEXT
 OWN_CODE = 8
 ENTRY = layout.CODE
 FRAME_BYTES = 16
-STATE_OFFSET = 20
+STATE_OFFSET = LAST_PROBED = 20
 NAME = 24
 PARAMETERS = 28
 PARAMETER_BYTES = 8

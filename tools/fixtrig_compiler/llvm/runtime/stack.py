@@ -5,8 +5,8 @@ its limit. So a large frame is first walked in small steps, each of which the fi
 """
 
 from fixtrig_compiler.llvm.runtime import convention
-from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, OWN_CODE
-from fixtrig_compiler.llvm.runtime.primitives import invoke, load, rare, scratch, store_item, uint
+from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, LAST_PROBED, OWN_CODE
+from fixtrig_compiler.llvm.runtime.primitives import invoke, load, load_item, rare, scratch, store_item, uint
 
 # On a Cortex-M0, a bytecode function goes 192 bytes past the check, and 40 more to make a call.
 # Ours go no further, even with a leaf below them, whose call is not checked.
@@ -14,6 +14,7 @@ UNCHECKED_BYTES = 208
 LARGEST_LEAF_BYTES = 80
 _STEP_WORDS = 16
 _CALLEE_BYTES = 32  # for the start of a call that the function makes, before that is checked
+_MARGIN_BYTES = 256  # beyond the limit of each stack, so no two are in use so near each other
 _PROBING = -1  # in place of a count of arguments
 
 
@@ -41,5 +42,9 @@ def enter_large_frame(function: int, count: int, keywords: int, arguments: int) 
     if count == _PROBING:
         _probe(function, keywords)
         return 0
-    _probe(function, scratch(1) - (load(32, function + FRAME_BYTES) >> 1) - _CALLEE_BYTES)
+    # Most calls come from the same depth as the last, or a little less, and so have the stack too.
+    here = scratch(1)
+    if uint(here - load_item(32, function + LAST_PROBED)) >= _MARGIN_BYTES:
+        _probe(function, here - (load(32, function + FRAME_BYTES) >> 1) - _CALLEE_BYTES)
+        store_item(32, function + LAST_PROBED, here)
     return invoke(load(32, function + OWN_CODE), function, count, keywords, arguments)
