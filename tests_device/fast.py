@@ -9,6 +9,7 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
+from fixtrig_compiler.translate import analysed, with_viper
 from fixtrig_tools import cross, project
 from fixtrig_tools.building import module
 from fixtrig_tools.device.board import BoardError
@@ -99,6 +100,10 @@ def ask(board, expression):
         raise AssertionError(f"the board hung or crashed in {expression}") from None
 
 
+class _BrokenPromise(tuple):
+    """The outcome of a call that a promise changes."""
+
+
 def _reference(row, as_typed, when_watched):
     """What a row must do, or None if its values grow too large to try.
 
@@ -108,7 +113,19 @@ def _reference(row, as_typed, when_watched):
     outcome, seen = when_watched(row)
     if "too large" in seen:
         return None
-    return outcome if "promise" in seen else as_typed(row)
+    return _BrokenPromise(outcome) if "promise" in seen else as_typed(row)
+
+
+def _as_built(expected, program, setup):
+    """Less the rows that break a promise, if `f` stays bytecode and so checks none."""
+    if not any(isinstance(outcome, _BrokenPromise) for outcome in expected):
+        return expected
+    analysis = analysed(program.source, "program.py")
+    if setup.backend == "viper":
+        with_viper(analysis, setup.architecture)
+    if not {"f", "Part.f"} & {function.name for function in analysis.unbuilt}:
+        return expected
+    return [None if isinstance(outcome, _BrokenPromise) else outcome for outcome in expected]
 
 
 def outcomes(program):
@@ -179,6 +196,6 @@ def try_program(program, some_setups):
         for setup in some_setups:
             if setup.place == place:
                 with _holding_programs(setup, program=suited.source) as board:
-                    compare(board, suited, expected)
+                    compare(board, suited, _as_built(expected, suited, setup))
         tried += filter(None, expected)
     return tried

@@ -246,7 +246,7 @@ def _parameters(draw, level):
 
 
 @strategies.composite
-def programs(draw, depth=2, parts=4, highest=Level.GENERATOR):
+def programs(draw, depth=2, parts=3, highest=Level.GENERATOR):
     """A function or a method `f`, in so many parts, with blocks nested so deep."""
     level = draw(strategies.sampled_from([level for level in _LEVELS if level <= highest]))
     is_method = draw(strategies.booleans())

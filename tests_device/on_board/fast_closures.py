@@ -5,7 +5,7 @@ Most functions have a loop, since one that only makes functions stays bytecode.
 
 # ruff: noqa: B023, E731
 
-from fast_expect import attempt, churn, raises, refuses, same
+from fast_expect import attempt, churn, raises, refuses_unless_viper, same
 
 from fixtrig.fast import Int32, Uint8Array, fast
 
@@ -145,9 +145,9 @@ def case_a_promise_holds_in_an_inner_function():
     one, other = bytearray(2), bytearray(2)
     swapping_a_shared_buffer(one, other)
     same((list(one), list(other)), ([4, 0], [0, 6]))
-    refuses(TypeError, swapping_a_shared_buffer, one, [0, 0])
+    refuses_unless_viper(TypeError, swapping_a_shared_buffer, one, [0, 0])
     same(counting_within(1, 2), 5)
-    refuses(OverflowError, counting_within, 1, 1 << 30)
+    refuses_unless_viper(OverflowError, counting_within, 1, 1 << 30)
 
 
 @fast

@@ -12,7 +12,7 @@ from fast_expect import (
     churn,
     llvm_allocates_nothing,
     raises,
-    refuses,
+    refuses_unless_viper,
     same,
 )
 
@@ -243,7 +243,7 @@ def _gives_up_counting(count):
 
 def case_errors_of_the_machine_code_itself_are_caught():
     same(catching_its_own(bytearray(3), 0, 1), (4, ["ZeroDivisionError", "IndexError"]))
-    refuses(OverflowError, _gives_up_counting, 0x7FFFFFFF)
+    refuses_unless_viper(OverflowError, _gives_up_counting, 0x7FFFFFFF)
 
 
 @fast

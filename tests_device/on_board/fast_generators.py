@@ -5,7 +5,15 @@
 import gc
 from array import array
 
-from fast_expect import Manager, attempt, churn, llvm_allocates_nothing, raises, refuses, same
+from fast_expect import (
+    Manager,
+    attempt,
+    churn,
+    llvm_allocates_nothing,
+    raises,
+    refuses_unless_viper,
+    same,
+)
 
 from fixtrig.fast import Int16Array, Int32, Uint8Array, fast
 
@@ -275,8 +283,8 @@ def case_a_promise_holds_across_a_yield():
         return [next(items) for _ in range(count)][-1]
 
     same(take(31), 1 << 30)
-    refuses(OverflowError, take, 32)
-    refuses(TypeError, lambda: next(each_sample([1])))
+    refuses_unless_viper(OverflowError, take, 32)
+    refuses_unless_viper(TypeError, lambda: next(each_sample([1])))
 
 
 @fast

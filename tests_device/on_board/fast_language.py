@@ -31,6 +31,12 @@ def churn():
         return [bytearray(b"\xee" * size) for size in (4, 12, 20, 40, 70, 130) * 6]
 
 
+def refuses_unless_viper(kind, function, *arguments):
+    """For a function that viper leaves as bytecode, which checks no promise."""
+    if backend != "viper":
+        refuses(kind, function, *arguments)
+
+
 def llvm_allocates_nothing(function, *arguments):
     """The result of a call that must leave the heap alone if LLVM built it."""
     if backend == "llvm":
