@@ -474,8 +474,8 @@ _CLOSURES = _templates("""
     $b = $a + bump($S) - $a
 
     def put(k):
-        nonlocal $a, n
-        $a, n = k, $N
+        nonlocal $a, h
+        $a, h = k, $F
     for i in range(3):
         $b ^= $a
         put($F if i == 2 else i)

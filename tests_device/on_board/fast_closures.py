@@ -132,20 +132,22 @@ def swapping_a_shared_buffer(buffer: Uint8Array, other):
 
 @fast
 def counting_within(count: Int32, step):
-    def bump():
-        nonlocal count
-        count += step
-
+    read = lambda: count
     for _ in range(2):
-        bump()
-    return count
+        count += step
+    return read()
 
 
-def case_a_promise_holds_in_an_inner_function():
+def case_an_inner_function_may_rebind_an_annotated_buffer():
     one, other = bytearray(2), bytearray(2)
     swapping_a_shared_buffer(one, other)
     same((list(one), list(other)), ([4, 0], [0, 6]))
-    refuses_unless_viper(TypeError, swapping_a_shared_buffer, one, [0, 0])
+    other = [0, 300]
+    swapping_a_shared_buffer(one, other)
+    same(other, [0, 306])
+
+
+def case_a_promise_holds_for_a_variable_that_an_inner_function_reads():
     same(counting_within(1, 2), 5)
     refuses_unless_viper(OverflowError, counting_within, 1, 1 << 30)
 
