@@ -129,7 +129,10 @@ def _as_built(expected, program, setup):
 
 
 def outcomes(program):
-    """What each row must do on CPython, having asserted that it does so under CPython's checks."""
+    """What each row must do on CPython, having asserted that it does so under CPython's checks.
+
+    A board does the same only if the program keeps to Level.INTEGERS.
+    """
     outcome = _TRIALS["outcome"]
     with_checks, as_typed = checked(program.source), plain(program.source)
     watching = plain(watched(program.source))
