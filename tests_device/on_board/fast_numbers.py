@@ -5,7 +5,7 @@ from array import array
 import fast_expect
 from fast_expect import attempt, churn, llvm_allocates_nothing, raises, refuses, same
 
-from fixtrig import sin
+from fixtrig import doom, sin
 from fixtrig.fast import Int32, Int32Array, Int64, Uint8Array, const, fast
 from fixtrig.fixed import mul
 
@@ -248,6 +248,16 @@ def case_int32_and_int64_are_checked_at_each_assignment():
 def case_the_library_refuses_what_it_does_as_typed():
     for a in (3 << 16, 1 << 31, None, True):
         yield attempt(calling_the_library, a, 12345)
+
+
+@fast
+def calling_doom(a, b):
+    return doom.fixed_mul(a, b), doom.fixed_div(a, b), doom.fixed_div(b, a)
+
+
+def case_dooms_arithmetic_takes_the_low_bits_of_a_long_int():
+    for a in (1 << 31, 70000 - (1 << 32), (1 << 64) + 9):
+        yield attempt(calling_doom, a, 3)
 
 
 @fast
