@@ -4,8 +4,8 @@ import re
 
 from fixtrig_compiler.ir import queries
 from fixtrig_compiler.ir.printer import show
-from fixtrig_compiler.ir.values import I64
 from fixtrig_compiler.ir.verifier import verify
+from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.lowering.statements import lower
 from fixtrig_compiler.passes.dead_code import remove_dead_code
 from fixtrig_compiler.passes.simplify import simplify
@@ -19,7 +19,7 @@ def lowered(body, parameters="a: Int32, b: Int32", before=""):
     `before` is source for the top of its file.
     """
     module = analysed(function(body, parameters, before), "users.py")
-    return lower(module.functions[-1], module.prefix, I64)
+    return lower(module.functions[-1], module.prefix, Options())
 
 
 def tidy(ir):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from fixtrig_compiler.analysis import comprehensions, hints, library, loops, low_bits, scopes
 from fixtrig_compiler.analysis.constants import Constants, Meaning
@@ -143,6 +144,12 @@ class Function:
             raise StaysBytecode(f"{name} is annotated as a buffer and as an int")
 
     # Questions about its nodes
+
+    @cached_property
+    def nodes_in_loops(self) -> set[ast.AST]:
+        """Every node that is within a loop or an inline comprehension."""
+        loops = [node for node in self.nodes if isinstance(node, ast.For | ast.While)]
+        return {part for loop in (*loops, *self.inline) for part in ast.walk(loop)}
 
     def meaning(self, node: ast.expr) -> Meaning:
         """What a name or a dotted name stands for within this function."""

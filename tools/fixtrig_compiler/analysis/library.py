@@ -14,6 +14,7 @@ from fixtrig_compiler.kernels.units import Angle
 from fixtrig_compiler.ranges import INT32
 
 ANGLE_BITS = 24  # an angle wraps at a full turn, so only this many of its low bits count
+_DOOM_BITS = 32
 # For each of the library's modules, the module that has the kernels of its functions.
 _KERNEL_MODULES = {
     "fixtrig": core,
@@ -67,10 +68,12 @@ def public(path: str) -> Any:
 def argument_bits(path: str) -> list[int | None]:
     """How many low bits count in each argument of one of the `KERNELS`.
 
-    That is `ANGLE_BITS` for an angle, and None for any other argument, which must be exact.
+    That is `ANGLE_BITS` for an angle. DOOM's functions take the low bits of a word, as C would.
+    For any other argument it is None, as that must be exact.
     """
+    others = _DOOM_BITS if path.startswith("fixtrig.doom.") else None
     return [
-        ANGLE_BITS if annotation is Angle else None
+        ANGLE_BITS if annotation is Angle else others
         for name, annotation in KERNELS[path].__annotations__.items()
         if name != "return"
     ]

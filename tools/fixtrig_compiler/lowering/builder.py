@@ -13,12 +13,22 @@ from fixtrig_compiler.operators import Predicate
 class FunctionBuilder(Builder):
     """Appends the operations of a user's function. It knows nothing of the syntax tree.
 
-    `widest` is the largest type that the back end wants for the word of a dual.
+    `widest` is the largest type that the back end wants for the word of a dual. While it
+    `is_compact`, code gets only its slow path.
     """
 
-    def __init__(self, line: int, widest: Type) -> None:
+    def __init__(self, line: int, widest: Type, is_compact: bool) -> None:
         super().__init__([], line)
         self.widest = widest
+        self.is_compact = is_compact
+
+    @contextmanager
+    def in_loop(self) -> Iterator[None]:
+        """Append the body of a loop, which is never compact, for the length of a `with`."""
+        was_compact = self.is_compact
+        self.is_compact = False
+        yield
+        self.is_compact = was_compact
 
     @contextmanager
     def at_line(self, line: int) -> Iterator[None]:

@@ -27,9 +27,10 @@ def call(context: Context, node: ast.Call) -> Term:
     """Lower any call."""
     builder = context.builder
     if expanded := context.function.expanded_path(node):
-        if expanded in library.KERNELS:
+        if expanded not in library.KERNELS:
+            return _expanded_builtin(context, expanded.removeprefix("builtins."), node)
+        if not builder.is_compact:
             return kernel_call(context, expanded, node.args)
-        return _expanded_builtin(context, expanded.removeprefix("builtins."), node)
     path = context.function.path(node.func)
     if path == "builtins.sum" and len(node.args) == 1 and not node.keywords and not has_star(node):
         return builder.value(ops.Sum(), OBJECT, context.as_object(node.args[0]))
@@ -79,11 +80,18 @@ def _arguments(context: Context, node: ast.Call, op: ops.Call) -> list[Value]:
     """Lower a call's arguments to objects, with those that go by keyword last."""
     positional = [each.value if isinstance(each, ast.Starred) else each for each in node.args]
     nodes = [*positional, *(keyword.value for keyword in node.keywords)]
-    if op.expected is None:
+    callee = context.function.meaning(node.func)
+    if op.expected is None or not isinstance(callee, ast.FunctionDef):
         return context.as_objects(nodes)
     # If the callee is inlined, it can take a dual apart again, and so nothing is boxed.
-    builder = context.builder
-    return [numbers.as_object(builder, settled(builder, context.term(each))) for each in nodes]
+    builder, names = context.builder, context.function.names
+    annotations = map(names.annotation, (parameter.annotation for parameter in parameters(callee)))
+    as_words = [each for each, path in zip(positional, annotations, strict=False) if path == "builtins.int"]
+    types = [I32 if each in as_words else builder.widest for each in nodes]
+    return [
+        numbers.as_object(builder, settled(builder, context.term(each), type))
+        for each, type in zip(nodes, types, strict=True)
+    ]
 
 
 def _class_and_self(context: Context) -> list[Value]:

@@ -7,14 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.function import Function, Operator, operands
 from fixtrig_compiler.analysis.kinds import Kind, Kinds
 from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Int, Temp, Type, Value, Var, literal
+from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Int, Temp, Value, Var, literal
 from fixtrig_compiler.lowering import numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.frame import Frame, slot_for
+from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.lowering.slots import Slot, settled
 from fixtrig_compiler.lowering.terms import MOST_LEAVES, Term
 from fixtrig_compiler.operators import Builtin
@@ -47,7 +49,7 @@ class Cleanup:
 class Context:
     """What each part of lowering needs, for the one analysed `function`.
 
-    `prefix` starts each global that the build adds, and `widest` is as for `FunctionBuilder`.
+    `prefix` starts each global that the build adds, and `options` are the back end's.
     `lower_expression` and `lower_statement` choose the code for each class of node. They are
     passed in because their modules import the ones that use this.
     """
@@ -56,13 +58,14 @@ class Context:
         self,
         function: Function,
         prefix: str,
-        widest: Type,
+        options: Options,
         lower_expression: Callable[[Context, ast.expr, Demand], Term],
         lower_statement: Callable[[Context, ast.stmt], None],
     ) -> None:
         self.function = function
         self.prefix = prefix
-        self.builder = FunctionBuilder(function.node.lineno, widest)
+        is_compact = _is_compact(function, options)
+        self.builder = FunctionBuilder(function.node.lineno, options.widest, is_compact)
         self._kinds = Kinds(function)
         self.frame = Frame(function, self._kinds, self.builder)
         self.own_class = Temp(OBJECT)  # the last parameter, if the function calls `super()`
@@ -141,6 +144,13 @@ class Context:
         self.builder.set(innermost.exit_number, Int(I32, len(innermost.exits)))
         innermost.exits.append(lambda: self.jump(cleanups, finish))
         self.builder.add(ops.Break(innermost.scope.label))
+
+
+def _is_compact(function: Function, options: Options) -> bool:
+    calls = (node for node in function.nodes if isinstance(node, ast.Call))
+    outside = (call for call in calls if call not in function.nodes_in_loops)
+    count = sum(1 for call in outside if function.expanded_path(call) in library.KERNELS)
+    return options.most_kernels is not None and count > options.most_kernels
 
 
 def _constant(value: object) -> Value:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fixtrig_compiler import errors
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.kinds import Kind, Kinds
-from fixtrig_compiler.analysis.scopes import all_parameters
+from fixtrig_compiler.analysis.scopes import all_parameters, plain_name
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Buffer, Int, Value, Var
 from fixtrig_compiler.lowering import numbers
@@ -30,6 +30,7 @@ class Frame:
         self._builder = builder
         self.buffers = {name: Buffer(name, kind) for name, kind in function.buffers.items()}
         self.cells: dict[str, Value] = {}
+        self._names_in_loops = set(map(plain_name, function.nodes_in_loops))
         in_slots = sorted(function.local_names - function.rebound_elsewhere)
         self._slots = {name: self._new_slot(name) for name in in_slots}
         self._is_set = {name: Var(f"{name}.is_set", BOOL) for name in in_slots}
@@ -47,7 +48,8 @@ class Frame:
 
     def slot_like(self, name: str) -> Slot:
         """A new slot for any value, that suits one which is on its way to this variable."""
-        return slot_for(self._builder, name, self._kinds.of_local(name))
+        is_unboxed = not self._builder.is_compact or name in self._names_in_loops
+        return slot_for(self._builder, name, self._kinds.of_local(name) if is_unboxed else Kind.OBJECT)
 
     def has(self, name: str) -> bool:
         """Whether a name is one of these variables, and so no global."""

@@ -53,7 +53,7 @@ def _loop(
     break_scope = builder.add(ops.Scope())
     with builder.into(break_scope.body):
         builder.add(loop, *loop.args)
-        with builder.into(loop.body), context.frame.may_not_run():
+        with builder.into(loop.body), builder.in_loop(), context.frame.may_not_run():
             begin()
             continue_scope = builder.add(ops.Scope())
             targets = LoopTargets(break_scope, continue_scope, len(context.cleanups))

@@ -34,7 +34,7 @@ def _dual(parts: list[Value], whole: Value | None = None) -> Dual:
 
 def as_operand(builder: FunctionBuilder, term: Term, demand: Demand = None) -> Term:
     """A term that a tree can take, with this demand on it. An object becomes a dual."""
-    if isinstance(term, Dual | Tree) or term.type is not OBJECT:
+    if isinstance(term, Dual | Tree) or term.type is not OBJECT or builder.is_compact:
         return term
     if demand is None:
         parts = builder.values(ops.Split(None), [builder.widest, BOOL, OBJECT], term)
@@ -90,6 +90,9 @@ def on_each_path(
     """
     if not isinstance(term, Dual | Tree):
         use(term)
+        return
+    if builder.is_compact:
+        use(slow_path(builder, term))
         return
     guarded = builder.add(ops.Guarded())
     with builder.into(guarded.body):

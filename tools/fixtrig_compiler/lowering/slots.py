@@ -91,12 +91,17 @@ class DualSlot:
 Slot = PlainSlot | DualSlot
 
 
-def settled(builder: FunctionBuilder, term: Term) -> Value | Dual:
-    """Apply any operators of a term now, so that other code can come before its user."""
+def settled(builder: FunctionBuilder, term: Term, word: Type | None = None) -> Value | Dual:
+    """Apply any operators of a term now, so that other code can come before its user.
+
+    `word` is the type for an int that is exact, by default the widest.
+    """
     if not isinstance(term, Tree):
         return term
+    if builder.is_compact:
+        return numbers.slow_path(builder, term)
     if term.demand is None:
-        slot = DualSlot(builder, "part", BOOL if term.is_comparison else builder.widest)
+        slot = DualSlot(builder, "part", BOOL if term.is_comparison else word or builder.widest)
         slot.store(term)
         return slot.load()
 

@@ -7,26 +7,27 @@ from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.scopes import all_parameters, body_of, elif_chain, imported_name
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import NONE, OBJECT, Temp, Type, Value, Var
+from fixtrig_compiler.ir.values import NONE, OBJECT, Temp, Value, Var
 from fixtrig_compiler.lowering import assignments, exceptions, loops, numbers
 from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.lowering.conditions import condition, for_each_arm
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.expressions import lower_expression
+from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.lowering.outlines import call_outline
 from fixtrig_compiler.lowering.slots import settled
 from fixtrig_compiler.lowering.terms import Dual, Term
 
 
-def lower(function: Function, prefix: str, widest: Type) -> ops.Function:
+def lower(function: Function, prefix: str, options: Options) -> ops.Function:
     """The IR of an analysed function, with nothing optimised. It takes and returns objects.
 
     After its own parameters comes a closure for each of its `free_names`, whose one cell is that
-    variable's. If it calls `super()`, its class comes last. `prefix` and `widest` are as for
+    variable's. If it calls `super()`, its class comes last. `prefix` and `options` are as for
     `Context`.
     """
     node = function.node
-    context = Context(function, prefix, widest, lower_expression, lower_statement)
+    context = Context(function, prefix, options, lower_expression, lower_statement)
     builder = context.builder
     arguments = {parameter.arg: Temp(OBJECT) for parameter in all_parameters(node)}
     closures = {name: Temp(OBJECT) for name in function.free_names}

@@ -3,7 +3,7 @@
 import ast
 import os
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fixtrig_compiler.analysis.function import Function as AnalysedFunction
 from fixtrig_compiler.analysis.module import Module
@@ -11,8 +11,8 @@ from fixtrig_compiler.analysis.recursion import may_recurse
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Function
-from fixtrig_compiler.ir.values import I64, Type
 from fixtrig_compiler.ir.verifier import verify
+from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.lowering.statements import lower
 
 LOWERING = "lower"  # the name under which the IR can be seen before any pass has run
@@ -51,13 +51,12 @@ class Pipeline:
     """A back end's passes. Every function of a file has the `early` ones before any has the rest.
 
     A function may be inlined if the early passes leave it at most `largest_helper` operations.
-    `widest` is the largest type that the word of a dual should have.
     """
 
     early: Sequence[Pass]
     late: Sequence[Pass]
     largest_helper: int
-    widest: Type = I64
+    lowering: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
         passes = [*self.early, *self.late]
@@ -115,7 +114,7 @@ class _Optimiser:
         if line not in self._started:
             self._started[line] = None
             with self._module.building(self._analysed[line]):
-                function = lower(self._analysed[line], self._module.prefix, self._pipeline.widest)
+                function = lower(self._analysed[line], self._module.prefix, self._pipeline.lowering)
                 _finished(LOWERING, function, self._observe)
                 run_passes(function, self._pipeline.early, Context(self._helper), self._observe)
             self._started[line] = function

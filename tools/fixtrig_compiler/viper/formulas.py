@@ -27,16 +27,14 @@ class Formulas:
             return emit.object(word)
         if isinstance(word, Int) and not rest:
             return emit.object(literal(bool(word.value) if word.type is BOOL else word.value))
-        result = Local(is_object=True)
         if not rest:
-            return self._integers.boxed(word, result)
-        is_boxed, boxed = rest
-        branch = emit.branch("{}", emit.word(is_boxed))
-        with emit.into(branch.then):
-            emit.let(result, "{}", emit.object(boxed))
-        with emit.into(branch.otherwise):
-            self._integers.boxed(word, result)
-        return result
+            return self._integers.boxed(word, Local(is_object=True))
+        is_boxed, boxed = emit.word(rest[0]), emit.object(rest[1])
+        if word.type is I32:  # which is the least code
+            halves = code("int({}) >> 16, int({}) & 0xFFFF", emit.word(word), emit.word(word))
+            return code("$join({}, {}, {})", is_boxed, boxed, halves)
+        unboxed = self._integers.boxed(word, Local(is_object=True))
+        return code("({} if {} else {})", boxed, is_boxed, unboxed)
 
     def evaluate(self, op: ops.Evaluate) -> None:
         """Compute a formula."""

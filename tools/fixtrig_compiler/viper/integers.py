@@ -345,7 +345,7 @@ class Integers:
     def _argument(self, value: Value, bits: int | None) -> Part:
         """Viper boxes a word that it passes, which allocates nothing if that is small."""
         emit = self._emit
-        if bits:
+        if bits == library.ANGLE_BITS:
             return code("int({}) & {}", emit.word(value), (1 << bits) - 1)
         is_plain = emit.is_rare or bounds(value).within(SMALL)
         return emit.word(value) if is_plain else self.boxed(value, Local(is_object=True))

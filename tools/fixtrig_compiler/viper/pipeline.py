@@ -7,6 +7,7 @@ from functools import partial
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import I32
+from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.operators import PythonOperator
 from fixtrig_compiler.passes import catalogue as passes
 from fixtrig_compiler.passes.pipeline import Pipeline
@@ -15,6 +16,7 @@ from fixtrig_compiler.viper.wrappers import last_name
 
 _SLOWDOWN = 4  # of integer code, against LLVM's
 _LARGEST_HELPER = 80  # the operations in a function that may be inlined
+_MOST_KERNELS = 32  # outside loops. Each takes about 500 bytes, and an ESP32 has little for code.
 # Costs in cycles, by how soon they use up the fuel and so bring on a poll.
 _POLL_EACH_TIME = TANK + 1
 _POLL_EVERY_SECOND_TIME = TANK // 2 + 1
@@ -74,5 +76,5 @@ def pipeline_for(module: Module) -> Pipeline:
             passes.LOWER_DUALS,
         ],
         largest_helper=_LARGEST_HELPER,
-        widest=I32,
+        lowering=Options(widest=I32, most_kernels=_MOST_KERNELS),
     )

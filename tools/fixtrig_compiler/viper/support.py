@@ -120,6 +120,9 @@ def $box(high: int, low: int):
         if int(value) == high << 16 | low:
             return value
     return $int(high << 16 | low)""",
+    "join": """@micropython.viper
+def $join(is_boxed: int, boxed, high: int, low: int):
+    return boxed if is_boxed else $box(high, low)""",
     # Type code 1 is a bytearray's, and 0x80 marks a writable memoryview. "l" may have 64 bits.
     "check": f"""@micropython.viper
 def $check(buffer, wanted: int, is_writable: int, line):

@@ -6,7 +6,15 @@ its limit. So a large frame is first walked in small steps, each of which the fi
 
 from fixtrig_compiler.llvm.runtime import convention
 from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, LAST_PROBED, OWN_CODE
-from fixtrig_compiler.llvm.runtime.primitives import invoke, load, load_item, rare, scratch, store_item, uint
+from fixtrig_compiler.llvm.runtime.primitives import (
+    invoke,
+    load,
+    load_item,
+    rare,
+    scratch,
+    store_item,
+    uint,
+)
 
 # On a Cortex-M0, a bytecode function goes 192 bytes past the check, and 40 more to make a call.
 # Ours go no further, even with a leaf below them, whose call is not checked.
