@@ -191,10 +191,10 @@ def test_a_guard_stays_once_a_comparison_has_relied_on_it(value, parameters):
 HELPER = "@fast\ndef helper(x: Int32, y: Int32 = 1):\n if x: return x ^ 77\n return y\n"
 
 
-def inliner(in_method_calls=True):
+def inliner(is_sparing=False):
     helper = lowered("if x: return x ^ 77\nreturn y", "x: Int32, y: Int32 = 1")
     tidy(helper)
-    return partial(inline_helpers, helpers=lambda _: helper, in_method_calls=in_method_calls)
+    return partial(inline_helpers, helpers=lambda _: helper, is_sparing=is_sparing)
 
 
 @pytest.mark.parametrize("call", ["helper(a, b)", "helper(y=b, x=a)", "g.put(helper(a, b))"])
@@ -209,7 +209,7 @@ def test_a_helper_is_inlined_for_as_long_as_its_name_is_not_rebound(call):
 
 @pytest.mark.parametrize("call", ["helper(a)", "other(a, b)", "g.put(helper(a, b))"])
 def test_a_call_that_is_not_inlined(call):
-    assert is_left_alone(lowered(f"return {call}", before=HELPER), inliner(in_method_calls=False))
+    assert is_left_alone(lowered(f"return {call}", before=HELPER), inliner(is_sparing=True))
 
 
 def test_dead_code_takes_the_scope_of_an_inlined_helper():

@@ -18,7 +18,9 @@ from fixtrig_compiler.errors import StaysBytecode
 LARGEST_FUNCTION = 50_000
 MOST_ARGUMENTS = 100
 _MOST_SPREAD_ARGUMENTS = 30  # the firmware marks those with a `*` in the bits of a small int
-_TERMS_PER_OUTLINE = 12  # so many run faster by about what the call of an outline costs
+# A lambda, a def, a class or an import costs a call of some bytecode: see `outlines.py`. Building
+# this many other terms saves about as much time.
+_TERMS_PER_OUTLINE = 12
 _NOT_IN_MICROPYTHON = (ast.Match, ast.TryStar, ast.AsyncFor, ast.AsyncWith, ast.Await)
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 
@@ -47,7 +49,9 @@ def check(function: Function, tree: ast.Module) -> None:
         if reason := _reason_in(node, function):
             raise StaysBytecode(reason)
     _check_consts(function, tree)
-    definitions = [node for node in function.outlines if not isinstance(node, ast.Raise)]
+    definitions = [
+        node for node in function.outlines if not isinstance(node, ast.Raise | ast.Name)
+    ]
     has_loop = any(isinstance(node, _LOOPS) for node in function.nodes)
     if has_loop or function.promises or function.buffers:
         return

@@ -180,7 +180,8 @@ class Scope(Action):
 class Loop(Scope):
     """Runs its body again and again until a `Break`, which comes within any `most_rounds`.
 
-    One that `is_versioned` goes round again only after the rare `Scope` that ends its body.
+    One that `is_versioned` holds the two versions of a loop, as `passes/versioning.py` shows. It
+    seldom goes round again.
     """
 
     most_rounds: int | None = None
@@ -245,8 +246,8 @@ class Fail(Jump):
 class Guarded(Action):
     """Runs its body, or if a guard in that fails, its fallback instead, which is rare.
 
-    The body has no side effect before its last guard, and no `Guarded` within it. With
-    `ends_loop`, the loop around it makes no more rounds after one that has run the fallback.
+    The body has no side effect before its last guard, and no `Guarded` within it. `ends_loop` is
+    a promise that the loop around it makes no more rounds after one that has run the fallback.
     """
 
     body: Block = field(default_factory=list)
@@ -451,7 +452,7 @@ class Primitive(Action):
 
 
 # Duals. A dual is any value that is most likely an int, or a bool. It has three parts: a word, a
-# flag and an object. If the flag is set, the value is the object, and the word is any that fits 32
+# flag and an object. If the flag is set, the value is the object, and the word is junk that fits 32
 # bits. Otherwise the value is the word, and the object is undefined.
 
 
@@ -459,7 +460,7 @@ class Primitive(Action):
 class Split(Pure):
     """object -> dual
 
-    The flag is clear only for a plain int within the `limits`, which are in whole bits. None
+    The flag is clear only for a plain int within the `limits`, which `in_whole_bits` gave. None
     leaves those to a later pass. One that `wraps` may give the low bits of any plain int instead.
     If the word is a bool, the flag is clear just for True and False.
     """

@@ -82,13 +82,15 @@ UNDEFINED = Literal("undefined")  # the object of a dual that is not boxed, whic
 class Var:
     """A variable. One that `may_wrap` can hold the result of an operation that `WRAPS`.
 
-    For the flag of a dual, `flag_of` is the variable that has the dual's object.
+    For the flag of a dual, `flag_of` is the variable that has the dual's object. One that
+    `is_transient` only carries a value out of a branch, and is read straight after that.
     """
 
     name: str
     type: Type
     may_wrap: bool = False
     flag_of: "Var | None" = None
+    is_transient: bool = False
 
 
 @dataclass(eq=False)

@@ -65,7 +65,7 @@ def _access(
     """Load the item for any key and return it; or with a value `stored`, store that."""
     text = code.text
     value = SENTINEL if stored is None else stored
-    if len(keys) > 1:
+    if len(keys) > 1 or (code.is_rare and keys[0].type is not I32):
         item = _subscript(code, owner, keys, value)
         return [item] if stored is None else []
     if keys[0].type is I32:

@@ -15,7 +15,7 @@ def _cycles_of_code(op: ops.Op) -> int:
 
 
 PIPELINE = Pipeline(
-    early=[passes.inline_helpers(in_method_calls=True), passes.SIMPLIFY, passes.DEAD_CODE],
+    early=[passes.inline_helpers(is_sparing=False), passes.SIMPLIFY, passes.DEAD_CODE],
     late=[
         passes.SPECULATE,
         passes.SIMPLIFY,

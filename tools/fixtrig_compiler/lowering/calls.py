@@ -86,7 +86,9 @@ def _arguments(context: Context, node: ast.Call, op: ops.Call) -> list[Value]:
     # If the callee is inlined, it can take a dual apart again, and so nothing is boxed.
     builder, names = context.builder, context.function.names
     annotations = map(names.annotation, (parameter.annotation for parameter in parameters(callee)))
-    as_words = [each for each, path in zip(positional, annotations, strict=False) if path == "builtins.int"]
+    as_words = [
+        each for each, path in zip(positional, annotations, strict=False) if path == "builtins.int"
+    ]
     types = [I32 if each in as_words else builder.widest for each in nodes]
     return [
         numbers.as_object(builder, settled(builder, context.term(each), type))

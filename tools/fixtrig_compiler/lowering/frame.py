@@ -49,7 +49,9 @@ class Frame:
     def slot_like(self, name: str) -> Slot:
         """A new slot for any value, that suits one which is on its way to this variable."""
         is_unboxed = not self._builder.is_compact or name in self._names_in_loops
-        return slot_for(self._builder, name, self._kinds.of_local(name) if is_unboxed else Kind.OBJECT)
+        return slot_for(
+            self._builder, name, self._kinds.of_local(name) if is_unboxed else Kind.OBJECT
+        )
 
     def has(self, name: str) -> bool:
         """Whether a name is one of these variables, and so no global."""

@@ -1,6 +1,7 @@
 """Lowering access to attributes and items, whether of any object or of an annotated buffer."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,10 +9,11 @@ from fixtrig_compiler import errors
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.ops import CHECKED, NEVER, WRAPS
-from fixtrig_compiler.ir.values import I32, I64, NONE, OBJECT, Buffer, Literal, Value
+from fixtrig_compiler.ir.values import I32, I64, NONE, OBJECT, Buffer, Literal, Value, Var
 from fixtrig_compiler.lowering import numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Context
+from fixtrig_compiler.lowering.slots import settled
 from fixtrig_compiler.lowering.terms import Dual, Term, Tree
 from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, Range
@@ -39,21 +41,42 @@ class Attribute:
 
 @dataclass(frozen=True)
 class ObjectItem:
-    """An item of the object `owner`. `key` and `hint` are as `ops.Subscript` takes them."""
+    """An item of the object `owner`. `key` is a dual, or is as `ops.Subscript` takes it."""
 
     owner: Value
-    key: list[Value]
+    key: list[Value] | Dual
     hint: Hint | None
+
+    def _with_each_key(
+        self, builder: FunctionBuilder, access: Callable[[list[Value]], None]
+    ) -> None:
+        if not isinstance(self.key, Dual):
+            access(self.key)
+            return
+        branch = builder.branch(self.key.is_boxed, rare=True)
+        with builder.into(branch.then):
+            access([self.key.object])
+        with builder.into(branch.otherwise):
+            access([self.key.word])
 
     def load(self, builder: FunctionBuilder) -> Value:
         """Read the item."""
-        return builder.value(ops.GetItem(self.hint), OBJECT, self.owner, *self.key)
+        item = Var("item", OBJECT, is_transient=True)
+
+        def get(key: list[Value]) -> None:
+            builder.set(item, builder.value(ops.GetItem(self.hint), OBJECT, self.owner, *key))
+
+        self._with_each_key(builder, get)
+        return builder.get(item)
 
     def store(self, builder: FunctionBuilder, term: Term) -> None:
         """Assign a term to the item."""
-        builder.add(
-            ops.SetItem(self.hint), self.owner, *self.key, numbers.as_object(builder, term)
-        )
+        item = numbers.as_object(builder, term)
+
+        def put(key: list[Value]) -> None:
+            builder.add(ops.SetItem(self.hint), self.owner, *key, item)
+
+        self._with_each_key(builder, put)
 
 
 @dataclass(frozen=True)
@@ -104,7 +127,13 @@ def reference(context: Context, node: ast.Attribute | ast.Subscript) -> Referenc
         if isinstance(index, Tree):
             index = numbers.as_integer(context.builder, index, I32)
         return BufferItem(context.frame.buffers[name], index)
-    return ObjectItem(owner, key(context, node.slice), context.function.hints.of(node.value))
+    hint = context.function.hints.of(node.value)
+    if isinstance(node.slice, ast.Slice):
+        return ObjectItem(owner, key(context, node.slice), hint)
+    term = settled(context.builder, context.term(node.slice), I32)
+    if isinstance(term, Dual) and term.word.type is I32:
+        return ObjectItem(owner, term, hint)
+    return ObjectItem(owner, _plain_key(context.builder, term), hint)
 
 
 def key(context: Context, node: ast.expr) -> list[Value]:
@@ -112,10 +141,13 @@ def key(context: Context, node: ast.expr) -> list[Value]:
     if isinstance(node, ast.Slice):
         parts = (node.lower, node.upper, node.step)
         return [NONE if part is None else context.as_object(part) for part in parts]
-    term = context.term(node)
+    return _plain_key(context.builder, context.term(node))
+
+
+def _plain_key(builder: FunctionBuilder, term: Term) -> list[Value]:
     if not isinstance(term, Dual | Tree) and term.type is I32:
         return [term]
-    return [numbers.as_object(context.builder, term)]
+    return [numbers.as_object(builder, term)]
 
 
 def slice_object(context: Context, node: ast.Slice) -> Value:

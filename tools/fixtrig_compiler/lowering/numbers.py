@@ -6,15 +6,19 @@ which gives Python's own result for any operands.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.formulas import Formula
 from fixtrig_compiler.ir.ops import CHECKED, GUARDED, Overflow
-from fixtrig_compiler.ir.values import BOOL, LIMITS, OBJECT, Type, Value, Var
+from fixtrig_compiler.ir.values import BOOL, I32, I64, LIMITS, OBJECT, Type, Value, Var
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.integers import fast_path, guard_leaves, type_for
 from fixtrig_compiler.lowering.terms import Dual, Term, Tree, leaves
+from fixtrig_compiler.operators import PythonOperator
+
+_SUMS = (PythonOperator.ADD, PythonOperator.SUBTRACT)
 
 
 def split(builder: FunctionBuilder, value: Value, type: Type) -> Dual:
@@ -112,15 +116,26 @@ def converted(
     """What `convert` makes of a term's value, which it is given as by `on_each_path`."""
     if not isinstance(term, Dual | Tree):
         return convert(term)
-    result = Var("value", type)
+    result = Var("value", type, is_transient=True)
     on_each_path(builder, term, lambda value: builder.set(result, convert(value)), overflow)
     return builder.get(result)
+
+
+def boxed_result(builder: FunctionBuilder, term: Term, value: Value) -> Value:
+    """The object for the value that `on_each_path` gives for a term.
+
+    A sum that has a fallback anyway is done in a word, as any larger one is slow to box.
+    """
+    is_sum = isinstance(term, Tree) and term.operator in _SUMS
+    if is_sum and value.type is I64 and any(isinstance(leaf, Dual) for leaf in leaves(term)):
+        value = builder.convert(value, I32, GUARDED)
+    return builder.boxed(value)
 
 
 def as_object(builder: FunctionBuilder, term: Term) -> Value:
     """A term as an object."""
     if isinstance(term, Tree):
-        return converted(builder, term, OBJECT, builder.boxed)
+        return converted(builder, term, OBJECT, partial(boxed_result, builder, term))
     return slow_path(builder, term)
 
 

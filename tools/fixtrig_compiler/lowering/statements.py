@@ -116,7 +116,7 @@ def _return(context: Context, term: Term) -> None:
     builder = context.builder
 
     def return_now(value: Value) -> None:
-        builder.add(ops.Return(), builder.boxed(value))
+        builder.add(ops.Return(), numbers.boxed_result(builder, term, value))
 
     if context.cleanups:
         result = Var("result", OBJECT)

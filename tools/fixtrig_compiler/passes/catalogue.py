@@ -23,7 +23,7 @@ DEAD_CODE = Pass("dead-code", lambda function, _: dead_code.remove_dead_code(fun
 SPECULATE = Pass(
     "speculate",
     lambda function, _: speculation.speculate_small_ints(function),
-    not_followed_by=("inline-helpers",),  # an inlined body would have open limits
+    not_followed_by=("inline-helpers",),  # an inlined body would have splits with no limits
 )
 VERSION_LOOPS = Pass("version-loops", lambda function, _: versioning.version_loops(function))
 LOWER_DUALS = Pass(
@@ -62,11 +62,11 @@ ROOTS = Pass(
 )
 
 
-def inline_helpers(in_method_calls: bool) -> Pass:
-    """Inline small functions of the file; among a method's arguments only if `in_method_calls`."""
+def inline_helpers(is_sparing: bool) -> Pass:
+    """Inline small functions of the file. A back end whose code is large `is_sparing`."""
     return Pass(
         "inline-helpers",
-        lambda function, context: inline.inline_helpers(function, context.helper, in_method_calls),
+        lambda function, context: inline.inline_helpers(function, context.helper, is_sparing),
     )
 
 

@@ -21,7 +21,9 @@ _Arm = Callable[[], list[Value]]
 class _DualLowerer(Rewriter):
     def _choose(self, is_rare: Value, rare: _Arm, usual: _Arm, results: list[Temp]) -> None:
         """Define some results as the values that one of two arms gives."""
-        variables = [Var("part", result.type, may_wrap=True) for result in results]
+        variables = [
+            Var("part", result.type, may_wrap=True, is_transient=True) for result in results
+        ]
         branch = self.branch(is_rare, rare=True)
         for block, arm in ((branch.then, rare), (branch.otherwise, usual)):
             with self.into(block):

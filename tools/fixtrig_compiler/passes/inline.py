@@ -36,7 +36,9 @@ class _Results:
 
     def __init__(self, results: list[Temp], may_wrap: bool, consumer: Op | None = None) -> None:
         self._results = results
-        self._variables = [Var("result", result.type, may_wrap) for result in results]
+        self._variables = [
+            Var("result", result.type, may_wrap, is_transient=True) for result in results
+        ]
         if isinstance(consumer, ops.Split):
             word, is_boxed, boxed = self._variables
             word.may_wrap, is_boxed.flag_of = consumer.wraps, boxed
@@ -101,10 +103,12 @@ def _ordered_arguments(call: ops.Call, callee: Function) -> list[Value] | None:
 
 
 class _HelperInliner(Rewriter):
-    def __init__(self, function: Function, helpers: HelperLookup, in_method_calls: bool) -> None:
+    def __init__(self, function: Function, helpers: HelperLookup, is_sparing: bool) -> None:
         super().__init__()
+        loops = (op for op in queries.walk(function.body) if isinstance(op, ops.Loop))
+        self._in_loops = {op for loop in loops for op in queries.walk(loop.body)}
         self._helpers = helpers
-        self._inline_in_method_calls = in_method_calls
+        self._is_sparing = is_sparing
         self._definitions = queries.definitions(function.body)
         # A consumer is copied to each return, where it may fold with the `Box` or `MakeTuple`.
         self._consumers = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
@@ -116,9 +120,12 @@ class _HelperInliner(Rewriter):
     def _callee(self, call: ops.Call) -> Function | None:
         if call.expected is None or self.is_rare:
             return None
-        if self.in_method_call and not self._inline_in_method_calls:
-            return None
-        return self._helpers(call.expected)
+        callee = self._helpers(call.expected)
+        if callee is None or not self._is_sparing:
+            return callee
+        fallbacks = sum(1 for op in queries.walk(callee.body) if isinstance(op, ops.Guarded))
+        is_worth_its_size = call in self._in_loops or fallbacks <= 1
+        return callee if is_worth_its_size and not self.in_method_call else None
 
     def visit_call(self, op: ops.Call) -> None:
         callee = self._callee(op)
@@ -148,12 +155,13 @@ class _HelperInliner(Rewriter):
         return argument
 
 
-def inline_helpers(function: Function, helpers: HelperLookup, in_method_calls: bool) -> None:
+def inline_helpers(function: Function, helpers: HelperLookup, is_sparing: bool) -> None:
     """Inline each call whose expected callee `helpers` gives, behind a guard.
 
-    A call between a method's lookup and its call is inlined only if `in_method_calls` is true.
+    One that `is_sparing` inlines nothing between a method's lookup and its call, and outside loops
+    no callee that has several fallbacks.
     """
-    _HelperInliner(function, helpers, in_method_calls).rewrite(function.body)
+    _HelperInliner(function, helpers, is_sparing).rewrite(function.body)
 
 
 class _KernelInliner(Rewriter):

@@ -114,7 +114,9 @@ class _Optimiser:
         if line not in self._started:
             self._started[line] = None
             with self._module.building(self._analysed[line]):
-                function = lower(self._analysed[line], self._module.prefix, self._pipeline.lowering)
+                function = lower(
+                    self._analysed[line], self._module.prefix, self._pipeline.lowering
+                )
                 _finished(LOWERING, function, self._observe)
                 run_passes(function, self._pipeline.early, Context(self._helper), self._observe)
             self._started[line] = function

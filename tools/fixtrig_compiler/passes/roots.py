@@ -107,6 +107,8 @@ def _held_by_caller(function: Function) -> set[Value]:
 
 def _needs_root(assignment: ops.Set, held: set[Value]) -> bool:
     (value,) = assignment.args
+    if assignment.var.is_transient:  # what reads it gets a root, if it needs one
+        return False
     return value.type is OBJECT and isinstance(value, Temp) and value not in held
 
 

@@ -143,7 +143,9 @@ class _Round:
             return False
         if any(op.side_effect is SideEffect.RUNS_CODE for op in _unconditional(self.loop.body)):
             return False
-        return bool(self.flags or self.splits or self.restarts) or any(isinstance(op, ops.Guarded) for op in usual)
+        return bool(self.flags or self.splits or self.restarts) or any(
+            isinstance(op, ops.Guarded) for op in usual
+        )
 
 
 class _SlowPathsOnly(Rewriter):

@@ -60,7 +60,7 @@ def pipeline_for(module: Module) -> Pipeline:
     """The passes that this back end runs on a file."""
     costs = Costs(_SLOWDOWN, partial(_cycles_of_code, _property_names(module.tree)))
     return Pipeline(
-        early=[passes.inline_helpers(in_method_calls=False), passes.SIMPLIFY, passes.DEAD_CODE],
+        early=[passes.inline_helpers(is_sparing=True), passes.SIMPLIFY, passes.DEAD_CODE],
         late=[
             passes.SPECULATE,
             passes.SIMPLIFY,
