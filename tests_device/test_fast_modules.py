@@ -28,7 +28,7 @@ try:
 except OverflowError:
     print("built")
 """
-SQUARE = "def square(a: int):\n    a *= a\n    return a\n"
+SQUARE = "def square(a: Int32):\n    a *= a\n    return a\n"
 
 TARGETS = ["t", "x, y", "y, x", "[o.p, x]", "items[x & 1], x", "y, items[y & 1]", "x, x"]
 VALUES = ["a + 1, a + 2", "y, x", "o.pair", "swap(x + 1, y)"]
@@ -104,7 +104,8 @@ class Pulse:
     ],
 )
 def test_however_fast_is_imported_it_is_built_or_refused(setup, start):
-    sources = {"settings": "from fixtrig.fast import fast\n", "users": f"{start}\n{SQUARE}"}
+    users = f"from fixtrig.fast import Int32\n{start}\n{SQUARE}"
+    sources = {"settings": "from fixtrig.fast import fast\n", "users": users}
     try:
         with holding(setup, sources) as board:
             assert board.run(f"import users\n{IS_BUILT}") == "built\n"
@@ -173,10 +174,10 @@ def test_over_256_constants_are_refused_for_an_esp32():
 
 FAULTS = {
     "a = a * a": "OverflowError",
-    "return a * a * a * a": "OverflowError",
+    "wide: Int64 = a * a * a * a": "OverflowError",
     "buf[0] = a": "OverflowError",
     "return mul(a * a, 1)": "OverflowError",
-    "return a + b": "TypeError",
+    "a = b": "TypeError",
     "buf = b": "TypeError",
     "return buf[a]": "IndexError",
     "return a // (a - 100000)": "ZeroDivisionError",
@@ -190,7 +191,7 @@ FAULTS = {
 @EACH_BACK_END
 def test_an_error_names_the_function_and_the_line(setup):
     source = IMPORTS + "".join(
-        f"@fast\ndef faulty{at}(a: int, b, buf: Uint8Array):\n    {line}\n"
+        f"@fast\ndef faulty{at}(a: Int32, b, buf: Uint8Array):\n    {line}\n"
         for at, line in enumerate(FAULTS)
     )
     with holding(setup, {"users": source}) as board:

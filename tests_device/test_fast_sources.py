@@ -7,7 +7,7 @@ from tests_host.fast_support import IMPORTS, checked
 
 _TWIN = """
 from fixtrig import sin
-from fixtrig.fast import Uint8Array, fast
+from fixtrig.fast import Int32, Uint8Array, fast
 
 NUMBER = {number}
 KEPT = []
@@ -29,7 +29,7 @@ def only_in_{name}(buffer: Uint8Array):
 
 class Thing:
     @fast
-    def step(self, x: int):
+    def step(self, x: Int32):
         self.{name} = x + {number}
         return self.{name} * x
 

@@ -2,7 +2,7 @@
 
 from fast_expect import attempt, raises, refuses, same
 
-from fixtrig.fast import Int64, fast
+from fixtrig.fast import Int32, Int64, fast
 
 
 class Plain(int):
@@ -71,20 +71,34 @@ def case_a_plain_subclass_of_int_is_its_value():
     yield annotated(Plain(-9), Plain(1 << 40))
 
 
-def case_a_subclass_of_int_with_operators_is_refused():
+def case_a_subclass_of_int_keeps_its_operators():
     for value in (21, 1 << 40):
-        refuses(TypeError, next_up, Adding(value))
-        refuses(TypeError, next_up, Heir(value))
-        refuses(TypeError, doubled, Multiplying(value))
-        refuses(TypeError, low_byte, Masking(value))
-        refuses(TypeError, halved, Masking(value))
+        same((next_up(Adding(value)), next_up(Heir(value))), (1000, 1000))
+        same(doubled(Multiplying(value)), 2000)
+        same((low_byte(Masking(value)), halved(Masking(value))), (1, 2))
 
 
-def case_another_operator_never_gives_a_wrong_value():
+def case_a_subclass_of_int_inherits_the_other_operators():
     for kind in (Adding, Heir, Masking):
         for value in (21, -21, 1 << 40):
-            got = attempt(doubled, kind(value))
-            assert got in (value * 2, "TypeError"), got
+            same(doubled(kind(value)), value * 2)
+
+
+@fast
+def next_word(x: Int32):
+    return x + 1
+
+
+@fast
+def next_double(x: Int64):
+    return x + 1
+
+
+def case_a_promise_refuses_a_subclass_of_int_with_operators():
+    for function in (next_word, next_double):
+        same(function(Plain(21)), 22)
+        for kind in (Adding, Heir):
+            refuses(TypeError, function, kind(21))
 
 
 # fmt: off

@@ -1,4 +1,4 @@
-"""Python's integer, or else OverflowError, at the edges of 32 and 64 bits."""
+"""The edges of 32 and 64 bits: Python's integer, or OverflowError for a broken promise."""
 
 from array import array
 
@@ -6,10 +6,11 @@ import fast_expect
 from fast_expect import ON_BOARD, attempt, raises, refuses, same, without_allocating
 
 from fixtrig import ONE, QUARTER_TURN, hypot, polar_y, sin
-from fixtrig.fast import Int16Array, Int64, Uint8Array, fast
+from fixtrig.fast import Int16Array, Int32, Int64, Uint8Array, fast
 from fixtrig.fixed import mul
 
 TOP_32, TOP_64 = (1 << 31) - 1, (1 << 63) - 1
+ANY_SIZE = None
 WORDS = [0, 1, -1, 7, -46341, 65536, (1 << 30) - 1, 1 << 30, -1 << 30, TOP_32, ~TOP_32]
 DOUBLES = WORDS + [1 << 31, (1 << 32) - 1, -1 << 32, 3037000500, -1 << 62, TOP_64, ~TOP_64]
 LONGS = [1 << 63, (-1 << 63) - 1, (1 << 64) + 5, -(3**90)]
@@ -23,10 +24,14 @@ def widely(function, *arguments):
 
 
 def exact_or_refused(function, reference, top, *arguments):
-    """The function gives the reference's result if that fits, and otherwise OverflowError."""
+    """The function gives the reference's result if that fits, and otherwise OverflowError.
+
+    `top` is the largest that fits, or ANY_SIZE for a function that promises nothing.
+    """
     expected = attempt(reference, *arguments)
-    if isinstance(expected, str) or ~top <= expected <= top:
-        same((arguments, attempt(function, *arguments)), (arguments, expected))
+    if top is ANY_SIZE or isinstance(expected, str) or ~top <= expected <= top:
+        got = attempt(function, *arguments)  # which may be too long for repr(), and so for same()
+        assert type(got) is type(expected) and got == expected, (arguments, got, expected)
     else:
         refuses(OverflowError, function, *arguments)
 
@@ -85,8 +90,16 @@ def mean_square(samples: Int16Array) -> int:
 
 
 @fast
-def narrow_mean_square(samples: Int16Array) -> int:
+def plain_mean_square(samples: Int16Array) -> int:
     total = 0
+    for sample in samples:
+        total += sample * sample
+    return total // len(samples)
+
+
+@fast
+def narrow_mean_square(samples: Int16Array) -> int:
+    total: Int32 = 0
     for sample in samples:
         total += sample * sample
     return total // len(samples)
@@ -96,7 +109,9 @@ def case_a_sum_of_squares():
     samples = array("h", [8000, -8000] * 32)
     same(widely(mean_square, samples), 64000000)
     refuses(OverflowError, narrow_mean_square, samples)
-    same(narrow_mean_square(samples[:32]), 64000000)
+    same(plain_mean_square(samples), 64000000)
+    for function in (plain_mean_square, narrow_mean_square):
+        same(widely(function, samples[:32]), 64000000)
 
 
 def operate(which, a, b):
@@ -106,7 +121,26 @@ def operate(which, a, b):
 
 
 @fast
-def into_a_word(which: int, a: int, b: int):
+def into_a_hint(which: int, a: int, b: int):
+    if which == 0:
+        a += b
+    elif which == 1:
+        a -= b
+    elif which == 2:
+        a *= b
+    elif which == 3:
+        a = -a
+    elif which == 4:
+        a //= b
+    elif which == 5:
+        a %= b
+    else:
+        a = abs(a) if which == 6 else a ^ ~b
+    return a
+
+
+@fast
+def into_a_word(which: int, a: Int32, b: Int32):
     if which == 0:
         a += b
     elif which == 1:
@@ -158,7 +192,8 @@ def case_each_operator_at_each_pair_of_edges():
     for function, top, edges in (
         (into_a_word, TOP_32, WORDS),
         (into_a_double, TOP_64, DOUBLES),
-        (on_objects, TOP_64, DOUBLES),
+        (into_a_hint, ANY_SIZE, DOUBLES + LONGS),
+        (on_objects, ANY_SIZE, DOUBLES + LONGS),
     ):
         for which in range(8):
             for a in edges:
@@ -172,7 +207,19 @@ def left(a, count: int):
 
 
 @fast
-def left_into_a_word(a: int, count: int):
+def left_into_a_hint(a: int, count: int):
+    a <<= count
+    return a
+
+
+@fast
+def left_into_a_word(a: Int32, count: int):
+    a <<= count
+    return a
+
+
+@fast
+def left_into_a_double(a: Int64, count: int):
     a <<= count
     return a
 
@@ -188,6 +235,12 @@ def power(a, count: int):
 
 
 @fast
+def power_into_a_double(a: Int64, count: int):
+    a **= count
+    return a
+
+
+@fast
 def constant_powers(a: int):
     return a**0, a**1, a**13, 2 ** (a & 31), (-1) ** (a & 7)
 
@@ -197,10 +250,13 @@ def case_shifts_and_powers():
         for a in WORDS:
             exact_or_refused(left_into_a_word, lambda a, n: a << n, TOP_32, a, count)
         for a in DOUBLES + [2, -2, 3]:
-            exact_or_refused(left, lambda a, n: a << n, TOP_64, a, count)
-            exact_or_refused(right, lambda a, n: a >> n, TOP_64, a, count)
+            exact_or_refused(left_into_a_double, lambda a, n: a << n, TOP_64, a, count)
+            exact_or_refused(left_into_a_hint, lambda a, n: a << n, ANY_SIZE, a, count)
+            exact_or_refused(left, lambda a, n: a << n, ANY_SIZE, a, count)
+            exact_or_refused(right, lambda a, n: a >> n, ANY_SIZE, a, count)
             if count >= 0:
-                exact_or_refused(power, pow, TOP_64, a, count)
+                exact_or_refused(power_into_a_double, pow, TOP_64, a, count)
+                exact_or_refused(power, pow, ANY_SIZE, a, count)
     same(constant_powers(-3), (1, -3, -1594323, 1 << 29, -1))
     same((power(1, TOP_32), power(-1, TOP_32), right(-5, TOP_32)), (1, -1, -1))
 
@@ -223,9 +279,9 @@ def wide_on_the_way(x: int, y: int, n: int):
     return scaled + mean - x * y % n + (x * x > y * y)
 
 
-def case_an_expression_has_64_bits():
+def case_an_expression_has_64_bits_off_the_heap():
     yield widely(wide_on_the_way, 100_000_000, -90_000_000, 1_000_000_000)
-    refuses(OverflowError, wide_on_the_way, 100_000_000, -90_000_000, 1000)
+    yield wide_on_the_way(100_000_000, -90_000_000, 1000)
 
 
 @fast
@@ -247,7 +303,13 @@ def case_a_mask_or_an_angle_never_raises():
 
 
 @fast
-def takes_a_word(a: int):
+def takes_a_hint(a: int):
+    hinted: int = a
+    return hinted + 0
+
+
+@fast
+def takes_a_word(a: Int32):
     return a + 0
 
 
@@ -258,7 +320,7 @@ def takes_a_double(a: Int64):
 
 @fast
 def declares_a_word(a):
-    word: int = a
+    word: Int32 = a
     return word + 0
 
 
@@ -272,20 +334,21 @@ def through_a_helper(a: int):
     return takes_a_word(a * 2)
 
 
-def case_what_does_not_fit_is_refused_as_it_comes_in():
+def case_what_breaks_a_promise_is_refused_as_it_comes_in():
     for value in DOUBLES + LONGS:
+        exact_or_refused(takes_a_hint, int, ANY_SIZE, value)
         exact_or_refused(takes_a_word, int, TOP_32, value)
         exact_or_refused(declares_a_word, int, TOP_32, value)
         exact_or_refused(takes_a_double, int, TOP_64, value)
         if not ~TOP_32 <= value <= TOP_32:
-            refuses(OverflowError, into_the_library, value)
-    for value in LONGS:
-        refuses(OverflowError, on_objects, 1, value, value)
+            raises(OverflowError, into_the_library, value)
     for value in WORDS:
         exact_or_refused(through_a_helper, lambda a: a * 2, TOP_32, value)
     for value in (None, "1", [1], b"1"):
-        for function in (takes_a_word, takes_a_double, declares_a_word, into_the_library):
+        for function in (takes_a_word, takes_a_double, declares_a_word):
             refuses(TypeError, function, value)
+        for function in (takes_a_hint, into_the_library):
+            raises(TypeError, function, value)
 
 
 @fast
