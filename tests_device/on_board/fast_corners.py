@@ -1,5 +1,6 @@
 """Corners where MicroPython has ways of its own: subclasses of int, f-strings, dicts and sets."""
 
+import fast_expect
 from fast_expect import attempt, raises, refuses, same
 
 from fixtrig.fast import Int32, Int64, fast
@@ -94,11 +95,12 @@ def next_double(x: Int64):
     return x + 1
 
 
-def case_a_promise_refuses_a_subclass_of_int_with_operators():
-    for function in (next_word, next_double):
-        same(function(Plain(21)), 22)
-        for kind in (Adding, Heir):
-            refuses(TypeError, function, kind(21))
+def case_a_promise_makes_a_plain_int_of_a_subclass():
+    for function, too_large in (next_word, 1 << 31), (next_double, 1 << 63):
+        for kind in (Plain, Adding, Heir):
+            refuses(OverflowError, function, kind(too_large))
+            if fast_expect.backend != "typed":
+                same(function(kind(21)), 22)
 
 
 # fmt: off
