@@ -22,7 +22,7 @@ from tests_host.random_programs import for_each_program
 
 # The modules of cases in on_board/. fast_expect.py says what a case is.
 TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
-TOPICS += ["names", "corners"]
+TOPICS += ["names", "corners", "operators"]
 BOARD_TOPICS = ["shrinking"]  # CPython has no soft callbacks
 OTHER_FIRMWARE = setups("newest", "repr_c")
 PROGRAMS = 6  # for each setup. `make fuzz` tries many more.
@@ -34,6 +34,7 @@ def on_cpython(topic, load):
     expect.backend = "typed" if load is plain else None
     modules = {"fast_expect": expect, "fast_sibling": load(script("fast_sibling"))}
     with mock.patch.dict(sys.modules, modules):
+        sys.modules["fast_edges"] = plain(script("fast_edges"))
         cases = load(script(f"fast_{topic}"))
         sys.modules[cases.__name__] = cases
         return {name: expect.observed(cases, name) for name in expect.cases(cases)}
@@ -42,8 +43,8 @@ def on_cpython(topic, load):
 @functools.cache
 def on_a_board(topic, setup):
     """What each case yields, or else its traceback."""
-    sources = {name: script(name) for name in ("fast_expect", "fast_sibling", f"fast_{topic}")}
-    with holding(setup, sources) as board:
+    names = "fast_expect", "fast_edges", "fast_sibling", f"fast_{topic}"
+    with holding(setup, {name: script(name) for name in names}) as board:
         board.run("import gc\ngc.threshold(8192)")  # or an M0's heap has no gap for the code
         board.run(f"import fast_expect as expect, fast_{topic} as cases\ngc.threshold(-1)")
         board.run(f"expect.backend = {setup.backend!r}")

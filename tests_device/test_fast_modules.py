@@ -9,12 +9,14 @@ import sys
 
 import pytest
 
+from fixtrig_compiler.translate import analysed
 from fixtrig_tools import cross, project
+from fixtrig_tools.building import module
+from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.device.board import BoardError
-from fixtrig_tools.errors import ToolError
 from tests_device import fast, qemu
 from tests_device.compilers import compiler
-from tests_device.fast import holding, setups
+from tests_device.fast import Setup, holding, setups
 from tests_device.support import script
 from tests_host.fast_support import IMPORTS, built, checked, plain
 from tests_host.random_programs import for_each_program
@@ -103,14 +105,15 @@ class Pulse:
         "from settings import *\n@fast",
     ],
 )
-def test_however_fast_is_imported_it_is_built_or_refused(setup, start):
+def test_however_fast_is_imported_it_is_built_or_named(setup, start):
     users = f"from fixtrig.fast import Int32\n{start}\n{SQUARE}"
     sources = {"settings": "from fixtrig.fast import fast\n", "users": users}
-    try:
-        with holding(setup, sources) as board:
-            assert board.run(f"import users\n{IS_BUILT}") == "built\n"
-    except ToolError as error:
-        assert "settings" in start and re.search(r"users\.py, line \d: .*fast", str(error))
+    is_traceable = "fixtrig" in start
+    reasons = [unbuilt.reason for unbuilt in analysed(users, "users.py").unbuilt]
+    assert ["cannot be traced" in reason for reason in reasons] == ([] if is_traceable else [True])
+    with holding(setup, sources) as board:
+        assert board.run(f"import users\n{IS_BUILT}") == ("built\n" if is_traceable else "")
+        assert board.value("users.square(3)") == 9
 
 
 @EACH_BACK_END
@@ -153,23 +156,36 @@ def many_constants(count):
 
 
 @pytest.mark.parametrize("setup", setups("m0", "rv32"), ids=str)
-def test_600_constants_work_or_are_refused(setup):
-    """Past 512, mpy-cross writes broken code for RV32."""
-    try:
-        fast.mpy("users", many_constants(600), setup.architecture, setup.backend)
-    except ToolError as error:
-        assert setup == ("viper", "rv32") and re.search("constants.*; ", str(error))
-        return
+def test_600_constants_work(setup):
     with holding(setup, {"users": many_constants(600)}) as board:
         board.run("import users")
         assert board.value("users.f(1 << 22)") == (1000, b"the last", 1 << 40)
 
 
-def test_over_256_constants_are_refused_for_an_esp32():
-    """Past those, mpy-cross writes broken code. No board of ours can run any other answer."""
-    assert fast.mpy("users", many_constants(200), "xtensawin", "viper")
-    with pytest.raises(ToolError, match=r"constants.*; "):
-        fast.mpy("users", many_constants(600), "xtensawin", "viper")
+@pytest.mark.parametrize(
+    ("architecture", "backend", "count", "is_native"),
+    [
+        ("xtensawin", "viper", 200, True),
+        ("xtensawin", "viper", 600, False),
+        ("rv32imc", "viper", 600, False),
+        ("rv32imc", "llvm", 600, True),
+        ("armv6m", "viper", 600, True),
+        ("armv6m", "llvm", 600, True),
+    ],
+)
+def test_too_many_constants_leave_bytecode(
+    tmp_path, capsys, architecture, backend, count, is_native
+):
+    """Past 256 for an ESP32, and 512 for RV32, mpy-cross writes broken code."""
+    (path := tmp_path / "users.py").write_text(many_constants(count), encoding="utf-8")
+    options = module.Options(backend=backend, notices=Notices())
+    data = module.build(path, architecture, options=options)
+    architecture_number = data[2] >> 2  # in the header, where 0 stands for only bytecode
+    assert (architecture_number != 0) == is_native
+    notice = re.search(
+        r"f stays bytecode.*constants.*; ", " ".join(capsys.readouterr().err.split())
+    )
+    assert (notice is None) == is_native
 
 
 FAULTS = {
@@ -180,21 +196,41 @@ FAULTS = {
     "a = b": "TypeError",
     "buf = b": "TypeError",
     "return buf[a]": "IndexError",
+    "for a in range(0, 9, a - 100000): pass": "ValueError",
+}
+PYTHONS_FAULTS = {
+    "return a + b": "TypeError",
     "return a // (a - 100000)": "ZeroDivisionError",
     "return a % (a - 100000)": "ZeroDivisionError",
     "return a << -a": "ValueError",
-    "for a in range(0, 9, a - 100000): pass": "ValueError",
     "assert a < 0": "AssertionError",
 }
 
 
+def faulty(lines):
+    return IMPORTS + "".join(
+        f"@fast\ndef faulty{at}(a: Int32, b, buf: Uint8Array):\n    {line}\n"
+        for at, line in enumerate(lines)
+    )
+
+
+def pythons_errors(setup):
+    with holding(setup, {"users": faulty(PYTHONS_FAULTS)}) as board:
+        for at, kind in enumerate(PYTHONS_FAULTS.values()):
+            with pytest.raises(BoardError, match=kind) as caught:
+                board.run(f"import users\nusers.faulty{at}(100000, None, bytearray(1))")
+            yield str(caught.value)
+
+
+@EACH_BACK_END
+def test_an_error_that_python_has_too_is_in_its_words(setup):
+    as_typed = Setup("typed", setup.place)
+    assert list(pythons_errors(setup)) == list(pythons_errors(as_typed))
+
+
 @EACH_BACK_END
 def test_an_error_names_the_function_and_the_line(setup):
-    source = IMPORTS + "".join(
-        f"@fast\ndef faulty{at}(a: Int32, b, buf: Uint8Array):\n    {line}\n"
-        for at, line in enumerate(FAULTS)
-    )
-    with holding(setup, {"users": source}) as board:
+    with holding(setup, {"users": faulty(FAULTS)}) as board:
         for at, (line, kind) in enumerate(FAULTS.items()):
             with pytest.raises(BoardError) as caught:
                 board.run(f"import users\nusers.faulty{at}(100000, None, bytearray(1))")
@@ -274,11 +310,19 @@ def is_too_big(text, chip, release):
     return False
 
 
+def without_any_float(program):
+    """The M0 has none, and the other chips round them otherwise than CPython."""
+    rows = [row for row in program.rows if "float" not in row]
+    return program.without_floats()._replace(rows=rows)
+
+
 @functools.cache
 def small_programs():
     """Each with the viper that `--source` writes, and what it must do."""
     programs = []
-    for_each_program(programs.append, 0, 12, depth=1, parts=1)
+    for_each_program(
+        lambda each: programs.append(without_any_float(each)), 0, 12, depth=1, parts=1
+    )
     return [(program, built(program.source), fast.outcomes(program)) for program in programs]
 
 
