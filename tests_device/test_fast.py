@@ -10,6 +10,7 @@ from unittest import mock
 
 import pytest
 
+from fixtrig_compiler.translate import analysed
 from fixtrig_tools.bench.calls import SCALARS
 from fixtrig_tools.bench.kinds import word
 from fixtrig_tools.bench.measure_calls import host_function
@@ -24,6 +25,7 @@ from tests_host.random_programs import for_each_program
 TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
 TOPICS += ["names", "corners", "operators"]
 BOARD_TOPICS = ["shrinking"]  # CPython has no soft callbacks
+STAYING_BYTECODE = {"constructs": ["deletes_a_global"]}
 OTHER_FIRMWARE = setups("newest", "repr_c")
 PROGRAMS = 6  # for each setup. `make fuzz` tries many more.
 
@@ -68,6 +70,13 @@ def assert_alike(observed, as_typed):
             at, (ours, typed) = next((at, pair) for at, pair in pairs if pair[0] != pair[1])
             faults.append(f"{name} yields at {at}:\n{ours}, but as typed:\n{typed}")
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("topic", [*TOPICS, *BOARD_TOPICS, "sibling", "cases", "loops", "holding"])
+def test_the_cases_are_built(topic):
+    """Or else they would compare bytecode with itself."""
+    module = analysed(script(f"fast_{topic}"), f"fast_{topic}.py")
+    assert [function.name for function in module.unbuilt] == STAYING_BYTECODE.get(topic, [])
 
 
 @pytest.mark.parametrize("topic", TOPICS)
