@@ -1,18 +1,14 @@
-"""Python's integer, or else OverflowError, at the edges of 32 and 64 bits."""
+"""The edges of 32 and 64 bits: Python's integer, or OverflowError for a broken promise."""
 
 from array import array
 
 import fast_expect
-from fast_expect import ON_BOARD, attempt, raises, refuses, same, without_allocating
+from fast_edges import ANY_SIZE, DOUBLES, LONGS, TOP_32, TOP_64, WORDS, exact_or_refused
+from fast_expect import ON_BOARD, raises, refuses, same, without_allocating
 
 from fixtrig import ONE, QUARTER_TURN, hypot, polar_y, sin
-from fixtrig.fast import Int16Array, Int64, Uint8Array, fast
+from fixtrig.fast import Int16Array, Int32, Int64, Uint8Array, fast
 from fixtrig.fixed import mul
-
-TOP_32, TOP_64 = (1 << 31) - 1, (1 << 63) - 1
-WORDS = [0, 1, -1, 7, -46341, 65536, (1 << 30) - 1, 1 << 30, -1 << 30, TOP_32, ~TOP_32]
-DOUBLES = WORDS + [1 << 31, (1 << 32) - 1, -1 << 32, 3037000500, -1 << 62, TOP_64, ~TOP_64]
-LONGS = [1 << 63, (-1 << 63) - 1, (1 << 64) + 5, -(3**90)]
 
 
 def widely(function, *arguments):
@@ -20,15 +16,6 @@ def widely(function, *arguments):
     if fast_expect.backend == "viper":
         return function(*arguments)
     return without_allocating(function, *arguments)
-
-
-def exact_or_refused(function, reference, top, *arguments):
-    """The function gives the reference's result if that fits, and otherwise OverflowError."""
-    expected = attempt(reference, *arguments)
-    if isinstance(expected, str) or ~top <= expected <= top:
-        same((arguments, attempt(function, *arguments)), (arguments, expected))
-    else:
-        refuses(OverflowError, function, *arguments)
 
 
 @fast
@@ -85,8 +72,16 @@ def mean_square(samples: Int16Array) -> int:
 
 
 @fast
-def narrow_mean_square(samples: Int16Array) -> int:
+def plain_mean_square(samples: Int16Array) -> int:
     total = 0
+    for sample in samples:
+        total += sample * sample
+    return total // len(samples)
+
+
+@fast
+def narrow_mean_square(samples: Int16Array) -> int:
+    total: Int32 = 0
     for sample in samples:
         total += sample * sample
     return total // len(samples)
@@ -96,113 +91,9 @@ def case_a_sum_of_squares():
     samples = array("h", [8000, -8000] * 32)
     same(widely(mean_square, samples), 64000000)
     refuses(OverflowError, narrow_mean_square, samples)
-    same(narrow_mean_square(samples[:32]), 64000000)
-
-
-def operate(which, a, b):
-    if which < 4:
-        return (a + b, a - b, a * b, -a)[which]
-    return a // b if which == 4 else a % b if which == 5 else (abs(a), a ^ ~b)[which - 6]
-
-
-@fast
-def into_a_word(which: int, a: int, b: int):
-    if which == 0:
-        a += b
-    elif which == 1:
-        a -= b
-    elif which == 2:
-        a *= b
-    elif which == 3:
-        a = -a
-    elif which == 4:
-        a //= b
-    elif which == 5:
-        a %= b
-    else:
-        a = abs(a) if which == 6 else a ^ ~b
-    return a
-
-
-@fast
-def into_a_double(which: int, a: Int64, b: Int64):
-    if which == 0:
-        a += b
-    elif which == 1:
-        a -= b
-    elif which == 2:
-        a *= b
-    elif which == 3:
-        a = -a
-    elif which == 4:
-        a //= b
-    elif which == 5:
-        a %= b
-    else:
-        a = abs(a) if which == 6 else a ^ ~b
-    return a
-
-
-@fast
-def on_objects(which: int, a, b):
-    if which < 2:
-        return a - b if which else a + b
-    if which < 4:
-        return a * b if which == 2 else -a
-    if which < 6:
-        return a // b if which == 4 else a % b
-    return abs(a) if which == 6 else a ^ ~b
-
-
-def case_each_operator_at_each_pair_of_edges():
-    for function, top, edges in (
-        (into_a_word, TOP_32, WORDS),
-        (into_a_double, TOP_64, DOUBLES),
-        (on_objects, TOP_64, DOUBLES),
-    ):
-        for which in range(8):
-            for a in edges:
-                for b in edges:
-                    exact_or_refused(function, operate, top, which, a, b)
-
-
-@fast
-def left(a, count: int):
-    return a << count
-
-
-@fast
-def left_into_a_word(a: int, count: int):
-    a <<= count
-    return a
-
-
-@fast
-def right(a, count: int):
-    return a >> count
-
-
-@fast
-def power(a, count: int):
-    return a**count
-
-
-@fast
-def constant_powers(a: int):
-    return a**0, a**1, a**13, 2 ** (a & 31), (-1) ** (a & 7)
-
-
-def case_shifts_and_powers():
-    for count in (-1, 0, 1, 2, 30, 31, 32, 33, 62, 63, 64, 65, 256):
-        for a in WORDS:
-            exact_or_refused(left_into_a_word, lambda a, n: a << n, TOP_32, a, count)
-        for a in DOUBLES + [2, -2, 3]:
-            exact_or_refused(left, lambda a, n: a << n, TOP_64, a, count)
-            exact_or_refused(right, lambda a, n: a >> n, TOP_64, a, count)
-            if count >= 0:
-                exact_or_refused(power, pow, TOP_64, a, count)
-    same(constant_powers(-3), (1, -3, -1594323, 1 << 29, -1))
-    same((power(1, TOP_32), power(-1, TOP_32), right(-5, TOP_32)), (1, -1, -1))
+    same(plain_mean_square(samples), 64000000)
+    for function in (plain_mean_square, narrow_mean_square):
+        same(widely(function, samples[:32]), 64000000)
 
 
 @fast
@@ -223,9 +114,9 @@ def wide_on_the_way(x: int, y: int, n: int):
     return scaled + mean - x * y % n + (x * x > y * y)
 
 
-def case_an_expression_has_64_bits():
+def case_an_expression_has_64_bits_off_the_heap():
     yield widely(wide_on_the_way, 100_000_000, -90_000_000, 1_000_000_000)
-    refuses(OverflowError, wide_on_the_way, 100_000_000, -90_000_000, 1000)
+    yield wide_on_the_way(100_000_000, -90_000_000, 1000)
 
 
 @fast
@@ -247,7 +138,13 @@ def case_a_mask_or_an_angle_never_raises():
 
 
 @fast
-def takes_a_word(a: int):
+def takes_a_hint(a: int):
+    hinted: int = a
+    return hinted + 0
+
+
+@fast
+def takes_a_word(a: Int32):
     return a + 0
 
 
@@ -258,7 +155,7 @@ def takes_a_double(a: Int64):
 
 @fast
 def declares_a_word(a):
-    word: int = a
+    word: Int32 = a
     return word + 0
 
 
@@ -272,20 +169,21 @@ def through_a_helper(a: int):
     return takes_a_word(a * 2)
 
 
-def case_what_does_not_fit_is_refused_as_it_comes_in():
+def case_what_breaks_a_promise_is_refused_as_it_comes_in():
     for value in DOUBLES + LONGS:
+        exact_or_refused(takes_a_hint, int, ANY_SIZE, value)
         exact_or_refused(takes_a_word, int, TOP_32, value)
         exact_or_refused(declares_a_word, int, TOP_32, value)
         exact_or_refused(takes_a_double, int, TOP_64, value)
         if not ~TOP_32 <= value <= TOP_32:
-            refuses(OverflowError, into_the_library, value)
-    for value in LONGS:
-        refuses(OverflowError, on_objects, 1, value, value)
+            raises(OverflowError, into_the_library, value)
     for value in WORDS:
         exact_or_refused(through_a_helper, lambda a: a * 2, TOP_32, value)
     for value in (None, "1", [1], b"1"):
-        for function in (takes_a_word, takes_a_double, declares_a_word, into_the_library):
+        for function in (takes_a_word, takes_a_double, declares_a_word):
             refuses(TypeError, function, value)
+        for function in (takes_a_hint, into_the_library):
+            raises(TypeError, function, value)
 
 
 @fast
