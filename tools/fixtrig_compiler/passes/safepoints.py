@@ -56,10 +56,12 @@ class Costs(NamedTuple):
 
     Its integer code takes `slowdown` times the cycles of LLVM's. `of_code` gives the cycles of an
     operation that may run any Python. Where that takes longer, the back end empties the tank.
+    One that cannot `draws_for_formulas` instead, though those are rare.
     """
 
     slowdown: int
     of_code: Callable[[Op], int]
+    draws_for_formulas: bool = False
 
 
 def _cycles(op: Op, costs: Costs) -> int:
@@ -117,6 +119,7 @@ class _LoopSafepoints(Rewriter):
     def __init__(self, costs: Costs) -> None:
         super().__init__()
         self._costs = costs
+        self._loop_depth = 0
         self._unpaid_cycles = 0  # in the current block, so far
 
     def rewrite_and_measure(self, block: Block, is_rare: bool = False) -> int:
@@ -138,12 +141,19 @@ class _LoopSafepoints(Rewriter):
                 slowest_block = max(slowest_block, cycles)
         self._unpaid_cycles += _cycles(op, self._costs) + slowest_block
 
+    def visit_evaluate(self, op: ops.Evaluate) -> None:
+        if self._costs.draws_for_formulas and self.is_rare and self._loop_depth:
+            self.value(ops.DrawFuel(), I32, Int(I32, self._costs.of_code(op)))
+        self.default(op)
+
     def visit_counted_loop(self, op: ops.CountedLoop) -> None:
         self.visit_loop(op)
 
     def visit_loop(self, op: ops.Loop) -> None:
         """Choose the cheapest kind of safepoint that serves a loop."""
+        self._loop_depth += 1
         round_cycles = self.rewrite_and_measure(op.body) + _JUMP_CYCLES
+        self._loop_depth -= 1
         if op.is_versioned:  # its fast version has safepoints of its own
             self.keep(op)
             self._unpaid_cycles += round_cycles

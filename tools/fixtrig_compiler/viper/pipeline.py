@@ -45,6 +45,8 @@ def _cycles_of_code(properties: Collection[str], op: ops.Op) -> int:
             return _POLL_EVERY_SECOND_TIME
         case ops.BinaryOp() if op.operator not in _ORDERINGS:
             return _POLL_EVERY_SECOND_TIME
+        case ops.Evaluate() if op.formula.operator not in _ORDERINGS:
+            return _POLL_EVERY_SECOND_TIME
     return _POLL_SELDOM
 
 
@@ -58,7 +60,9 @@ def _property_names(tree: ast.AST) -> set[str]:
 
 def pipeline_for(module: Module) -> Pipeline:
     """The passes that this back end runs on a file."""
-    costs = Costs(_SLOWDOWN, partial(_cycles_of_code, _property_names(module.tree)))
+    costs = Costs(
+        _SLOWDOWN, partial(_cycles_of_code, _property_names(module.tree)), draws_for_formulas=True
+    )
     return Pipeline(
         early=[passes.inline_helpers(is_sparing=True), passes.SIMPLIFY, passes.DEAD_CODE],
         late=[

@@ -114,9 +114,12 @@ def $split(value, bits: int, is_signed: int):
         if beyond == 0 or beyond + is_signed == 0:
             return $word(value, 0)
     return $int({MARK})""",
+    # The newest comes first, as an older one may be equal but not the same.
     "box": """@micropython.viper
 def $box(high: int, low: int):
-    for value in $recent[0]:
+    recent = $recent[0]
+    for age in range(1, 9):
+        value = recent[int(recent[8]) - age & 7]
         if int(value) == high << 16 | low:
             return value
     return $int(high << 16 | low)""",

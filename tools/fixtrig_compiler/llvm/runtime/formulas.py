@@ -7,7 +7,7 @@ A value here is a long and an object. The object is NULL if the value is the lon
 """
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.llvm.runtime import arithmetic, boxes, layout
+from fixtrig_compiler.llvm.runtime import arithmetic, boxes, layout, stack
 from fixtrig_compiler.llvm.runtime.calls import call_with_two
 from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware, operate
 from fixtrig_compiler.llvm.runtime.layout import NULL, WORD
@@ -209,6 +209,13 @@ def evaluate(formula: int, operands: int) -> tuple[long, int]:
 
     A dual's words are its flag, its object and then its word.
     """
+    stack.check()  # as no caller's frame allows for the interpreter's
+    number, boxed = _interpret(formula, operands)
+    return number, boxed
+
+
+@rare
+def _interpret(formula: int, operands: int) -> tuple[long, int]:
     top = scratch(_STACK_WORDS) - _ENTRY_BYTES
     while True:
         instruction = load(8, formula)

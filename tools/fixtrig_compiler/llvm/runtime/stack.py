@@ -4,7 +4,7 @@ The firmware checks the stack before a frame exists, and on an RP2040 leaves onl
 its limit. So a large frame is first walked in small steps, each of which the firmware checks.
 """
 
-from fixtrig_compiler.llvm.runtime import convention
+from fixtrig_compiler.llvm.runtime import convention, layout
 from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, LAST_PROBED, OWN_CODE
 from fixtrig_compiler.llvm.runtime.primitives import (
     invoke,
@@ -12,6 +12,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     load_item,
     rare,
     scratch,
+    state,
     store_item,
     uint,
 )
@@ -19,11 +20,17 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 # On a Cortex-M0, a bytecode function goes 192 bytes past the check, and 40 more to make a call.
 # Ours go no further, even with a leaf below them, whose call is not checked.
 UNCHECKED_BYTES = 208
-LARGEST_LEAF_BYTES = 80
+LARGEST_LEAF_BYTES = 112
 _STEP_WORDS = 16
 _CALLEE_BYTES = 32  # for the start of a call that the function makes, before that is checked
 _MARGIN_BYTES = 256  # beyond the limit of each stack, so no two are in use so near each other
 _PROBING = -1  # in place of a count of arguments
+
+
+def check() -> None:
+    """Have the firmware check the stack, as it does for a call of any viper function."""
+    define = load(32, state() + convention.DEFINE)  # which does nothing if it is given nothing
+    invoke(layout.slot(load(32, define), layout.CALL_SLOT), define, 0, 0, 0)
 
 
 @rare

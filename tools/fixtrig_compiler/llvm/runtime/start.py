@@ -147,8 +147,11 @@ def _define(define: int, count: int, keywords: int, arguments: int) -> int:
     """Make a function object. The arguments become its words, from OWN_CODE on.
 
     The first two are small ints that hold offsets into the block of code, and are then replaced by
-    addresses. The first also has the function's flags, in its low FLAG_BITS.
+    addresses. The first also has the function's flags, in its low FLAG_BITS. With no arguments it
+    does nothing, for `stack.check`.
     """
+    if not count:
+        return layout.SMALL_ZERO
     state = load(32, define + convention.STATE)
     fun_table = load(32, state + convention.FIRMWARE)
     code_and_flags = load(32, arguments + _OWN_CODE_AND_FLAGS) >> 1
