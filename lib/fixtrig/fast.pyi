@@ -26,7 +26,7 @@ Int32Array: TypeAlias = array[int] | memoryview
 Uint32Array: TypeAlias = array[int] | memoryview
 
 def fast(function: _Function) -> _Function:
-    """Mark a function, or each method of a class, for `fixtrig build`, which turns it into machine code."""
+    """Mark a function, or each method of a class, for `fixtrig build`."""
 
 def const(value: _T) -> _T:
     """On a board, the value is compiled into the code that uses it."""

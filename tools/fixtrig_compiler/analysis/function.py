@@ -1,4 +1,4 @@
-"""The analysis of one function: its variables, its promises, and what becomes of each construct."""
+"""The analysis of one function: its variables, its promises, and how each construct is built."""
 
 import ast
 from collections.abc import Collection, Iterator

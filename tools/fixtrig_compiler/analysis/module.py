@@ -106,7 +106,7 @@ class Module:
 
     @contextmanager
     def building(self, function: Function) -> Iterator[None]:
-        """Within this `with`, if a function proves unfit to build, leave it and raise StartAgain."""
+        """Within this `with`, leave a function that cannot be built, and raise StartAgain."""
         try:
             yield
         except RecursionError:

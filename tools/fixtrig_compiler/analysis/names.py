@@ -106,7 +106,7 @@ class Names:
         return self.meaning(decorator) == FAST
 
     def is_emitter(self, decorator: ast.expr) -> bool:
-        """Whether a decorator is one such as `@micropython.viper`, which is known by its spelling."""
+        """Whether a decorator is one such as `@micropython.viper`, going by its spelling."""
         return (
             isinstance(decorator, ast.Attribute) and plain_name(decorator.value) == "micropython"
         )

@@ -1,6 +1,6 @@
 """Outlining: the rare constructs that run as bytecode, each in a small function of its own.
 
-An outline is a closure if it shares variables with its function. Built code then keeps those in the
+An outline is a closure if it shares variables with its function. Built code keeps those in the
 firmware's own cells, just as bytecode would, and passes them to it.
 """
 

@@ -127,7 +127,7 @@ def is_bare_super(node: ast.AST) -> bool:
 
 
 def mentioned_names(roots: Iterable[ast.AST]) -> set[str]:
-    """The names that some code, or any scope within it, may look for in the scope that it is in."""
+    """The names that some code, or any scope within it, may look for in its own scope."""
     names = set()
     for node in evaluated_nodes(roots):
         if isinstance(node, ast.Name):

@@ -1,4 +1,4 @@
-"""Writing parts of a file's tree as source that means the same to MicroPython, wherever it goes."""
+"""Writing parts of a file's tree as source that MicroPython reads the same anywhere."""
 
 import ast
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ Replacements = Mapping[ast.AST, list[str]]  # the lines to write in place of eac
 
 
 def format_template(node: ast.expr, fields: list[ast.expr]) -> str:
-    """The template of `str.format` for an f-string. Each field's expression is added to `fields`."""
+    """The template of `str.format` for an f-string. Each field's expression joins `fields`."""
     match node:
         case ast.JoinedStr(parts):
             return "".join(format_template(part, fields) for part in parts)

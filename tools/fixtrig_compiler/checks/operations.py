@@ -27,7 +27,7 @@ class Location(NamedTuple):
 
 
 def integer(place: Location, value: Any, limits: Range) -> int:
-    """A value as a plain int, which must fit INT32 or INT64. It may be an object with `__int__`."""
+    """A value as a plain int, which must fit INT32 or INT64. It may just have `__int__`."""
     stands_for_int = hasattr(value, "__int__") and not isinstance(value, Number)
     if not isinstance(value, int) and not stands_for_int:
         raise place.error(errors.NOT_AN_INT, f"this is a {type(value).__name__}")

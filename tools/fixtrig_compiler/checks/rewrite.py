@@ -9,7 +9,7 @@ from typing import Any
 
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.scopes import all_parameters, elif_chain, parameters
+from fixtrig_compiler.analysis.scopes import all_parameters, elif_chain, parameters, stored_names
 from fixtrig_compiler.checks import operations
 
 # Names that no source can hold: the closure that has our objects, and a value on its way.
@@ -32,6 +32,7 @@ class _Rewriter:
     def __init__(self, function: Function) -> None:
         self._function = function
         self._built = set(function.nodes)
+        self._stand_ins = 0
         self.objects: list[object] = []
 
     def _object(self, value: object) -> ast.expr:
@@ -59,17 +60,28 @@ class _Rewriter:
         statement.lineno = statement.end_lineno = line
         return statement
 
-    def _target(self, node: ast.expr, later: list[ast.stmt]) -> Any:
-        """A target in which each promised local has a stand-in. `later` gets what checks those."""
-        match node:
-            case ast.Name(name) if self._is_promised(name):
-                later.append(self._store(name, node.lineno, _load(_UNCHECKED + name)))
-                return ast.Name(_UNCHECKED + name, ast.Store())
-            case ast.Tuple(items) | ast.List(items):
-                return ast.Tuple([self._target(item, later) for item in items], ast.Store())
-            case ast.Starred(inner):
-                return ast.Starred(self._target(inner, later), ast.Store())
-        return self.visit(node)
+    def _has_promise(self, target: ast.expr | None) -> bool:
+        return target is not None and any(map(self._is_promised, stored_names(target)))
+
+    def _target(self, target: ast.expr, later: list[ast.stmt]) -> Any:
+        """A target, or a stand-in for one that has a promise. `later` gets the real stores."""
+        if not self._has_promise(target):
+            return self.visit(target)
+        return self._stand_in(target, later)
+
+    def _stand_in(self, target: ast.expr, later: list[ast.stmt]) -> ast.expr:
+        if isinstance(target, ast.Starred):
+            return ast.Starred(self._stand_in(target.value, later), ast.Store())
+        if isinstance(target, ast.Tuple | ast.List):
+            return ast.Tuple([self._stand_in(item, later) for item in target.elts], ast.Store())
+        self._stand_ins += 1
+        name = f"{_UNCHECKED}{self._stand_ins}"
+        if isinstance(target, ast.Name) and self._is_promised(target.id):
+            later.append(self._store(target.id, target.lineno, _load(name)))
+        else:
+            later.append(ast.copy_location(ast.Assign([self.visit(target)], _load(name)), target))
+        later.append(ast.Delete([ast.Name(name, ast.Del())]))
+        return ast.Name(name, ast.Store())
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, list):
@@ -88,8 +100,8 @@ class _Rewriter:
         match node:
             case ast.If():
                 return self._if(node)
-            case ast.Assign(targets, value):
-                new_targets = [self._target(target, later) for target in targets]
+            case ast.Assign(targets, value) if any(map(self._has_promise, targets)):
+                new_targets = [self._stand_in(target, later) for target in targets]
                 return [ast.Assign(new_targets, self.visit(value)), *later]
             case ast.AnnAssign(target, _, ast.expr() as value):
                 new_value = self.visit(value)
@@ -108,14 +120,13 @@ class _Rewriter:
                     new_target, self.visit(iterable), later + self.visit(body), self.visit(orelse)
                 )
             case ast.With(items, body):
-                new_items = [
-                    ast.withitem(
-                        self.visit(i.context_expr),
-                        i.optional_vars and self._target(i.optional_vars, later),
-                    )
-                    for i in items
-                ]
-                return ast.With(new_items, later + self.visit(body))
+                new_body = self.visit(body)
+                for item in reversed(items):  # nested, so that each is checked before the next
+                    later = []
+                    bound = item.optional_vars and self._target(item.optional_vars, later)
+                    new_item = ast.withitem(self.visit(item.context_expr), bound)
+                    new_body = [ast.copy_location(ast.With([new_item], later + new_body), node)]
+                return new_body
         new: Any = copy(node)
         for field, value in ast.iter_fields(node):
             setattr(new, field, self.visit(value))
@@ -170,7 +181,7 @@ def with_checks(original: FunctionType, module: Module, function: Function) -> F
     definition = rewriter.definition()
     cells = dict(zip(original.__code__.co_freevars, original.__closure__ or (), strict=True))
     cells[_OURS] = CellType(rewriter.objects)
-    # An outer function has each of those variables. The class makes Python mangle `__private` names.
+    # An outer function has those variables. The class makes Python mangle `__private` names.
     frame: Any = ast.parse("def outer():\n class _: pass")
     outer = frame.body[0]
     outer.args.args = [ast.arg(name) for name in cells]

@@ -452,8 +452,8 @@ class Primitive(Action):
 
 
 # Duals. A dual is any value that is most likely an int, or a bool. It has three parts: a word, a
-# flag and an object. If the flag is set, the value is the object, and the word is junk that fits 32
-# bits. Otherwise the value is the word, and the object is undefined.
+# flag and an object. If the flag is set, the value is the object, and the word is junk that fits
+# 32 bits. Otherwise the value is the word, and the object is undefined.
 
 
 @dataclass(eq=False)

@@ -121,7 +121,7 @@ class Generator:
             self._frame_bytes += WORD * words
 
     def enter(self) -> None:
-        """Leave for `dispatch` if the call is the driver's. The code that follows is for any other."""
+        """Leave for `dispatch` if the call is the driver's. What follows is for any other."""
         is_resuming = self._code.result_of(generators.is_resuming, COUNT, ARGUMENTS)
         self._text.branch(is_resuming, "resume", "start", LIKELY)
         self._text.start_block("start")

@@ -242,7 +242,7 @@ class FunctionBuilder:
         self.text.emit("call void @llvm.sideeffect()")
 
     def overflow_if(self, condition: str, op: ops.MayOverflow) -> None:
-        """Do as a CHECKED or a GUARDED operation must, if an i1 operand says that it overflowed."""
+        """Do as a CHECKED or a GUARDED operation must, if an i1 operand shows overflow."""
         if op.overflow is ops.GUARDED:
             self.fall_back_if(condition)
         else:

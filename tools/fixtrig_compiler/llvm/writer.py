@@ -21,7 +21,7 @@ _DUALS_FIRST = "the pass lower-duals must run before the writer"
 
 
 class Writer(Visitor[None]):
-    """Writes the body of `function` with the builder `code`, which must then define its parameters.
+    """Writes the body of `function` with the builder `code`, which defines its parameters.
 
     `live` is for its handlers and yields. `class_name` is that of the class whose method the
     function is, if it is one.

@@ -1,7 +1,7 @@
 """Lowering to the IR: users' functions from their analysis, and low-level ones from their source.
 
 `statements.lower` lowers a user's function. It creates one `context.Context`, which holds the
-analysis, the builder and the locals. Most other modules are plain functions that take that context:
+analysis, the builder and the locals. Most other modules are functions that take that context:
 
 - `statements.lower_statement` has a case for each statement. It uses `assignments`, `exceptions`,
   and `loops` with its `iterators` and `ranges`.

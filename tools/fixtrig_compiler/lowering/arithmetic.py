@@ -1,4 +1,4 @@
-"""Lowering operators: to a tree where the operands may be ints, and otherwise to the firmware's."""
+"""Lowering operators: to a tree where the operands may be ints, and else to the firmware's."""
 
 import ast
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def tree(
 def append_operand(
     context: Context, terms: list[Term], node: ast.expr, demand: Demand = None
 ) -> None:
-    """Lower an operand of a tree, which Python evaluates after some `terms`, and add it to them."""
+    """Lower an operand of a tree, which comes after some `terms`, and add it to them."""
     context.append_term(terms, node, demand)
     # An object is split just after its own code, so that the two can merge if that is inlined.
     terms[-1] = numbers.as_operand(context.builder, terms[-1], demand)

@@ -27,7 +27,7 @@ _OPERATOR_BUILTINS = [f"builtins.{builtin.value}" for builtin in Builtin]
 
 
 class LoopTargets(NamedTuple):
-    """The scopes that a loop's `break` and `continue` leave, and how many cleanups it is within."""
+    """The scopes that a loop's `break` and `continue` leave, and the cleanups around it."""
 
     on_break: ops.Scope
     on_continue: ops.Scope

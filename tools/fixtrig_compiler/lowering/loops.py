@@ -48,7 +48,7 @@ def _loop(
     begin: Code,
     finish: Code | None = None,
 ) -> None:
-    """Append `loop` and fill it in. `begin` comes before each round, and `finish` after the last."""
+    """Append `loop` and fill it in. `begin` comes before each round, and `finish` after all."""
     builder = context.builder
     break_scope = builder.add(ops.Scope())
     with builder.into(break_scope.body):

@@ -17,7 +17,7 @@ def call_outline(context: Context, node: ast.AST) -> Value:
     cells = [context.frame.cells[variable] for variable in function.shared_with(outline)]
     if not cells:
         return builder.value(ops.Call(), OBJECT, Literal(name), *arguments)
-    # A closure is made once, at import, and only its function is used: with our cells, not its own.
+    # A closure is made once, at import, and only its function is used, with our own cells.
     closure = Literal(f"{name}({', '.join('0' for _ in cells)})")
     callee, _ = builder.values(ops.OpenClosure(), [OBJECT, OBJECT], closure)
     return builder.value(ops.Call(), OBJECT, callee, *cells, *arguments)

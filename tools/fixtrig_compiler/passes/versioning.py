@@ -10,7 +10,7 @@
 
 A guard that fails before its round has had any side effect restarts that round, in the general
 version. A later one runs its own fallback, and the fast version is left at the end of that round.
-An early branch that does arithmetic on floats or text restarts its round too, as it is slow anyway.
+An early branch that does arithmetic on floats or text also restarts, as it is slow anyway.
 Either way, the round after that tries the fast version again.
 
 Expects: that no temporary from within a loop is used after it, as `simplify` promises, and that
@@ -104,7 +104,7 @@ class _Round:
             self._has_had_effect = goes_on_with_effect
 
     def _note_flags(self, flags: Value) -> None:
-        """Note each of some flags, which are joined by `or`, that can be tested before the loop."""
+        """Note each flag, of some that `or` joins, which can be tested before the loop."""
         match self._definitions.get(flags):
             case None if isinstance(flags, Temp):
                 self.flags[flags] = None
@@ -239,7 +239,7 @@ class _Versioner:
         return bounds(loop.args[0]).join(after).meet(INT32)
 
     def _restart(self, fast: ops.Loop, op: Op, position: int, at_head: dict[Var, Value]) -> None:
-        """Make an arm put back the values that its round began with, and leave the fast version."""
+        """Make an arm restore the values that its round began with, and leave the fast version."""
         code, arm = self._code, op.blocks[position]
         if isinstance(op, ops.If) and arm is op.then:
             op.rare = True

@@ -1,4 +1,4 @@
-"""`Evaluate` and `Split`. Viper has the firmware apply an operator to objects, as bytecode does."""
+"""`Evaluate` and `Split`. Viper has the firmware apply each operator to objects."""
 
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.formulas import Formula

@@ -19,8 +19,8 @@ from fixtrig_compiler.llvm.runtime.settings import Setting
 
 # The sample objects on which `is_understood` tries the layout.
 PROBES = (
-    "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123', [0], "
-    "-0x7000600050004"
+    "type('_', (object,), {'_': property()})(), memoryview(bytearray(3))[1:], (0, 0), b'123', "
+    "[0], -0x7000600050004"
 )
 # The offsets of `set_up`'s arguments: the list that holds the state, and then the PROBES.
 _STATE_LIST = 0
