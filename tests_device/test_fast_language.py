@@ -6,7 +6,6 @@ import pytest
 
 from fixtrig_compiler.translate import analysed
 from fixtrig_tools.device.board import BoardError
-from tests_device import test_fast
 from tests_device.fast import SETUPS, WITHOUT_FLOATS, Setup, holding
 from tests_device.support import script
 from tests_device.test_fast import OTHER_FIRMWARE, assert_alike, on_a_board, on_cpython
@@ -26,14 +25,6 @@ ON_BOARDS = [
     for setup in SETUPS + OTHER_FIRMWARE
     if topic != "floats" or setup.place not in WITHOUT_FLOATS
 ]
-
-
-@pytest.fixture(autouse=True)
-def with_more_helpers(monkeypatch):
-    def extended(name):
-        return script(name) + script("fast_language") if name == "fast_expect" else script(name)
-
-    monkeypatch.setattr(test_fast, "script", extended)
 
 
 @pytest.mark.parametrize("topic", TOPICS)
