@@ -312,3 +312,23 @@ def case_a_long_int_that_is_only_read_or_passed_along_allocates_nothing():
         assert holder[0] is long and holder[1] is long
     for long in (1 << 30, 0xFFFFFFFF, -(1 << 62) - 5):
         yield llvm_allocates_nothing(only_reading, long, 40)
+
+
+@fast
+def across_the_last_word(start: Int32):
+    items = []
+    for item in range(start, start + 4):
+        items.append(item)
+    for item in range(0x7FFFFFFE, 0x80000002):
+        items.append(item)
+    return items
+
+
+@fast
+def stores_by_a_builtin(table, key, a, b):
+    table[abs(key)] = a // b
+
+
+def case_a_range_may_cross_32_bits_and_a_key_comes_after_its_value():
+    same(across_the_last_word(0x7FFFFFFE), [0x7FFFFFFE + at for at in (0, 1, 2, 3)] * 2)
+    same(attempt(stores_by_a_builtin, {}, None, 1, 0), "ZeroDivisionError")

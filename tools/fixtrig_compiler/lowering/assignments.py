@@ -126,7 +126,7 @@ def assign(context: Context, target: ast.expr, shape: Shape) -> None:
 def _may_overtake(context: Context, target: ast.Attribute | ast.Subscript) -> bool:
     """Whether a target's owner and key can be lowered before the right side's operators run."""
     parts = [target.value, target.slice] if isinstance(target, ast.Subscript) else [target.value]
-    has_operator = any(isinstance(part, ast.BinOp | ast.UnaryOp) for part in parts)
+    has_operator = any(isinstance(part, ast.BinOp | ast.UnaryOp | ast.Call) for part in parts)
     return not has_operator and all(map(context.may_overtake, parts))
 
 

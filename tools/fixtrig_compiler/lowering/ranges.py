@@ -24,6 +24,7 @@ from fixtrig_compiler.ir.values import (
     Temp,
     Value,
     Var,
+    bounds,
     literal,
 )
 from fixtrig_compiler.lowering import arithmetic, numbers
@@ -96,7 +97,7 @@ def counted(context: Context, call: ast.Call) -> Iteration:
     if not isinstance(start, Dual):
         if not isinstance(stop, Dual):
             return counting(start, stop, step)
-        if step in _WORD_STOPS:
+        if step in _WORD_STOPS and bounds(start).within(SMALL):
             return _up_to_any_number(builder, start, stop, step)
     if abs(step) <= _LARGEST_SHORT_STEP:
         return _between_any_numbers(builder, _as_dual(start), _as_dual(stop), step)
@@ -125,7 +126,7 @@ def _is_before(step: int) -> PythonOperator:
 
 
 def _up_to_any_number(builder: FunctionBuilder, start: Value, stop: Dual, step: int) -> Iteration:
-    """Count by ones from a word, so that each item is a word whatever the stop is."""
+    """Count by ones from a small int, so that each item is a word whatever the stop is."""
     word = Var("stop", I32)
     builder.set(word, stop.word)
     with builder.into(builder.branch(stop.is_boxed, rare=True).then):
@@ -144,7 +145,7 @@ def _up_to_any_number(builder: FunctionBuilder, start: Value, stop: Dual, step: 
 def _between_any_numbers(
     builder: FunctionBuilder, start: Dual, stop: Dual, step: int
 ) -> Iteration:
-    """A counted loop. If either end is boxed, so is each item, and the count only goes round."""
+    """A counted loop. If either end is boxed, so is each item, and the count is only a limit."""
     first, end = Var("start", I32), Var("stop", I32)
     position, bound, item = Var("position", OBJECT), Var("bound", OBJECT), Var("item", OBJECT)
     is_boxed, is_unfinished = Var("is_boxed", BOOL, flag_of=item), Var("is_unfinished", BOOL)

@@ -27,7 +27,7 @@ class Dual:
     is_boxed: Value
     object: Value
     whole: Value | Tree | None = None
-    is_operand: bool = False  # whether it was split just for one operator
+    is_operand: bool = False  # if it is an object that is split here, its tag is its flag
 
     @classmethod
     def of_word(cls, word: Value) -> Dual:

@@ -40,7 +40,7 @@ class DualFolder(Folder):
     ) -> None:
         super().__init__(code, analysis)
         self._is_rare = is_rare
-        self._split_within: dict[Value, Range] = {}  # each object that a local was assigned
+        self._split_within: dict[Value, Range] = {}  # the limits that each object was split within
 
     def _plainest(self, parts: list[Value]) -> list[Value]:
         """An object, an integer or a dual, in the plainest of those forms that it is known in."""

@@ -56,7 +56,7 @@ class Costs(NamedTuple):
 
     Its integer code takes `slowdown` times the cycles of LLVM's. `of_code` gives the cycles of an
     operation that may run any Python. Where that takes longer, the back end empties the tank.
-    One that cannot `draws_for_formulas` instead, though those are rare.
+    One that cannot do so sets `draws_for_formulas`, and each rare `Evaluate` in a loop draws fuel.
     """
 
     slowdown: int

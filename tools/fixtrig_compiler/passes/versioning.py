@@ -51,6 +51,11 @@ def _is_slow_anyway(op: Op, arm: Block) -> bool:
     return isinstance(op, ops.Guarded) and arm is op.fallback
 
 
+def _leaves_the_function(block: Block) -> bool:
+    has_break = any(isinstance(op, ops.Break) for op in queries.walk(block))
+    return bool(block) and block[-1].is_jump and not has_break
+
+
 def _unconditional(block: Block) -> Iterator[Op]:
     """The operations of a block that are in no arm of an `If`, and are not rare."""
     for op in block:
@@ -99,7 +104,7 @@ class _Round:
                     continue
                 self._has_had_effect = had_effect
                 self._scan(inner)
-                if not (inner and isinstance(inner[-1], ops.Fail | ops.Raise | ops.Return)):
+                if not _leaves_the_function(inner):
                     goes_on_with_effect = goes_on_with_effect or self._has_had_effect
             self._has_had_effect = goes_on_with_effect
 

@@ -144,7 +144,7 @@ def _binary(operator: int, left: int) -> None:
     second = _object(right)
     if operator < MIN:
         store(32, left, operate(operator, first, second))
-    else:  # the firmware's own `min` and `max` take the second only for this very object
+    else:  # as in the firmware's own `min` and `max`, only True itself picks the second
         order = layout.LESS if operator == MIN else layout.GREATER
         if operate(order, second, first) == constant("True"):
             store(32, left, second)

@@ -23,7 +23,7 @@ UNCHECKED_BYTES = 208
 LARGEST_LEAF_BYTES = 112
 _STEP_WORDS = 16
 _CALLEE_BYTES = 32  # for the start of a call that the function makes, before that is checked
-_MARGIN_BYTES = 256  # beyond the limit of each stack, so no two are in use so near each other
+_MARGIN_BYTES = 256  # beyond each stack's limit, so no other thread's frame can be so near
 _PROBING = -1  # in place of a count of arguments
 
 
