@@ -26,6 +26,18 @@ class Hint(NamedTuple):
     is_constructed: bool
 
 
+_A_FLOAT = Hint(_FLOAT, is_constructed=True)
+
+
+def _imported_from_math(nodes: list[ast.AST]) -> list[str]:
+    """The names that are imported from `math`, less those of its functions that give no float."""
+    imports = (
+        node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "math"
+    )
+    aliases = (alias for statement in imports for alias in statement.names)
+    return [alias.asname or alias.name for alias in aliases if alias.name not in _MATH_ON_INTS]
+
+
 def annotated(path: str) -> Hint | None:
     """The hint from an annotation that names this dotted path, if that gives one."""
     name = path.removeprefix("builtins.")
@@ -38,13 +50,16 @@ class Hints:
     """The hints for the names of one scope, from the assignments among its `nodes`.
 
     For a function, `outer` has the hints of its file. Only the file has hints for attributes. A
-    name or an attribute has a hint only if all of its assignments agree.
+    name or an attribute has a hint only if all of its assignments agree. But one that is
+    assigned a float literal, and no int literal, is taken to be a float.
     """
 
     def __init__(self, nodes: list[ast.AST], outer: "Hints | None" = None) -> None:
         self._outer = outer
         self._hints: dict[str, Hint | None] = {}  # by `_key`
         self._of_operators: dict[ast.AST, Hint | None] = {}
+        self._literal_types: dict[str, set[type]] = {}  # of the numbers that each is assigned
+        self._from_math: set[str] = outer._from_math if outer else set(_imported_from_math(nodes))
         values: dict[ast.AST, ast.expr] = {}  # for each target, which follows its statement
         for node in nodes:
             match node:
@@ -80,6 +95,8 @@ class Hints:
 
     def _record(self, target: ast.Name | ast.Attribute, value: ast.expr | None) -> None:
         """Record one assignment. `value` is None if it has no expression, as in a `for`."""
+        if isinstance(value, ast.Constant) and type(value.value) in (int, float):
+            self._literal_types.setdefault(_key(target), set()).add(type(value.value))
         hint = None if value is None else self._guess(value)
         if self._hints.setdefault(_key(target), hint) != hint:
             self._hints[_key(target)] = None
@@ -88,6 +105,8 @@ class Hints:
         match node:
             case ast.Name() | ast.Attribute() if _constructed_container(node) is None:
                 return self._look_up(_key(node))
+            case ast.Call(ast.Name(name)) if name in self._from_math:
+                return _A_FLOAT
             case ast.BinOp() | ast.UnaryOp(ast.USub()):
                 if node not in self._of_operators:  # or a long sum would take quadratic time
                     self._of_operators[node] = self._guess_operator(node)
@@ -99,10 +118,12 @@ class Hints:
         if isinstance(node, ast.UnaryOp):
             return self._guess(node.operand)
         if isinstance(node.op, ast.Div):
-            return Hint(_FLOAT, is_constructed=True)
+            return _A_FLOAT
         return self._guess(node.left) or self._guess(node.right)
 
     def _look_up(self, key: str) -> Hint | None:
+        if self._literal_types.get(key) == {float}:
+            return _A_FLOAT
         if key not in self._hints and self._outer is not None:
             return self._outer._look_up(key)
         return self._hints.get(key)

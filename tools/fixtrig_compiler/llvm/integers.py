@@ -140,7 +140,10 @@ def _division_method(code: FunctionBuilder, op: ops.Arith) -> LowLevel:
     """The cheapest function of the runtime that floors this quotient."""
     dividend, divisor = map(bounds, op.args)
     if op.args[0].type is I64:
-        return arithmetic.long_floor
+        is_by_word = divisor.low > 0 and divisor.within(INT32)
+        return (
+            arithmetic.long_floor_by_word if code.is_hot and is_by_word else arithmetic.long_floor
+        )
     if op.operator == IntOperator.BOUNDED_DIV and not code.unit.target.divides:
         return arithmetic.quotient  # on this chip it calls the firmware, which floors
     if divisor.low < 0:

@@ -40,6 +40,7 @@ class DualFolder(Folder):
     ) -> None:
         super().__init__(code, analysis)
         self._is_rare = is_rare
+        self._exact_splits: dict[Value, list[ops.Split]] = {}  # of each object
         self._split_within: dict[Value, Range] = {}  # the limits that each object was split within
 
     def _plainest(self, parts: list[Value]) -> list[Value]:
@@ -56,7 +57,10 @@ class DualFolder(Folder):
             return [boxed] if flag.low else [self.narrowed(word)]
         made_by = self.analysis.definitions.get(is_boxed)
         if isinstance(made_by, ops.Split) and not made_by.wraps and made_by.results == parts:
-            return made_by.args
+            # A formula's result that is only split is never boxed, so it must gain no other use.
+            source = self.analysis.definitions.get(made_by.args[0])
+            if not isinstance(source, ops.Evaluate):
+                return made_by.args
         return [self.narrowed(word), is_boxed, boxed]
 
     def _expected(self, value: Value) -> Span:
@@ -130,6 +134,8 @@ class DualFolder(Folder):
             elif op.limits != SMALL:
                 self._split_within[source] = op.limits
         word.bounds = limits
+        if word.type is not BOOL:
+            self._exact_splits.setdefault(source, []).append(op)
         return None
 
     def _split_known(self, op: ops.Split, parts: list[Value]) -> Folded:
@@ -156,6 +162,10 @@ class DualFolder(Folder):
     def visit_unbox(self, op: ops.Unbox) -> Folded:
         (source,) = op.args
         (result,) = op.results
+        for split in self._exact_splits.get(source, []):
+            word, is_boxed, _ = split.results
+            if self.analysis.range(is_boxed).high == 0:  # so it has been tested, on every path
+                return [self.code.convert(word, result.type, op.overflow)]
         parts = self._plainest([source])
         if len(parts) > 1:
             word = self.code.convert(parts[0], result.type, op.overflow)

@@ -1,12 +1,16 @@
 """The rules of `simplify` for integers: fold constants, drop checks, and narrow 64 bits to 32."""
 
+from collections.abc import Callable
+
 from fixtrig_compiler import errors, ranges
 from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import CHECKED, GUARDED, NEVER, WRAPS, Op, Overflow
 from fixtrig_compiler.ir.values import BITS, BOOL, I32, I64, LIMITS, Int, Value, wrapped
 from fixtrig_compiler.operators import IntOperator
 from fixtrig_compiler.passes.abstract_state import full_range
 from fixtrig_compiler.passes.folding import Folded, Folder
+from fixtrig_compiler.passes.range_analysis import RangeAnalysis
 from fixtrig_compiler.ranges import INT32, Range, exactly
 
 _COMMUTATIVE = (
@@ -78,7 +82,13 @@ def _bound_result(op: ops.MayOverflow, exact: Range) -> Int | None:
 
 
 class IntegerFolder(Folder):
-    """Folds `Compare`, `Convert` and `Arith`."""
+    """Folds `Compare`, `Convert` and `Arith`. `has_fallback` says if a guard can be added here."""
+
+    def __init__(
+        self, code: Builder, analysis: RangeAnalysis, has_fallback: Callable[[], bool]
+    ) -> None:
+        super().__init__(code, analysis)
+        self._has_fallback = has_fallback
 
     def _narrowed_operands(self, op: Op) -> tuple[Value, Value] | None:
         """An operation's two arguments as i32s, if both are i64s that fit."""
@@ -177,6 +187,13 @@ class IntegerFolder(Folder):
                         return x
         return None
 
+    def _guarded_sum(self, op: ops.Arith) -> Value | None:
+        """A sum of two words seldom passes a word, so if it has a fallback, leave that to it."""
+        is_sum = op.operator in (IntOperator.ADD, IntOperator.SUB)
+        if is_sum and self._has_fallback() and (operands := self._narrowed_operands(op)):
+            return self.code.convert(self.code.arith(op.operator, *operands, GUARDED), I64)
+        return None
+
     def _in_i32(self, op: ops.Arith) -> Value | None:
         """The result of an operation on i64s, by way of i32s, if everything fits."""
         a, b = op.args
@@ -186,8 +203,10 @@ class IntegerFolder(Folder):
             # Any longer shift leaves only the sign too. The new one is then narrowed in its turn.
             count = self.code.arith(IntOperator.MIN, b, _I32_SHIFT_COUNTS.high)
             return self.code.arith(IntOperator.SAR, a, count)
-        if op.overflow is not NEVER or not self.analysis.range(op.results[0]).within(INT32):
+        if op.overflow is not NEVER:
             return None
+        if not self.analysis.range(op.results[0]).within(INT32):
+            return self._guarded_sum(op)
         if op.operator in _SHIFTS and not counts.within(_I32_SHIFT_COUNTS):
             return None
         if operands := self._narrowed_operands(op):

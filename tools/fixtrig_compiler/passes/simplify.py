@@ -64,7 +64,7 @@ class _Simplifier(Rewriter):
         self._analysis = RangeAnalysis()
         self._folders = [
             VariableFolder(self, self._analysis),
-            IntegerFolder(self, self._analysis),
+            IntegerFolder(self, self._analysis, lambda: self._has_kept_guard),
             DualFolder(self, self._analysis, lambda: self.is_rare),
             ObjectFolder(self, self._analysis),
             LibraryCallFolder(self, self._analysis, self._may_reduce_strength),
@@ -73,6 +73,7 @@ class _Simplifier(Rewriter):
         self._states_at_breaks: dict[Label, list[AbstractState]] = {}
         self._is_reachable = True
         self._has_failed_guard = False  # one of the current `Guarded` that is sure to fail
+        self._has_kept_guard = False  # in the body of the current `Guarded`, so far
         self._loops_seen = 0
 
     def _may_reduce_strength(self) -> bool:
@@ -103,6 +104,7 @@ class _Simplifier(Rewriter):
         outcomes = self._analysis.range(condition)
         if not outcomes.is_constant:
             super().guard(condition)
+            self._has_kept_guard = True
             self._analysis.assume(condition, True)
         elif not outcomes.low:
             self._has_failed_guard = True
@@ -167,6 +169,7 @@ class _Simplifier(Rewriter):
         self._analysis.continue_from(before.copy())
         self._has_failed_guard = False
         ends = self._follow(op.body)
+        self._has_kept_guard = False
         if self._has_failed_guard:
             self._analysis.continue_from(before)
             self.visit_instead(op.fallback)

@@ -28,7 +28,7 @@ from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import Renaming, copied
 from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
-from fixtrig_compiler.ir.values import BOOL, I32, UNDEFINED, Int, Temp, Value, Var, bounds
+from fixtrig_compiler.ir.values import BOOL, I32, OBJECT, UNDEFINED, Int, Temp, Value, Var, bounds
 from fixtrig_compiler.operators import COMPARISONS, IntOperator, PythonOperator
 from fixtrig_compiler.passes.counted_loops import current_stop, has_ended, next_count
 from fixtrig_compiler.ranges import INT32, Range
@@ -87,6 +87,9 @@ class _Round:
                     self._note_flags(flags)
                 case ops.UnboxDual(), _:
                     self._note_flags(op.args[1])
+                case ops.Unbox(), _ if self._is_invariant(op.args[0]):
+                    results = [Temp(I32), Temp(BOOL), Temp(OBJECT)]
+                    self.splits.append(ops.Split(INT32, args=op.args, results=results))
 
     def _scan(self, block: Block) -> None:
         """Find the `restarts` in a block, going through it in order."""

@@ -193,6 +193,11 @@ def long_floor(a: long, b: long) -> long:
     return _long_division(a, b)
 
 
+def long_floor_by_word(a: long, b: long) -> long:
+    """a // b, for a b that is a word above 0, with a fast path for an `a` that is a word too."""
+    return long(floor_by_positive(int(a), int(b))) if _is_word(a) else long_floor(a, b)
+
+
 # LLVM calls these by name where it needs them. They may not use the state. A shift by 32 is not
 # defined for a word, so the shifts move the bits that cross between words in two steps.
 

@@ -53,6 +53,11 @@ def _put(entry: int, boxed: int, number: long) -> None:
     store(32, entry + 2 * WORD, int(number >> 32))
 
 
+def _may_be_int(boxed: int) -> bool:
+    """False for an entry's object if that is in memory and no int, as a float is."""
+    return not boxed or (boxed & layout.NOT_A_POINTER) != 0 or load(32, boxed) == constant("int")
+
+
 @rare
 def _unbox(entry: int) -> bool:
     """Whether an entry is a plain int that fits 64 bits, which its long then is."""
@@ -127,7 +132,9 @@ def _compare(operator: int, a: long, b: long) -> bool:
 def _binary(operator: int, left: int) -> None:
     """Replace the entry `left` by an operator's result, for it and the entry after it."""
     right = left + _ENTRY_BYTES
-    if _unbox(left) and _unbox(right):
+    first = load(32, left)
+    second = load(32, right)
+    if _may_be_int(first) and _may_be_int(second) and _unbox(left) and _unbox(right):
         a = _long_at(left + WORD)
         b = _long_at(right + WORD)
         if operator <= layout.NOT_EQUAL:
@@ -140,8 +147,10 @@ def _binary(operator: int, left: int) -> None:
         if fits:
             _put(left, NULL, result)
             return
-    first = _object(left)
-    second = _object(right)
+    if not first:
+        first = _object(left)
+    if not second:
+        second = _object(right)
     if operator < MIN:
         store(32, left, operate(operator, first, second))
     else:  # as in the firmware's own `min` and `max`, only True itself picks the second
@@ -169,10 +178,10 @@ def _unary(operator: int, entry: int) -> None:
 @rare
 def _finish(entry: int, mode: int) -> tuple[long, int]:
     """An entry in the form that a mode asks for. For a dual, the object is NULL unless boxed."""
-    if mode == AS_OBJECT:
-        return long(0), _object(entry)
-    number = _long_at(entry + WORD)
     boxed = load(32, entry)
+    if mode == AS_OBJECT or (mode <= AS_LOW_BITS_DUAL and not _may_be_int(boxed)):
+        return long(0), (boxed if boxed else _object(entry))
+    number = _long_at(entry + WORD)
     outcome = boxes.FITS
     if boxed:
         number, outcome = boxes.read_int(boxed)
@@ -220,10 +229,14 @@ def _interpret(formula: int, operands: int) -> tuple[long, int]:
     while True:
         instruction = load(8, formula)
         formula += 1
-        if instruction == END:
+        if instruction == OBJECT:
+            top += _ENTRY_BYTES
+            store(32, top, load(32, operands))
+            operands += WORD
+        elif instruction == END:
             number, boxed = _finish(top, load(8, formula))
             return number, boxed
-        if instruction <= MAX:
+        elif instruction <= MAX:
             top -= _ENTRY_BYTES
             _binary(instruction, top)
         elif instruction < OBJECT:
@@ -235,9 +248,7 @@ def _interpret(formula: int, operands: int) -> tuple[long, int]:
         else:
             top += _ENTRY_BYTES
             leaf = NULL
-            if instruction == OBJECT:
-                leaf = load(32, operands)
-            elif instruction >= WORD_DUAL:
+            if instruction >= WORD_DUAL:
                 if load(32, operands):
                     leaf = load(32, operands + WORD)
                 operands += 2 * WORD
