@@ -163,9 +163,9 @@ class DualFolder(Folder):
         (source,) = op.args
         (result,) = op.results
         for split in self._exact_splits.get(source, []):
-            word, is_boxed, _ = split.results
+            unboxed, is_boxed, _ = split.results
             if self.analysis.range(is_boxed).high == 0:  # so it has been tested, on every path
-                return [self.code.convert(word, result.type, op.overflow)]
+                return [self.code.convert(unboxed, result.type, op.overflow)]
         parts = self._plainest([source])
         if len(parts) > 1:
             word = self.code.convert(parts[0], result.type, op.overflow)
