@@ -25,7 +25,6 @@ from tests_host.random_programs import for_each_program
 TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
 TOPICS += ["names", "corners", "operators"]
 BOARD_TOPICS = ["shrinking"]  # CPython has no soft callbacks
-STAYING_BYTECODE = {"constructs": ["deletes_a_global"]}
 OTHER_FIRMWARE = setups("newest", "repr_c")
 PROGRAMS = 6  # for each setup. `make fuzz` tries many more.
 
@@ -76,7 +75,7 @@ def assert_alike(observed, as_typed):
 def test_the_cases_are_built(topic):
     """Or else they would compare bytecode with itself."""
     module = analysed(script(f"fast_{topic}"), f"fast_{topic}.py")
-    assert [function.name for function in module.unbuilt] == STAYING_BYTECODE.get(topic, [])
+    assert module.functions and not module.unbuilt
 
 
 @pytest.mark.parametrize("topic", TOPICS)
