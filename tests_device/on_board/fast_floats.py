@@ -20,7 +20,8 @@ def pausing(sleep):
 
 @fast
 def literals(a):
-    return 0.1, -0.0, 1e-10, 1.0, 1, 1 / 3, 0.1 + 0.2, 2**-1, 16777217.0, HALF * a, a * 0.1 * 10
+    # Not 1 / 3, which mpy-cross folds to text that a board reads less exactly than it divides.
+    return 0.1, -0.0, 1e-10, 1.0, 1, 1 / a, 0.1 + 0.2, 2**-1, 16777217.0, HALF * a, a * 0.1 * 10
 
 
 def case_a_literal_is_the_firmwares():
