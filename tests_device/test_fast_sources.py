@@ -112,11 +112,11 @@ def test_debug(setup):
 ARMS = 300
 
 
-def elif_chains():
+def elif_chains(annotation="int"):
     """One chain whose arms return, and one whose arms go on to what follows it."""
     source = IMPORTS
     for name, action in (("returning", "return"), ("assigning", "y =")):
-        source += f"@fast\ndef {name}(x: int):\n    if x == 0:\n        {action} 0\n"
+        source += f"@fast\ndef {name}(x: {annotation}):\n    if x == 0:\n        {action} 0\n"
         for arm in range(1, ARMS):
             source += f"    elif x == {arm}:\n        {action} {arm * arm % 1009}\n"
         source += f"    else:\n        {action} -1\n"
@@ -135,7 +135,9 @@ def test_a_long_elif_chain_on_cpython():
 
 @pytest.mark.parametrize("setup", SETUPS, ids=str)
 def test_a_long_elif_chain(setup):
-    with holding(setup, {"chains": elif_chains()}) as board:
+    # Each arm's fallback is so large through viper that an M0's heap holds only a chain with none.
+    annotation = "Int32" if str(setup) == "viper-m0" else "int"
+    with holding(setup, {"chains": elif_chains(annotation)}) as board:
         board.run("import chains")
         for name in ("returning", "assigning"):
             assert ask(board, f"[chains.{name}(x) for x in {CHOICES}]") == CHOSEN
