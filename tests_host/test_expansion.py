@@ -79,7 +79,9 @@ def test_constant_arguments_are_folded(before, is_folded):
 def test_a_built_file_imports_only_public_names():
     calls = (f"fixtrig.{c.name}({', '.join('a' * len(c.kinds))})" for c in SCALARS)
     # Among a method's arguments, viper calls the library, where elsewhere it has a copy.
-    source = function("\n".join(f"b.append({call})\nb[0] = {call}" for call in calls))
+    # Outside a loop, so many calls would all be left as they are typed.
+    body = "; ".join(f"b.append({call}); b[0] = {call}" for call in calls)
+    source = function(f"while a: {body}")
     tree = ast.parse(built(f"import fixtrig.doom, fixtrig.powers, fixtrig.text\n{source}"))
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     paths = [f"{node.module}.{alias.name}" for node in imports for alias in node.names]
