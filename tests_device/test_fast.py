@@ -191,6 +191,15 @@ def weigh(step):
             assert board.value("[one.level, other.level]") == [host.level for host in on_hosts]
 
 
+def stop_with_ctrl_c(board, code):
+    """Start some code, press Ctrl-C while it runs, and expect `KeyboardInterrupt`."""
+    board.start(code)
+    time.sleep(0.5)
+    board._transport.serial.write(b"\x03")  # `interrupt` is too hasty for an emulator
+    with pytest.raises(BoardError, match="KeyboardInterrupt"):
+        board.finish()
+
+
 @pytest.mark.parametrize("setup", setups("pico"), ids=str)
 def test_a_loop_never_locks_the_user_out(setup):
     rounds, total = 30_000, 0  # enough to poll
@@ -201,11 +210,7 @@ def test_a_loop_never_locks_the_user_out(setup):
         for name in ("idle", "calling_for_ever", "for_hours"):
             board.run("state = loops.State()")
             while not board.value("state.has_started"):  # or else Ctrl-C came too soon to tell
-                board.start(f"loops.{name}(state)")
-                time.sleep(0.5)
-                board._transport.serial.write(b"\x03")  # `interrupt` is too hasty for an emulator
-                with pytest.raises(BoardError, match="KeyboardInterrupt"):
-                    board.finish()
+                stop_with_ctrl_c(board, f"loops.{name}(state)")
         for work in ("light_work", "heavy_work"):  # by the emulated clock
             assert board.value(f"loops.longest_wait_us(loops.{work})") < 15_000
         assert board.value(f"loops.in_a_hard_interrupt({rounds})") == (total, 0)

@@ -1,14 +1,17 @@
 """Exceptions, generators, closures and numbers of every type, against the same source as typed."""
 
-import time
-
 import pytest
 
 from fixtrig_compiler.translate import analysed
-from fixtrig_tools.device.board import BoardError
 from tests_device.fast import SETUPS, WITHOUT_FLOATS, Setup, holding
 from tests_device.support import script
-from tests_device.test_fast import OTHER_FIRMWARE, assert_alike, on_a_board, on_cpython
+from tests_device.test_fast import (
+    OTHER_FIRMWARE,
+    assert_alike,
+    on_a_board,
+    on_cpython,
+    stop_with_ctrl_c,
+)
 from tests_host.fast_support import IMPORTS, checked, plain
 
 # The modules of cases in on_board/, each with those of its functions that must stay bytecode.
@@ -110,9 +113,5 @@ def test_ctrl_c_runs_each_handler(setup):
         for name, expected in _LOGS.items():
             board.run("loops.log.clear()")
             while not board.value("loops.log"):  # or else Ctrl-C came too soon to tell
-                board.start(f"loops.{name}()")
-                time.sleep(0.5)
-                board._transport.serial.write(b"\x03")  # `interrupt` is too hasty for an emulator
-                with pytest.raises(BoardError, match="KeyboardInterrupt"):
-                    board.finish()
+                stop_with_ctrl_c(board, f"loops.{name}()")
             assert board.value("loops.log") == expected, name
