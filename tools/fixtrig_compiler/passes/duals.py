@@ -32,15 +32,18 @@ class _DualLowerer(Rewriter):
         for variable, result in zip(variables, results, strict=True):
             self.add(ops.Get(variable, results=[result]))
 
-    def _join(self, parts: list[Value], result: Temp) -> Value:
-        word, is_boxed, boxed = parts
-        if is_boxed == Int(BOOL, 0):
-            return self.add(ops.Box(results=[result]), word).results[0]
-        self._choose(is_boxed, lambda: [boxed], lambda: [self.boxed(word)], [result])
-        return result
-
     def visit_join(self, op: ops.Join) -> None:
-        self._join(op.args, op.results[0])
+        word, is_boxed, boxed = op.args
+        if is_boxed == Int(BOOL, 0):
+            self.add(ops.Box(results=op.results), word)
+        else:
+            self._choose(is_boxed, lambda: [boxed], lambda: [self.boxed(word)], op.results)
+
+    def _joined(self, parts: list[Value]) -> Value:
+        """Build the object for a dual."""
+        result = Temp(OBJECT)
+        self.visit_join(ops.Join(args=parts, results=[result]))
+        return result
 
     def visit_unbox_dual(self, op: ops.UnboxDual) -> None:
         word, is_boxed, boxed = op.args
@@ -62,7 +65,7 @@ class _DualLowerer(Rewriter):
             stays_boxed = self.arith(IntOperator.OR, stays_boxed, is_above)
         self._choose(
             stays_boxed,
-            lambda: [Int(type, 0), Int(BOOL, 1), self._join(op.args, Temp(OBJECT))],
+            lambda: [Int(type, 0), Int(BOOL, 1), self._joined(op.args)],
             lambda: [self.convert(word, type, NEVER), Int(BOOL, 0), UNDEFINED],
             op.results,
         )
