@@ -58,23 +58,36 @@ SETUPS = setups(*qemu.CHIPS, "unix")
 
 
 @functools.lru_cache(maxsize=200)
-def mpy(name, source, architecture, backend):
-    """What `fixtrig build` writes for a module."""
-    if backend == "typed":
-        return cross.compile_source(source.encode(), f"{name}.py", architecture)
+def _built(sources, architecture, backend):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"{name}.py")
-        path.write_text(source, encoding="utf-8")
-        return module.build(path, architecture, options=module.Options(backend=backend))
+        members = []
+        for name, source in sources:
+            path = Path(folder, f"{name}.py")
+            path.write_text(source, encoding="utf-8")
+            members.append(module.Member(path, f"{name}.mpy", path.name))
+        built = module.build_group(members, architecture, module.Options(backend=backend))
+        return {target: each.data for target, each in built.items()}
+
+
+def mpys(sources, architecture, backend):
+    """What `fixtrig build` writes for some modules, which it builds together."""
+    if backend != "typed":
+        return _built(tuple(sources.items()), architecture, backend)
+    return {
+        f"{name}.mpy": cross.compile_source(source.encode(), f"{name}.py", architecture)
+        for name, source in sources.items()
+    }
+
+
+def mpy(name, source, architecture, backend):
+    """What `fixtrig build` writes for a module alone."""
+    return mpys({name: source}, architecture, backend)[f"{name}.mpy"]
 
 
 @contextlib.contextmanager
 def holding(setup, sources):
     """A fresh board that can import these modules. QEMU starts one in a tenth of a second."""
-    files = {
-        f"{name}.mpy": mpy(name, source, setup.architecture, setup.backend)
-        for name, source in sources.items()
-    }
+    files = mpys(sources, setup.architecture, setup.backend)
     with contextlib.ExitStack() as stack:
         if setup.place in ("unix", "unix_gil"):
             folder = stack.enter_context(tempfile.TemporaryDirectory())

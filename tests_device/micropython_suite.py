@@ -73,10 +73,9 @@ def built(name, backend):
     """A script's .mpy with `@fast` on every function, and the analysis from which it was built."""
     module = translate.analysed(scripts()[name], name, chosen=[""])
     cross_compile = functools.partial(_cross_compile, name)
-    mpy = translate.build_mpy(
-        module, _ARCHITECTURE, translate.Backend(backend), cross_compile, prologue=_AS_MAIN
-    )
-    return mpy, module
+    member = translate.Member(module, cross_compile, prologue=_AS_MAIN)
+    (product,) = translate.build([member], _ARCHITECTURE, translate.Backend(backend))
+    return product.mpy, module
 
 
 def _module_name(name):

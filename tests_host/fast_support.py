@@ -41,4 +41,5 @@ def function(body, parameters="a: int, b", before=""):
 
 def optimised_ir(source):
     """The last function's IR, as the LLVM back end gets it."""
-    return show(with_llvm(analysed(source, "users.py"), "armv6m").functions[-1])
+    module = analysed(source, "users.py")
+    return show(with_llvm([module], "armv6m").functions[module.functions[-1]])

@@ -2,6 +2,7 @@
 
 import re
 
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.ir import queries
 from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.ir.verifier import verify
@@ -19,7 +20,7 @@ def lowered(body, parameters="a: Int32, b: Int32", before=""):
     `before` is source for the top of its file.
     """
     module = analysed(function(body, parameters, before), "users.py")
-    return lower(module.functions[-1], module.prefix, Options())
+    return lower(module.functions[-1], Group([module]), Options())
 
 
 def tidy(ir):

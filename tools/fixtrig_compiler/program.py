@@ -13,12 +13,12 @@ Bindings = dict[ast.AST, list[str]]  # the lines that replace each built functio
 
 # It returns the exception, so that its own frame is in no traceback. A hard interrupt has no heap
 # on which to write the function's name and the line.
-_ERROR = """def {prefix}error(failure, line, kinds=({kinds},)):
+_ERROR = """def {prefix}error(failure, line, places{default}, kinds=({kinds},)):
     message = {messages}[failure]
     try:
-        for start, end, name in {spans}:
+        for start, end, name, first in places:
             if start <= line <= end:
-                return kinds[failure]({template!r} % (name, line, message))
+                return kinds[failure]({template!r} % (name, line - start + first, message))
     except MemoryError:
         return kinds[failure](message)
 """
@@ -40,17 +40,29 @@ PLAIN_INT = (
 )
 
 
-def error_maker(module: Module, failures: Sequence[Failure]) -> str:
-    """The source of the function that makes a built file's exceptions.
+def places(module: Module) -> str:
+    """The source of a file's table of lines, for errors.
 
-    That function takes an index into `failures`, and the line on which the failure happened.
+    Each row has a range of the lines that its code reports, the function that they are in, and the
+    real number of the first. That differs for a line that is borrowed from another file.
     """
     nodes = [function.node for function in reversed(module.functions)]  # so inner ones are first
+    rows = [(node.lineno, node.end_lineno, node.name, node.lineno) for node in nodes]
+    rows += [(module.borrow(place), module.borrow(place), *place) for place in module.borrowed]
+    return repr(tuple(rows))
+
+
+def error_maker(prefix: str, failures: Sequence[Failure], only_places: str = "") -> str:
+    """The source of the function that makes built code's exceptions.
+
+    That function takes an index into `failures`, the line on which the failure happened, and the
+    `places` of its file. If it serves only one file, those may be given here.
+    """
     return _ERROR.format(
-        prefix=module.prefix,
+        prefix=prefix,
+        default=f"={only_places}" if only_places else "",
         kinds=", ".join(failure.exception for failure in failures),
         messages=tuple(failure.message for failure in failures),
-        spans=tuple((node.lineno, node.end_lineno, node.name) for node in nodes),
         template=MESSAGE_FORMAT,
     )
 

@@ -1,12 +1,14 @@
 """The compiler's front door, and the only one of its modules that the command imports.
 
-`analysed` reads a user's file, and `choose_backend` picks what compiles it. Then `build_mpy` makes
-a .mpy, `portable_source` makes viper for any chip, and `emit` and `ir_after` show the work.
-A mistake in the file is a SyntaxError, and a request that cannot be met is an `OptionError`.
+`analysed` reads a user's file, and `choose_backend` picks what compiles it. Then `build` makes the
+.mpy files for a group of them, `portable_source` makes viper for any chip, and `emit` and
+`ir_after` show the work.
+A mistake in a file is a SyntaxError that names it.
+A request that cannot be met is an `OptionError`.
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cache, partial
@@ -14,12 +16,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from fixtrig_compiler.analysis import spelling
-from fixtrig_compiler.analysis.module import Module as Module, StartAgain
+from fixtrig_compiler.analysis.group import Group
+from fixtrig_compiler.analysis.module import Module as Module, StartAgain, class_names
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.llvm.targets import TARGETS
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import Pipeline, optimised
+from fixtrig_compiler.products import RUNTIME_PREFIX as RUNTIME_PREFIX, Product as Product
 from fixtrig_compiler.viper import wrappers
 from fixtrig_compiler.viper.backend import Viper
 from fixtrig_compiler.viper.pipeline import pipeline_for
@@ -76,12 +80,32 @@ class PortableSource(NamedTuple):
     crashes_on: list[str]
 
 
-def analysed(source: str, filename: str, chosen: Collection[str] = ()) -> Module:
+class Member(NamedTuple):
+    """One file of a group. `prologue` is lines of Python to run before its first."""
+
+    module: Module
+    cross_compile: CrossCompiler
+    prologue: str = ""
+
+
+def analysed(
+    source: str,
+    filename: str,
+    chosen: Collection[str] = (),
+    import_name: str = "",
+    classes: Collection[str] = (),
+) -> Module:
     """What the text of a file means to a board. The `chosen` names count as having `@fast`.
 
     Its `functions` are to be built, and its `unbuilt` stay bytecode. A build may move some over.
+    `import_name` is such as "game.sprites", and `classes` has its project's `defined_classes`.
     """
-    return Module(spelling.parse(source, filename), source, filename, chosen)
+    return Module(spelling.parse(source, filename), source, filename, chosen, import_name, classes)
+
+
+def defined_classes(source: str, filename: str) -> set[str]:
+    """The name of each class that some source defines."""
+    return class_names(spelling.parse(source, filename))
 
 
 def _until_done(build: Callable[[], _T]) -> _T:
@@ -126,11 +150,15 @@ def choose_backend(architecture: str, requested: Backend | None) -> Backend:
     return requested
 
 
-def with_llvm(module: Module, architecture: str) -> "Native":
-    """The LLVM back end's work on a file, for an architecture that it builds for."""
+def with_llvm(modules: Sequence[Module], architecture: str) -> "Native | None":
+    """The LLVM back end's work on a group of files, or None if no function is left to build."""
     from fixtrig_compiler.llvm.backend import Native  # slow to import, and it needs llvmlite
 
-    return _until_done(partial(Native, module, TARGETS[architecture]))
+    def build() -> Native | None:
+        group = Group(modules)
+        return Native(group, TARGETS[architecture]) if group.functions else None
+
+    return _until_done(build)
 
 
 def with_viper(module: Module, architecture: str | None, keywords: Collection[str] = ()) -> Viper:
@@ -138,47 +166,52 @@ def with_viper(module: Module, architecture: str | None, keywords: Collection[st
     return _until_done(partial(Viper, module, architecture, keywords))
 
 
-def build_mpy(
-    module: Module,
-    architecture: str,
-    backend: Backend,
-    cross_compile: CrossCompiler,
-    keywords: Collection[str] = (),
-    prologue: str = "",
-) -> bytes:
-    """The .mpy for a file, whose tracebacks give the file's own line numbers.
+def build(
+    members: Sequence[Member], architecture: str, backend: Backend, keywords: Collection[str] = ()
+) -> list[Product]:
+    """The .mpy for each file of a group, in order, and then that of any runtime which they share.
 
-    `keywords` has the `keyword_calls` of the project's other files. `prologue` is lines of Python
-    to run before the file's first.
+    Tracebacks give each file's own line numbers. `keywords` has the project's `keyword_calls`.
     """
-    compile_parts = partial(_compiled, module, cross_compile, architecture)
+    by_module = {member.module: member for member in members}
 
-    def build() -> bytes:
-        native = (
-            with_llvm(module, architecture)
-            if module.functions and backend is Backend.LLVM
-            else None
-        )
-        if native and module.functions:
-            mpy = native.mpy(lambda preamble, body: compile_parts(preamble + prologue, body))
-            llvm_blocks = 1
-        else:
-            preamble, body = with_viper(module, architecture, keywords).python()
-            mpy = compile_parts(preamble + prologue, body)
-            llvm_blocks = 0
-        if architecture not in _crashes_on(Mpy(mpy), llvm_blocks):
-            return mpy
-        most = _MOST_CONSTANTS[architecture]
-        cause = f"{TOO_MANY_CONSTANTS}, to leave at most {most} on {architecture}"
-        # LLVM's own code takes any number, but a generator's driver is not that.
-        affected = [each for each in module.functions if each.is_generator or not llvm_blocks]
-        if not affected:
-            raise SyntaxError(cause)
-        for function in affected:
-            module.leave(function, f"its file has {cause}")
-        raise StartAgain
+    def compile_python(module: Module | None, preamble: str, body: str) -> bytes:
+        if module is None:
+            return members[0].cross_compile(preamble, architecture)
+        _, cross_compile, prologue = by_module[module]
+        return _compiled(module, cross_compile, architecture, preamble + prologue, body)
 
-    return _until_done(build)
+    def through_llvm() -> dict[Module | None, Product]:
+        native = with_llvm(list(by_module), architecture)
+        products = native.products(compile_python) if native else {}
+        for module, product in products.items():
+            if module is not None:
+                _check_constants(module, product.mpy, architecture, llvm_blocks=1)
+        return products
+
+    def through_viper(module: Module) -> Product:
+        mpy = compile_python(module, *with_viper(module, architecture, keywords).python())
+        _check_constants(module, mpy, architecture, llvm_blocks=0)
+        return Product(module.import_name, mpy, {})
+
+    built = _until_done(through_llvm) if backend is Backend.LLVM else {}
+    products = [built.get(each) or _until_done(partial(through_viper, each)) for each in by_module]
+    return [*products, built[None]] if None in built else products
+
+
+def _check_constants(module: Module, mpy: bytes, architecture: str, llvm_blocks: int) -> None:
+    """If a file's native code would crash, leave functions as bytecode and raise StartAgain."""
+    if architecture not in _crashes_on(Mpy(mpy), llvm_blocks):
+        return
+    most = _MOST_CONSTANTS[architecture]
+    cause = f"{TOO_MANY_CONSTANTS}, to leave at most {most} on {architecture}"
+    # LLVM's own code takes any number, but a generator's driver is not that.
+    affected = [each for each in module.functions if each.is_generator or not llvm_blocks]
+    if not affected:
+        raise SyntaxError(cause, (module.filename, None, None, None))
+    for function in affected:
+        module.leave(function, f"its file has {cause}")
+    raise StartAgain
 
 
 def portable_source(
@@ -210,56 +243,61 @@ def backend_for_stage(stage: Stage, requested: Backend | None) -> Backend | None
 
 
 def emit(
-    module: Module,
+    modules: Sequence[Module],
     architecture: str,
     backend: Backend,
     stage: Stage,
     keywords: Collection[str] = (),
-) -> str:
-    """A file's `@fast` functions at one stage. `backend` matters only to the IR."""
-    match stage:
-        case Stage.IR if backend is Backend.LLVM:
-            return "\n".join(map(show, with_llvm(module, architecture).functions))
-        case Stage.IR:
-            return "\n".join(map(show, with_viper(module, architecture, keywords).functions))
-        case Stage.LLVM:
-            return with_llvm(module, architecture).llvm()
-        case Stage.ASSEMBLY:
-            return with_llvm(module, architecture).assembly()
-        case Stage.VIPER:
-            preamble, _ = with_viper(module, architecture, keywords).python()
-            return preamble
+) -> dict[Module | None, str]:
+    """Each file's `@fast` functions at one stage, and under None any runtime that they share."""
+    if backend is Backend.VIPER:
+        vipers = {each: with_viper(each, architecture, keywords) for each in modules}
+        if stage is Stage.IR:
+            return {each: "\n".join(map(show, viper.functions)) for each, viper in vipers.items()}
+        return {each: viper.python()[0] for each, viper in vipers.items()}
+
+    native = with_llvm(modules, architecture)
+    if native is None:
+        return {}
+    if stage is Stage.IR:
+        return {m: "\n".join(show(native.functions[f]) for f in m.functions) for m in modules}
+    return native.assembly() if stage is Stage.ASSEMBLY else native.llvm()
 
 
 def ir_after(
-    module: Module, backend: Backend, pass_name: str, keywords: Collection[str] = ()
-) -> str:
-    """The IR of each `@fast` function of a file, after each run of one of a back end's passes."""
-    pipeline = _pipeline(module, backend)
+    modules: Sequence[Module], backend: Backend, pass_name: str, keywords: Collection[str] = ()
+) -> dict[Module | None, str]:
+    """The IR of each file's `@fast` functions, after each run of one of a back end's passes."""
+    pipeline = _pipeline(modules[0], backend)
     if pass_name not in pipeline.names:
         raise OptionError(
             f"the {backend.value} back end has no pass {pass_name}; "
             f"give --after one of {', '.join(pipeline.names)}"
         )
-    runs_by_line: dict[int, list[str]] = {}
+    runs: dict[tuple[str, int], list[str]] = {}  # by each function's module and line
 
     def observe(name: str, function: Function) -> None:
         if name == pass_name:
-            runs_by_line.setdefault(function.line, []).append(show(function))
+            runs.setdefault((function.module, function.line), []).append(show(function))
 
     def run_passes() -> None:
-        runs_by_line.clear()
-        if backend is Backend.VIPER:
-            Viper(module, None, keywords, observe)
+        runs.clear()
+        if backend is Backend.LLVM:
+            optimised(Group(modules), pipeline, observe=observe)
         else:
-            optimised(module, pipeline, observe=observe)
+            for module in modules:
+                Viper(module, None, keywords, observe)
 
     _until_done(run_passes)
-    return "\n".join(
-        f"# after {pass_name}, run {number} of {len(runs)}\n{text}"
-        for _, runs in sorted(runs_by_line.items())
-        for number, text in enumerate(runs, start=1)
-    )
+    return {
+        module: "\n".join(
+            f"# after {pass_name}, run {number} of {len(texts)}\n{text}"
+            for (import_name, _), texts in sorted(runs.items())
+            if import_name == module.import_name
+            for number, text in enumerate(texts, start=1)
+        )
+        for module in modules
+    }
 
 
 def _pipeline(module: Module, backend: Backend) -> Pipeline:
@@ -288,6 +326,7 @@ def _compiled(
             f"MicroPython cannot compile this for {architecture} ({rejection.cause}); "
             "write it another way"
         )
+        error.filename = module.filename
         if line is not None and line > preamble_lines:
             error.lineno = line - preamble_lines
         raise error from None

@@ -51,21 +51,18 @@ def _emit(
             "for the viper back end, use --emit viper"
         )
     chosen_files = {choice.file for choice in options.chosen}
-    paths = (
-        path
-        for each in gathered
-        for name, path in each.files.items()
-        if name in each.own_sources or path.resolve() in chosen_files
-    )
+    own_files = {path for each in gathered for path in each.own_sources.values()}
+    members = list(products.members_of(gathered).values())
     texts = {
-        path: module.emitted(path, architecture, stage, options, after) for path in sorted(paths)
+        str(path or "the shared runtime"): text
+        for path, text in module.emitted(members, architecture, stage, options, after).items()
+        if path is None or path in own_files or path.resolve() in chosen_files
     }
-    for path, text in texts.items():
-        if text:
-            if len(texts) > 1:
-                print(f"==> {path} <==")
-            print(text.rstrip("\n"))
-    if not any(texts.values()):
+    for title, text in texts.items():
+        if len(own_files) > 1 or len(texts) > 1:
+            print(f"==> {title} <==")
+        print(text.rstrip("\n"))
+    if not texts:
         say("There is no @fast function to show")
 
 
@@ -96,7 +93,7 @@ def build(
         return 0
     written = outputs.write(gathered, products.make(gathered, arch, options, source), out)
     for path, product in written.files.items():
-        verb = "Built" if inputs.is_source(product.source) else "Copied"
+        verb = "Copied" if product.is_copy else "Built"
         print(f"{verb} {path} ({len(product.data):,} bytes)")
     for path in written.removed:
         print(f"Removed {path}, from an earlier build")

@@ -160,6 +160,10 @@ class Function:
         meaning = self.meaning(node)
         return meaning if isinstance(meaning, str) else ""
 
+    def is_module_or_class(self, node: ast.expr) -> bool:
+        """Whether an expression is an imported name, or that of a class."""
+        return bool(self.path(node)) or self.hints.names_a_class(node)
+
     def promised(self, node: ast.AnnAssign) -> Range | None:
         """The range that an annotation promises for the value of its own statement, if any."""
         return INTEGER_PROMISES.get(self.names.annotation(node.annotation))

@@ -4,6 +4,7 @@ A hint is never a promise. Built code tries the hinted type first, behind a guar
 """
 
 import ast
+from collections.abc import Container
 from typing import NamedTuple
 
 _TEXT = "str"
@@ -27,6 +28,7 @@ class Hint(NamedTuple):
 
 
 _A_FLOAT = Hint(_FLOAT, is_constructed=True)
+_AN_INSTANCE = Hint(_OTHER, is_constructed=True)
 
 
 def _imported_from_math(nodes: list[ast.AST]) -> list[str]:
@@ -51,11 +53,16 @@ class Hints:
 
     For a function, `outer` has the hints of its file. Only the file has hints for attributes. A
     name or an attribute has a hint only if all of its assignments agree. But one that is
-    assigned a float literal, and no int literal, is taken to be a float.
+    assigned a float literal, and no int literal, is taken to be a float. `classes` has the names
+    of the project's classes, and `siblings` the hints of its other files.
     """
 
-    def __init__(self, nodes: list[ast.AST], outer: "Hints | None" = None) -> None:
+    def __init__(
+        self, nodes: list[ast.AST], outer: "Hints | None" = None, classes: Container[str] = ()
+    ) -> None:
+        self.siblings: list[Hints] = []
         self._outer = outer
+        self._classes: Container[str] = outer._classes if outer else classes
         self._hints: dict[str, Hint | None] = {}  # by `_key`
         self._of_operators: dict[ast.AST, Hint | None] = {}
         self._literal_types: dict[str, set[type]] = {}  # of the numbers that each is assigned
@@ -69,8 +76,8 @@ class Hints:
                     values[target] = value
                 case ast.AugAssign(target):
                     values[target] = target  # `a += b` leaves the type of `a` as it was
-                case ast.arg(name):
-                    self._hints[name] = None
+                case ast.arg(name, annotation):
+                    self._hints[name] = _AN_INSTANCE if self.names_a_class(annotation) else None
                 case ast.Name(ctx=ast.Store()):
                     self._record(node, values.get(node))
                 case ast.Attribute(ctx=ast.Store()) if outer is None:
@@ -89,9 +96,24 @@ class Hints:
     def of(self, node: ast.expr) -> Hint | None:
         """The hint for an expression that is indexed or iterated over, if one would help."""
         hint = self._guess(node)
+        if hint is None and isinstance(node, ast.Attribute):
+            hint = (self._outer or self)._from_siblings(_key(node))
         if hint and hint.container in _UNINDEXED:
             return None
         return hint
+
+    def _from_siblings(self, key: str) -> Hint | None:
+        """The hint for an attribute that only other files assign to, if they agree."""
+        found = {hints._hints[key] for hints in self.siblings if key in hints._hints}
+        hint = found.pop() if len(found) == 1 and key not in self._hints else None
+        return hint and Hint(hint.container, is_constructed=False)
+
+    def names_a_class(self, node: ast.expr | None) -> bool:
+        """Whether a name, a dotted name or one in quotes is that of a class of the project."""
+        match node:
+            case ast.Name(name) | ast.Attribute(attr=name) | ast.Constant(str(name)):
+                return name in self._classes
+        return False
 
     def _record(self, target: ast.Name | ast.Attribute, value: ast.expr | None) -> None:
         """Record one assignment. `value` is None if it has no expression, as in a `for`."""
@@ -107,6 +129,8 @@ class Hints:
                 return self._look_up(_key(node))
             case ast.Call(ast.Name(name)) if name in self._from_math:
                 return _A_FLOAT
+            case ast.Call(callee) if self.names_a_class(callee):
+                return _AN_INSTANCE
             case ast.BinOp() | ast.UnaryOp(ast.USub()):
                 if node not in self._of_operators:  # or a long sum would take quadratic time
                     self._of_operators[node] = self._guess_operator(node)

@@ -25,13 +25,14 @@ _NOT_IN_MICROPYTHON = (ast.Match, ast.TryStar, ast.AsyncFor, ast.AsyncWith, ast.
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 
 
-def _count_terms(nodes: list[ast.AST]) -> int:
+def count_terms(nodes: list[ast.AST]) -> int:
+    """The names, numbers, operators and statements among some nodes."""
     return len([node for node in nodes if isinstance(node, ast.expr | ast.stmt)])
 
 
 def check_definition(node: ast.FunctionDef, names: Names) -> None:
     """Raise StaysBytecode if a function should not even be analysed."""
-    if _count_terms(list(ast.walk(node))) > LARGEST_FUNCTION:
+    if count_terms(list(ast.walk(node))) > LARGEST_FUNCTION:
         raise StaysBytecode(f"it has over {LARGEST_FUNCTION} terms, which no board could load")
     if len(all_parameters(node)) > MOST_ARGUMENTS:
         raise StaysBytecode(f"it has over {MOST_ARGUMENTS} parameters")
@@ -55,7 +56,7 @@ def check(function: Function, tree: ast.Module) -> None:
     has_loop = any(isinstance(node, _LOOPS) for node in function.nodes)
     if has_loop or function.promises or function.buffers:
         return
-    if _count_terms(function.nodes) < _TERMS_PER_OUTLINE * len(definitions):
+    if count_terms(function.nodes) < _TERMS_PER_OUTLINE * len(definitions):
         raise StaysBytecode("it does little but define or import, and so would be no faster")
 
 

@@ -31,6 +31,13 @@ class Unbuilt(NamedTuple):
     reason: str
 
 
+class Place(NamedTuple):
+    """A line of a file, and the name of the function that it is in."""
+
+    function: str
+    line: int
+
+
 class StartAgain(Exception):
     """A function has been left as bytecode, so what was built with it is out of date."""
 
@@ -44,38 +51,46 @@ class _Surroundings(NamedTuple):
     is_chosen: bool = False
 
 
+def class_names(tree: ast.Module) -> set[str]:
+    """The name of each class that a file defines, at any depth."""
+    return {node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
+
+
 class Module:
     """The analysis of one file.
 
     `tree` is the parsed `source`, and `filename` names the file in errors. The `chosen` names,
-    such as "Display" or "Display.fill", count as decorated. If no board could run the file, the
-    constructor raises a SyntaxError for the first cause, whose message lists any others.
+    such as "Display" or "Display.fill", count as decorated. `import_name` is what a board imports
+    it by, such as "game.sprites" or "game.__init__", and `classes` has the name of each class of
+    its project. If no board could run the file, the constructor raises a SyntaxError for the first
+    cause, whose message lists any others.
     """
 
     def __init__(
-        self, tree: ast.Module, source: str, filename: str, chosen: Collection[str] = ()
+        self,
+        tree: ast.Module,
+        source: str,
+        filename: str,
+        chosen: Collection[str] = (),
+        import_name: str = "",
+        classes: Collection[str] = (),
     ) -> None:
         self.tree = tree
         self.filename = filename
         self.lines = source.split("\n")
-        self.names = Names(tree)
+        self.import_name = import_name
+        self.names = Names(tree, {*classes, *class_names(tree)})
         self.functions: list[Function] = []  # those to build, in the file's order
         self.unbuilt: list[Unbuilt] = []  # likewise
         self.defined_names: set[str] = set()  # of every def and class, as they can be chosen
         self.classes: dict[Function, str] = {}  # the innermost class around each, if it has one
+        self.borrowed: list[Place] = []  # other files' lines, numbered on from this one's last
         self._chosen = chosen
         if refusals := list(top_level.refusals(tree, self.names)):
             raise self.refused(refusals)
         for argument in top_level.passed_to_fast(tree, self.names):
             self._note_unbuilt(ast.unparse(argument), argument.lineno, _CALLED)
         self._analyse_scope(tree, _Surroundings())
-
-    @cached_property
-    def names_used_as_values(self) -> set[str]:
-        """The names that the file uses other than to call them, as in `property(width)`."""
-        nodes = list(ast.walk(self.tree))
-        called = {node.func for node in nodes if isinstance(node, ast.Call)}
-        return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
 
     @cached_property
     def prefix(self) -> str:
@@ -87,6 +102,20 @@ class Module:
         identity = "\n".join([PurePath(self.filename).stem, *stripped_lines]).rstrip()
         digest = hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()
         return f"_fast_{digest[:_PREFIX_DIGITS]}_"
+
+    def place(self, line: int) -> Place:
+        """Where a line of one of the `functions` is, or one that is borrowed."""
+        if line > len(self.lines):
+            return self.borrowed[line - len(self.lines) - 1]
+        nodes = (function.node for function in reversed(self.functions))  # inner ones first
+        node = next(node for node in nodes if node.lineno <= line <= (node.end_lineno or 0))
+        return Place(node.name, line)
+
+    def borrow(self, place: Place) -> int:
+        """The number by which this file's code knows a line of another file."""
+        if place not in self.borrowed:
+            self.borrowed.append(place)
+        return len(self.lines) + 1 + self.borrowed.index(place)
 
     def refused(self, refusals: list[Refusal]) -> Refusal:
         """One error to raise for some refusals: the first in the file, with the rest listed."""

@@ -22,6 +22,12 @@ from fixtrig_compiler.ranges import INT32
 FAST = "fixtrig.fast.fast"
 _FINAL = ("fixtrig.fast.Final", "typing.Final")
 _STABLE_BUILTINS = ("builtins.range", "builtins.len", "builtins.int", "builtins.super")
+# The builtins that no configuration of MicroPython leaves out.
+ALWAYS_BUILTINS = """
+    abs all any bin bool bytes callable chr dict divmod getattr hasattr hash hex id int isinstance
+    issubclass iter len list map next oct ord pow print range repr round setattr sorted str sum
+    tuple type zip Exception IndexError KeyError OSError RuntimeError TypeError ValueError
+""".split()  # noqa: SIM905
 _READ_ONLY_DICT_METHODS = ("get", "items", "keys", "values", "copy")
 
 
@@ -29,13 +35,13 @@ class Names:
     """The global names of the file whose syntax tree is `tree`.
 
     A name has a meaning only if every binding of it in the file agrees, and no function can
-    assign to it.
+    assign to it. `classes` has the names of the project's classes, for hints.
     """
 
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.Module, classes: Container[str] = ()) -> None:
         self.const_names: set[str] = set()  # all that are assigned a `const()`
         self.wide_globals: set[str] = set()  # those that are assigned a constant past 32 bits
-        self.hints = Hints(_nodes_for_hints(tree))
+        self.hints = Hints(_nodes_for_hints(tree), classes=classes)
         self._meanings: dict[str, Meaning] = {}
         # The `const()`s whose values we know. Each node has the position of its `const()`.
         self._consts: dict[str, ast.Constant] = {}
@@ -87,6 +93,10 @@ class Names:
     def defines(self, name: str) -> bool:
         """Whether the file itself binds this global."""
         return name in self._meanings or name in self._rebindable
+
+    def top_level(self, name: str) -> Meaning:
+        """What a global stands for, to a file that imports it."""
+        return self._global_meaning(name) if self.defines(name) else None
 
     def annotation(self, node: ast.expr | None) -> str:
         """The dotted path of the type that an annotation names, or "" if that is not known.
@@ -205,8 +215,9 @@ class Names:
         if aliases[0].name == "*":
             self._read_star_import(module)
             return
+        package = module.removesuffix(".") if not module.strip(".") else module  # `from . import`
         for alias in aliases:
-            self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
+            self._bind(alias.asname or alias.name, f"{package}.{alias.name}")
 
     def _read_star_import(self, module: str) -> None:
         names = dir(math) if module == "math" else library.public_names(module)

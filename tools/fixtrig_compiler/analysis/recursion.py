@@ -1,46 +1,94 @@
-"""Which functions may be entered again while they run, and so need a safepoint on entry."""
+"""Which functions may be entered again while they run, and so need a safepoint on entry.
+
+The call graph goes by names. A wrong guess only leaves a recursion deaf to Ctrl-C until it ends.
+"""
 
 import ast
+from collections.abc import Iterator
 
-from fixtrig_compiler.analysis.constants import Meaning
 from fixtrig_compiler.analysis.function import Function
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.loops import builtin_calls
-from fixtrig_compiler.analysis.module import Module
 
 _BRANCHES = (ast.If, ast.IfExp, ast.BoolOp, ast.For, ast.While, ast.comprehension)
+# These call back only through a special method or a function that they are given.
+_PLAIN_MODULES = ("builtins", "math", "fixtrig")
+_PLAIN_METHODS = {*dir(list), *dir(dict), *dir(str), *dir(bytearray), *dir(int)}
 
 
-def may_recurse(function: Function, module: Module) -> bool:
-    """Whether a function of this module has a way back into itself, and a branch to stop by.
-
-    A function with no branch does not count, since its bytecode would have no safepoint either.
-    Nor does a generator, whose call only starts it.
-    """
-    if function.is_generator:
-        return False
-    if not any(isinstance(node, _BRANCHES) for node in function.nodes):
-        return False
-    fast_functions: dict[Meaning, Function] = {other.node: other for other in module.functions}
-    for callee in _callees(function):
-        # Only a `@fast` function that calls nothing is known not to call back.
-        if callee not in fast_functions or _callees(fast_functions[callee]):
-            return True
-    return _is_called_implicitly(function.node, module)
-
-
-def _is_called_implicitly(node: ast.FunctionDef, module: Module) -> bool:
+def _is_called_implicitly(function: Function) -> bool:
     """Whether an operator or an attribute may run a function, with no call in the source."""
-    is_special_method = node.name.startswith("__")
-    has_other_decorator = bool(module.names.other_decorators(node))  # such as `@property`
-    return is_special_method or has_other_decorator or node.name in module.names_used_as_values
+    node = function.node
+    is_special_method = node.name.startswith("__") and node.name != "__init__"
+    return is_special_method or bool(function.names.other_decorators(node))  # such as `@property`
 
 
-def _callees(function: Function) -> set[Meaning]:
-    """What a function calls when it runs, which leaves out folded and expanded calls."""
-    inline = {call for source in function.loop_sources.values() for call in builtin_calls(source)}
-    calls = (node for node in function.nodes if isinstance(node, ast.Call) and node not in inline)
-    return {
-        function.meaning(call.func)
-        for call in calls
-        if call not in function.constants and not function.expanded_path(call)
-    }
+def _reached(
+    start: Function, callees: dict[Function, set[Function | None]]
+) -> set[Function | None]:
+    """All that a function calls, and all that those call in turn."""
+    reached = set(callees[start])
+    waiting = list(reached)
+    while waiting:
+        if callee := waiting.pop():
+            waiting += callees[callee] - reached
+            reached |= callees[callee]
+    return reached
+
+
+class CallGraph:
+    """What each built function of a `group` may call."""
+
+    def __init__(self, group: Group) -> None:
+        self._group = group
+        self._callees = {function: set(self._find(function)) for function in group.functions}
+        nodes = [node for module in group.modules for node in ast.walk(module.tree)]
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        used_as_values = {  # as in `property(width)`
+            node.id if isinstance(node, ast.Name) else node.attr
+            for node in nodes
+            if isinstance(node, ast.Name | ast.Attribute) and node not in called
+        }
+        self._reached_implicitly: set[Function | None] = set()
+        for function in group.functions:
+            if _is_called_implicitly(function) or function.node.name in used_as_values:
+                self._reached_implicitly |= {function, *_reached(function, self._callees)}
+
+    def may_recurse(self, function: Function) -> bool:
+        """Whether a function has a way back into itself, and a branch to stop by.
+
+        One with no branch does not count, since its bytecode would have no safepoint either. Nor
+        does a generator, whose call only starts it.
+        """
+        has_branch = any(isinstance(node, _BRANCHES) for node in function.nodes)
+        if function.is_generator or not has_branch:
+            return False
+        reached = _reached(function, self._callees)
+        if None in reached or function in reached:
+            return True
+        # An operator or an attribute in it may lead to a function that is called implicitly.
+        return function in self._reached_implicitly
+
+    def _find(self, function: Function) -> Iterator[Function | None]:
+        """What a function calls when it runs. None stands for code that may call anything."""
+        sources = function.loop_sources.values()
+        inline = {call for source in sources for call in builtin_calls(source)}
+        for call in function.nodes:
+            if isinstance(call, ast.Call) and call not in inline:
+                yield from map(self._group.built, self._definitions(function, call.func))
+
+    def _definitions(self, function: Function, callee: ast.expr) -> list[ast.FunctionDef | None]:
+        group = self._group
+        definition = group.definition(function, callee)
+        if isinstance(definition, ast.FunctionDef):
+            return [definition]
+        if function.path(callee).partition(".")[0] in _PLAIN_MODULES:
+            return []
+        if class_ := group.class_named(callee):
+            return [group.inherited(class_, "__init__")]
+        if isinstance(callee, ast.Attribute):
+            if callee.attr in group.methods:
+                return [*group.methods[callee.attr]]
+            if callee.attr in _PLAIN_METHODS:
+                return []
+        return [None]

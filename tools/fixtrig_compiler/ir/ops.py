@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir.formulas import Formula
-from fixtrig_compiler.ir.values import Buffer, Cursor, Label, Temp, Type, Value, Var
+from fixtrig_compiler.ir.values import Buffer, Built, Cursor, Label, Temp, Type, Value, Var
 from fixtrig_compiler.operators import IntOperator, Predicate, PythonOperator
 from fixtrig_compiler.ranges import Range
 
@@ -91,6 +91,8 @@ class Function:
     parameter_names: tuple[str, ...] = ()  # of a user's function
     positional_count: int = 0  # how many of those can be passed by position
     is_generator: bool = False
+    module: str = ""  # the name that its file is imported by
+    class_name: str = ""  # of the class whose method it is, if it is one
     library_path: str = ""  # such as "fixtrig.sin", if it is one of the library's public functions
 
 
@@ -108,6 +110,21 @@ class Action(Op):
     @property
     def side_effect(self) -> SideEffect:
         return SideEffect.WRITES_OR_RAISES
+
+
+@dataclass(eq=False)
+class Attemptable(Op):
+    """An operation that may run any Python, unless it `is_attempt`.
+
+    An attempt has one more result, which says whether it could do its work with no Python run. If
+    it could not, it has done nothing, and its other results are junk.
+    """
+
+    is_attempt: bool = field(default=False, kw_only=True)
+
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES if self.is_attempt else SideEffect.RUNS_CODE
 
 
 class Jump(Action):
@@ -626,13 +643,20 @@ class Store(BufferAccess):
 
 @dataclass(eq=False)
 class Named(Op):
-    """An operation on a global or an attribute."""
+    """An operation on a global or an attribute.
+
+    `on_import` says that the owner is an imported name or a class, and so most likely no instance.
+    """
 
     name: str
+    on_import: bool = False
 
 
 class GetGlobal(Named):
-    """-> object"""
+    """-> object
+
+    In code that is inlined from another module, it has an argument: the function it came from.
+    """
 
     @property
     def side_effect(self) -> SideEffect:
@@ -673,8 +697,8 @@ class DelAttr(Named):
 class GetMethod(Named):
     """owner -> function, self
 
-    Only a `CallMethod` may use the results. Except in a `with`, just one does, and these pairs
-    nest as the calls do in the source.
+    Only a `CallMethod`, and the guard of its inlined form, may use the results. Except in a
+    `with`, just one call does, and these pairs nest as the calls do in the source.
     """
 
     def accept(self, visitor: Visitor[T]) -> T:
@@ -692,7 +716,7 @@ class GetSuperMethod(GetMethod):
 
 
 @dataclass(eq=False)
-class Subscript(Op):
+class Subscript(Attemptable):
     """An operation on an item of any object.
 
     A key is an object, an i32, or the three objects of a slice. `hint` is the container that
@@ -728,12 +752,12 @@ class Call(Op):
     """function, arguments -> object
 
     The last arguments go by these `keywords`, in which None is a `**`. `starred` has the position
-    of each argument with a `*`. `expected` is the line of the file's own function that this will
-    most likely call.
+    of each argument with a `*`. `expected` is the function that this will most likely call, if
+    that is worth inlining.
     """
 
     keywords: tuple[str | None, ...] = ()
-    expected: int | None = None
+    expected: Built | None = None
     starred: tuple[int, ...] = ()
 
     @property
@@ -753,6 +777,20 @@ class CallMethod(Call):
 
 
 @dataclass(eq=False)
+class CallByName(Call):
+    """owner, arguments -> object
+
+    Looks up a method and calls it, with every argument by position.
+    """
+
+    name: str = field(kw_only=True)
+    on_import: bool = field(default=False, kw_only=True)
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_call_by_name(self)
+
+
+@dataclass(eq=False)
 class BinaryOp(Op):
     """a, b -> object, or its truth if the result is a bool
 
@@ -766,7 +804,7 @@ class BinaryOp(Op):
         return visitor.visit_binary_op(self)
 
 
-class Truth(Op):
+class Truth(Attemptable):
     """object -> bool"""
 
     def accept(self, visitor: Visitor[T]) -> T:
@@ -780,18 +818,28 @@ class Is(Pure):
         return visitor.visit_is(self)
 
 
-class Len(Op):
+class Len(Attemptable):
     """object -> i32"""
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_len(self)
 
 
-class Sum(Op):
-    """iterable -> object, as the builtin gives"""
+@dataclass(eq=False)
+class CallBuiltin(Op):
+    """objects -> object, or a bool for `isinstance`
+
+    Calls `sum`, `sorted` or `isinstance`, which a back end may have a fast path for.
+    """
+
+    name: str
+
+    @property
+    def side_effect(self) -> SideEffect:
+        return SideEffect.WRITES_OR_RAISES if self.name == "isinstance" else SideEffect.RUNS_CODE
 
     def accept(self, visitor: Visitor[T]) -> T:
-        return visitor.visit_sum(self)
+        return visitor.visit_call_builtin(self)
 
 
 class MakeTuple(Pure):
@@ -845,10 +893,86 @@ class Iterate(Op):
 
 
 @dataclass(eq=False)
-class Next(Op):
+class Next(Attemptable):
     """-> whether there was an item, the item"""
 
     cursor: Cursor
 
     def accept(self, visitor: Visitor[T]) -> T:
         return visitor.visit_next(self)
+
+
+# Slots. A slot is the place in a map that has one name's value, as an i32. It is good only until
+# any Python runs, since that may move or remove it. None of these runs any.
+
+
+class MapOf(Enum):
+    """Which map `Members` gives. An owner of the wrong kind has an empty one."""
+
+    INSTANCE = "instance"
+    MODULE = "module"
+    GLOBALS = "globals"  # those of the owner, which is a built function; with no owner, our own
+
+
+@dataclass(eq=False)
+class Members(Pure):
+    """owner -> the address of its map, which never changes"""
+
+    map_of: MapOf
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_members(self)
+
+
+@dataclass(eq=False)
+class FindSlot(Pure):
+    """map -> the slot for the name if its inline cache finds that, or else 0"""
+
+    name: str
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_find_slot(self)
+
+
+@dataclass(eq=False)
+class FindMethod(Pure):
+    """owner -> the slot in its class for a built method of this name, or else 0"""
+
+    name: str
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_find_method(self)
+
+
+class LoadSlot(Pure):
+    """slot -> object"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_load_slot(self)
+
+
+class StoreSlot(Action):
+    """slot, object ->"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_store_slot(self)
+
+
+class HasAccessors(Pure):
+    """instance -> whether its class has any property, descriptor or `__setattr__`"""
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_has_accessors(self)
+
+
+@dataclass(eq=False)
+class Reserve(Action):
+    """owner ->
+
+    Makes room for attributes that are about to be stored in this order. Python sees no change.
+    """
+
+    names: tuple[str, ...]
+
+    def accept(self, visitor: Visitor[T]) -> T:
+        return visitor.visit_reserve(self)

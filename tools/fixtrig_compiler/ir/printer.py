@@ -29,6 +29,8 @@ class _Printer:
                 return str(number)
             case values.Literal(source):
                 return f"<{source}>"
+            case values.Built(line, module) if module:
+                return f"<the function of line {line} of {module}>"
             case values.Built(line):
                 return f"<the function of line {line}>"
             case values.Var(name) | values.Buffer(name) | values.Table(name) | Function(name):

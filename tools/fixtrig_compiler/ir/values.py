@@ -57,9 +57,10 @@ class Literal:
 
 @dataclass(frozen=True)
 class Built:
-    """The function object that the `def` on a line makes."""
+    """The function object that the `def` on a line makes, in the module with this import name."""
 
     line: int
+    module: str = ""
     type: Type = OBJECT
 
 
@@ -83,7 +84,8 @@ class Var:
     """A variable. One that `may_wrap` can hold the result of an operation that `WRAPS`.
 
     For the flag of a dual, `flag_of` is the variable that has the dual's object. One that
-    `is_transient` only carries a value out of a branch, and is read straight after that.
+    `is_transient` only carries a value out of a branch, and is read straight after that. One that
+    `is_slot` has what `FindSlot` gave, or 0.
     """
 
     name: str
@@ -91,6 +93,7 @@ class Var:
     may_wrap: bool = False
     flag_of: "Var | None" = None
     is_transient: bool = False
+    is_slot: bool = False
 
 
 @dataclass(eq=False)

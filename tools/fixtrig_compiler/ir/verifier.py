@@ -63,6 +63,12 @@ def _is_well_typed(op: Op, function: Function) -> bool:
             return (given, made) == ([], [I32])
         case ops.Subscript():
             return given in (objects, [OBJECT, I32, *objects[2:]])
+        case ops.FindSlot():
+            return (given, made) == ([I32], [I32])
+        case ops.LoadSlot():
+            return (given, made) == ([I32], [OBJECT])
+        case ops.StoreSlot():
+            return (given, made) == ([I32, OBJECT], [])
         case ops.Primitive():
             return OBJECT not in given
     return given == objects

@@ -180,7 +180,7 @@ class Visitor(ABC, Generic[T]):
     def visit_len(self, op: ops.Len) -> T: ...
 
     @abstractmethod
-    def visit_sum(self, op: ops.Sum) -> T: ...
+    def visit_call_builtin(self, op: ops.CallBuiltin) -> T: ...
 
     @abstractmethod
     def visit_make_tuple(self, op: ops.MakeTuple) -> T: ...
@@ -199,6 +199,30 @@ class Visitor(ABC, Generic[T]):
 
     @abstractmethod
     def visit_next(self, op: ops.Next) -> T: ...
+
+    @abstractmethod
+    def visit_members(self, op: ops.Members) -> T: ...
+
+    @abstractmethod
+    def visit_find_slot(self, op: ops.FindSlot) -> T: ...
+
+    @abstractmethod
+    def visit_find_method(self, op: ops.FindMethod) -> T: ...
+
+    @abstractmethod
+    def visit_load_slot(self, op: ops.LoadSlot) -> T: ...
+
+    @abstractmethod
+    def visit_store_slot(self, op: ops.StoreSlot) -> T: ...
+
+    @abstractmethod
+    def visit_has_accessors(self, op: ops.HasAccessors) -> T: ...
+
+    @abstractmethod
+    def visit_reserve(self, op: ops.Reserve) -> T: ...
+
+    @abstractmethod
+    def visit_call_by_name(self, op: ops.CallByName) -> T: ...
 
 
 class PartialVisitor(Visitor[T]):
@@ -376,7 +400,7 @@ class PartialVisitor(Visitor[T]):
     def visit_len(self, op: ops.Len) -> T:
         return self.default(op)
 
-    def visit_sum(self, op: ops.Sum) -> T:
+    def visit_call_builtin(self, op: ops.CallBuiltin) -> T:
         return self.default(op)
 
     def visit_make_tuple(self, op: ops.MakeTuple) -> T:
@@ -395,4 +419,28 @@ class PartialVisitor(Visitor[T]):
         return self.default(op)
 
     def visit_next(self, op: ops.Next) -> T:
+        return self.default(op)
+
+    def visit_members(self, op: ops.Members) -> T:
+        return self.default(op)
+
+    def visit_find_slot(self, op: ops.FindSlot) -> T:
+        return self.default(op)
+
+    def visit_find_method(self, op: ops.FindMethod) -> T:
+        return self.default(op)
+
+    def visit_load_slot(self, op: ops.LoadSlot) -> T:
+        return self.default(op)
+
+    def visit_store_slot(self, op: ops.StoreSlot) -> T:
+        return self.default(op)
+
+    def visit_has_accessors(self, op: ops.HasAccessors) -> T:
+        return self.default(op)
+
+    def visit_reserve(self, op: ops.Reserve) -> T:
+        return self.default(op)
+
+    def visit_call_by_name(self, op: ops.CallByName) -> T:
         return self.default(op)

@@ -7,12 +7,16 @@ from collections.abc import Sequence
 from functools import cache
 
 from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir.values import Value
 from fixtrig_compiler.llvm.function import Argument, FunctionBuilder, Inlining
 from fixtrig_compiler.llvm.runtime import boxes, calls as runtime, items
 from fixtrig_compiler.llvm.runtime.layout import KEYWORDS_SHIFT, NULL, TUPLE_ITEMS, WORD
+from fixtrig_compiler.llvm.runtime.settings import Setting
 
 # The parameters of a user's function, as the firmware passes them.
 FUNCTION, COUNT, KEYWORDS, ARGUMENTS = "%function", "%count", "%keywords", "%arguments"
+
+_WORDS_FOR_A_SELF = 1  # below the arguments of any call
 
 # A low-level function of up to this `_size` is inlined.
 _LARGEST_INLINED = 40
@@ -27,6 +31,23 @@ def returned_tuples(function: ops.Function) -> set[ops.Op]:
     return set(queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return))
 
 
+def _only_keys(function: ops.Function) -> set[Value]:
+    """The tuples that are made only to be the key of an item, so that they may go on the stack."""
+    operations = list(queries.walk(function.body))
+    keys: set[Value] = {op.results[0] for op in operations if isinstance(op, ops.MakeTuple)}
+    for op in operations:
+        match op:
+            case ops.GetItem(args=[owner, _]) if not op.is_attempt:
+                keys.discard(owner)
+            case ops.SetItem(args=[owner, _, item]) if not op.is_attempt:
+                keys -= {owner, item}
+            case ops.Root():
+                pass
+            case _:
+                keys.difference_update(op.args)
+    return keys
+
+
 def spill_array(code: FunctionBuilder, values: Sequence[Argument], spare_words: int = 0) -> str:
     """Store objects side by side on the stack, after some spare words. Return their address."""
     operands = code.operands(values)
@@ -39,12 +60,18 @@ def spill_array(code: FunctionBuilder, values: Sequence[Argument], spare_words: 
 
 
 class Calls:
-    """Writes the calls of objects in `function`, and the tuples that it makes."""
+    """Writes the calls of objects in `function`, and the tuples that it makes.
+
+    `stack_keys` has those that are on the stack, and are only ever the key of an item.
+    """
 
     def __init__(self, code: FunctionBuilder, function: ops.Function) -> None:
         self._code = code
         self._returned_tuples = returned_tuples(function)
         self._unpacked_by = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
+        self.stack_keys = (
+            _only_keys(function) if code.unit.runtime.has(Setting.HAS_SUBSCRIPTS) else set()
+        )
 
     def _with_keyword_names(self, values: list[str], keywords: Sequence[str | None]) -> list[str]:
         """The arguments as the firmware takes them, with its name before each keyword's value."""
@@ -54,7 +81,7 @@ class Calls:
             name = (
                 str(NULL)
                 if keyword is None
-                else self._code.constant(self._code.unit.intern(keyword))
+                else self._code.constant(self._code.unit.state.intern(keyword))
             )
             arguments += [name, value]
         return arguments
@@ -74,23 +101,24 @@ class Calls:
         if op.is_spread:
             return self._call_spread(op, function, arguments)
         tuple_length = self._stack_tuple_length(op)
-        tuple_words = TUPLE_ITEMS // WORD + tuple_length if tuple_length else 0
-        address = spill_array(code, arguments, spare_words=tuple_words)
-        positional_count = len(values) - len(op.keywords)
-        if isinstance(op, ops.CallMethod):  # the first value is its self, which may be NULL
-            count, address = code.call(runtime.with_self, positional_count - 1, address)
-        else:
-            count = str(positional_count)
-
+        spare_words = TUPLE_ITEMS // WORD + tuple_length if tuple_length else _WORDS_FOR_A_SELF
+        address = spill_array(code, arguments, spare_words)
+        count: Argument = len(values) - len(op.keywords)
+        is_method = isinstance(op, ops.CallMethod)  # its first value is its self, or NULL
+        if not op.keywords and not tuple_length:
+            method = runtime.call_method if is_method else runtime.call
+            return code.result_of(method, function, count, address)
+        if is_method:
+            count, address = code.call(runtime.with_self, count, address)
         if op.keywords:
-            keyword_count = len(op.keywords)
-            return code.result_of(
-                runtime.call_with_keywords, function, count, address, keyword_count
-            )
-        if tuple_length:
-            return code.result_of(runtime.call_to_unpack, function, count, address, tuple_length)
-        method = runtime.call_slow_path if code.is_rare else runtime.call
-        return code.result_of(method, function, count, address)
+            keywords = len(op.keywords)
+            return code.result_of(runtime.call_with_keywords, function, count, address, keywords)
+        return code.result_of(runtime.call_to_unpack, function, count, address, tuple_length)
+
+    def call_by_name(self, op: ops.CallByName, cache: str) -> str:
+        """Look up a method through an inline cache, call it, and return the result."""
+        address = spill_array(self._code, op.args, _WORDS_FOR_A_SELF)
+        return self._code.result_of(runtime.call_by_name, cache, len(op.args), address)
 
     def _call_spread(self, op: ops.Call, function: str, arguments: list[str]) -> str:
         """The firmware takes a last word that has a bit for each argument with a `*`."""
@@ -101,9 +129,20 @@ class Calls:
         counts = positional_count + (len(op.keywords) << KEYWORDS_SHIFT)
         return self._code.result_of(runtime.call_spread, has_self, counts, address)
 
+    def _tuple_on_stack(self, op: ops.MakeTuple) -> str:
+        code = self._code
+        words = [code.constant("tuple"), *code.operands([len(op.args), *op.args])]
+        address = code.text.stack_array(op, len(words))
+        for index, word in enumerate(words):
+            pointer = code.text.pointer(address, WORD * index)
+            code.text.emit(f"store i32 {word}, ptr {pointer}, align {WORD}")
+        return address
+
     def make_tuple(self, op: ops.MakeTuple) -> str:
         """Make a tuple: in the caller's frame if it is only returned, and the caller allows."""
         count = len(op.args)
+        if op.results[0] in self.stack_keys:
+            return self._tuple_on_stack(op)
         address = spill_array(self._code, op.args)
         if op in self._returned_tuples and count > 0:
             return self._code.result_of(items.returned_tuple, count, address, KEYWORDS, ARGUMENTS)

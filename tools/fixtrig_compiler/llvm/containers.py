@@ -3,17 +3,18 @@
 Each function writes one operation with the builder `code`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from fixtrig_compiler.analysis.hints import Hint
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import I32, Cursor, Value
 from fixtrig_compiler.llvm import calls, integers
-from fixtrig_compiler.llvm.emitter import LIKELY, WORD_BITS, Memory
-from fixtrig_compiler.llvm.function import Argument, FunctionBuilder, Inlining
-from fixtrig_compiler.llvm.runtime import items
+from fixtrig_compiler.llvm.emitter import WORD_BITS, Memory
+from fixtrig_compiler.llvm.function import Argument, FunctionBuilder
+from fixtrig_compiler.llvm.runtime import items, iteration, special_methods
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD
+from fixtrig_compiler.llvm.unit import LowLevel
 from fixtrig_compiler.lowering.low_level import lowered
 
 _AFTER_STAR_SHIFT = 8  # of the second count that `items.unpack_with_star` takes in one word
@@ -35,7 +36,7 @@ def _subscript(code: FunctionBuilder, owner: Value, keys: Sequence[Value], value
         key = code.result_of(items.new_slice, *keys)
     elif keys[0].type is I32:
         key = integers.box(code, keys[0])
-    return code.result_of(items.subscript_slow_path, owner, key, value)
+    return code.result_of(special_methods.subscript, owner, key, value)
 
 
 def _access_by_index(
@@ -48,11 +49,10 @@ def _access_by_index(
     if stored is not None:
         general, guarded = items.set_item_at, items.set_likely_item
         arguments.append(stored)
-    if hint is None or (code.is_rare and not hint.is_constructed):
+    if hint is None or not code.is_hot:
         return code.call(general, *arguments)
     method = _specialised(guarded, items.CONTAINERS[hint.container], int(hint.is_constructed))
-    inlining = Inlining.ALWAYS if code.is_hot else Inlining.NEVER
-    return code.call(method, *arguments, inlining=inlining)
+    return code.call(method, *arguments)
 
 
 def _access(
@@ -63,39 +63,52 @@ def _access(
     stored: Value | None,
 ) -> list[str]:
     """Load the item for any key and return it; or with a value `stored`, store that."""
-    text = code.text
-    value = SENTINEL if stored is None else stored
-    if len(keys) > 1 or (code.is_rare and keys[0].type is not I32):
-        item = _subscript(code, owner, keys, value)
-        return [item] if stored is None else []
     if keys[0].type is I32:
         return _access_by_index(code, hint, owner, keys[0], stored)
-
-    # The key is an object, so guard that it is a small int.
-    key = code.operand(keys[0])
-    fast_path, slow_path, end = map(text.fresh, ("index", "key", "end"))
-    text.branch(text.let(f"trunc i32 {key} to i1"), fast_path, slow_path, LIKELY)
-    text.start_block(fast_path)
-    for item in _access_by_index(code, hint, owner, integers.untag(code, key), stored):
-        text.set_slot("item", item)
-    text.jump(end)
-    text.start_block(slow_path)
-    text.set_slot("item", code.result_of(items.subscript_slow_path, owner, key, value))
-    text.start_block(end)
-    return [text.get_slot("item")] if stored is None else []
+    if len(keys) > 1:
+        item = _subscript(code, owner, keys, SENTINEL if stored is None else stored)
+        return [item] if stored is None else []
+    if stored is None:
+        return code.call(items.get_item, owner, *keys)
+    return code.call(items.set_item, owner, *keys, stored)
 
 
-def get_item(code: FunctionBuilder, op: ops.GetItem) -> str:
-    """Load an item or a slice."""
+def get_item(
+    code: FunctionBuilder, op: ops.GetItem, stack_keys: Container[Value], has_room: bool
+) -> list[str]:
+    """Load an item or a slice. If the function `has_room`, an attempt is inline for any owner."""
     owner, *keys = op.args
-    (item,) = _access(code, op.hint, owner, keys, stored=None)
-    return item
+    if op.is_attempt:
+        method: LowLevel = items.plain_item if has_room else items.find_item
+        if op.hint:
+            method = _specialised(items.likely_item, items.CONTAINERS[op.hint.container])
+        item = code.result_of(method, *op.args)
+        return [item, code.text.let(f"icmp ne i32 {item}, {NULL}")]
+    if keys[0] in stack_keys:
+        return code.call(items.subscript_by_tuple, *op.args, SENTINEL)
+    return _access(code, op.hint, owner, keys, stored=None)
 
 
-def set_item(code: FunctionBuilder, op: ops.SetItem) -> None:
+def set_item(code: FunctionBuilder, op: ops.SetItem, stack_keys: Container[Value]) -> list[str]:
     """Assign to an item or a slice."""
     owner, *keys, value = op.args
-    _access(code, op.hint, owner, keys, stored=value)
+    if op.is_attempt:
+        method: LowLevel = items.store_plain_item
+        if op.hint:
+            method = _specialised(items.store_likely_item, items.CONTAINERS[op.hint.container])
+        return code.call(method, *op.args)
+    if keys[0] in stack_keys:
+        code.call(items.subscript_by_tuple, *op.args)
+        return []
+    return _access(code, op.hint, owner, keys, stored=value)
+
+
+def length(code: FunctionBuilder, op: ops.Len) -> list[str]:
+    """Find the length of any object."""
+    if not op.is_attempt:
+        return code.call(items.length, *op.args)
+    count = code.result_of(items.plain_length, *op.args)
+    return [count, code.text.let(f"icmp sge i32 {count}, 0")]
 
 
 def del_item(code: FunctionBuilder, op: ops.DelItem) -> None:
@@ -129,25 +142,27 @@ def unpack(code: FunctionBuilder, op: ops.Unpack) -> list[str]:
     return unpacked
 
 
-# Loops. A cursor has stack slots for its owner, the offset of the owner's length, and the index.
+# Loops. A cursor has stack slots for its owner and its index, and the words of an iterator. The
+# index is -1 unless the owner is the container that the loop most likely meets.
 
 
 def _for_cursor(function: Callable[..., Any], cursor: Cursor) -> ops.Function:
-    """A function of the runtime, specialised for a cursor's direction and container."""
-    container = items.ANY_CONTAINER
-    if cursor.hint and cursor.hint.is_constructed:
-        container = items.CONTAINERS[cursor.hint.container]
-    return _specialised(function, int(cursor.is_reverse), container)
+    """A function of the runtime, specialised for a cursor's likely container."""
+    container = items.CONTAINERS[cursor.hint.container] if cursor.hint else items.LIST
+    return _specialised(function, container)
 
 
 def iterate(code: FunctionBuilder, op: ops.Iterate) -> None:
     """Start a cursor on an iterable."""
     text, cursor = code.text, op.cursor
-    iterator = text.stack_array(cursor, items.ITERATOR_WORDS)
+    iterator = text.stack_array(cursor, iteration.ITERATOR_WORDS)
     owner = code.operand(op.args[0])
-    offset, index = code.call(_for_cursor(items.start_loop, cursor), owner, iterator)
+    index = "-1"
+    if cursor.is_reverse:
+        code.call(iteration.start_reversed, owner, iterator)
+    else:
+        index = code.result_of(_for_cursor(iteration.start_likely, cursor), owner, iterator)
     text.set_slot((cursor, "owner"), owner)
-    text.set_slot((cursor, "offset"), offset)
     text.set_slot((cursor, "index"), index)
     text.root(cursor, owner)
 
@@ -156,10 +171,16 @@ def next_item(code: FunctionBuilder, op: ops.Next) -> list[str]:
     """Advance a cursor. Return whether there was an item, and the item."""
     text, cursor = code.text, op.cursor
     owner = text.get_slot((cursor, "owner"))
-    offset = text.get_slot((cursor, "offset"))
     index = text.get_slot((cursor, "index"))
-    iterator = text.stack_array(cursor, items.ITERATOR_WORDS)
-    item = code.result_of(_for_cursor(items.next_item, cursor), owner, iterator, offset, index)
-    step = -1 if cursor.is_reverse else 1
-    text.set_slot((cursor, "index"), text.let(f"add i32 {index}, {step}"))
-    return [text.let(f"icmp ne i32 {item}, {NULL}"), item]
+    iterator = text.stack_array(cursor, iteration.ITERATOR_WORDS)
+    is_done = []
+    if cursor.is_reverse:
+        item = code.result_of(iteration.advance_reversed, iterator)
+    elif op.is_attempt:
+        is_done = [text.let(f"icmp sge i32 {index}, 0")]
+        item, index = code.call(_for_cursor(iteration.attempt_likely, cursor), owner, index)
+    else:
+        method = _for_cursor(iteration.advance_likely, cursor)
+        item, index = code.call(method, owner, iterator, index)
+    text.set_slot((cursor, "index"), index)
+    return [text.let(f"icmp ne i32 {item}, {NULL}"), item, *is_done]

@@ -14,7 +14,7 @@ from fixtrig_compiler.ir.values import Buffer, Cursor
 from fixtrig_compiler.llvm.calls import ARGUMENTS, COUNT, FUNCTION
 from fixtrig_compiler.llvm.emitter import LIKELY, UNLIKELY, WORD_BITS, Memory
 from fixtrig_compiler.llvm.function import TYPES, FunctionBuilder
-from fixtrig_compiler.llvm.runtime import generators, items, layout
+from fixtrig_compiler.llvm.runtime import generators, iteration, layout
 from fixtrig_compiler.llvm.runtime.firmware import firmware
 from fixtrig_compiler.llvm.runtime.layout import WORD
 
@@ -33,7 +33,7 @@ def _slots(holders: list[Holder]) -> Iterator[_Slot]:
         if isinstance(holder, Buffer):
             yield from (_Slot((holder, part), "i32") for part in ("owner", "start"))
         elif isinstance(holder, Cursor):
-            yield from (_Slot((holder, part), "i32") for part in ("owner", "offset", "index"))
+            yield from (_Slot((holder, part), "i32") for part in ("owner", "index"))
         else:
             yield _Slot(holder, TYPES[holder.type])
 
@@ -113,7 +113,7 @@ class Generator:
         for key, type in _slots(holders):
             self._allot(key, 2 if type == "i64" else 1)
         for cursor in (holder for holder in holders if isinstance(holder, Cursor)):
-            self._allot(cursor, items.ITERATOR_WORDS)
+            self._allot(cursor, iteration.ITERATOR_WORDS)
 
     def _allot(self, key: Hashable, words: int) -> None:
         if key not in self._offsets:
@@ -149,8 +149,8 @@ class Generator:
             else:
                 text.set_slot(key, text.let(f"load {type}, ptr {pointer}, align {WORD}"), type)
         for cursor in (holder for holder in self._live[op] if isinstance(holder, Cursor)):
-            iterator = text.stack_array(cursor, items.ITERATOR_WORDS)
-            for offset in range(0, WORD * items.ITERATOR_WORDS, WORD):
+            iterator = text.stack_array(cursor, iteration.ITERATOR_WORDS)
+            for offset in range(0, WORD * iteration.ITERATOR_WORDS, WORD):
                 on_stack = text.pointer(iterator, offset)
                 in_frame = text.pointer(frame, self._offsets[cursor] + offset)
                 source, target = (on_stack, in_frame) if is_saving else (in_frame, on_stack)

@@ -156,12 +156,12 @@ class Emitter:
 
     # Other memory
 
-    def pointer(self, address: str, offset: int = 0) -> str:
+    def pointer(self, address: str, offset: int | str = 0) -> str:
         """The LLVM pointer to `offset` bytes past an address."""
         total = self.let(f"add i32 {address}, {offset}")
         return self.let(f"inttoptr i32 {total} to ptr")
 
-    def load_field(self, address: str, offset: int) -> str:
+    def load_field(self, address: str, offset: int | str) -> str:
         """Load the word at `offset` bytes into an object or the state."""
         pointer = self.pointer(address, offset)
         return self.let(_access("load", f"i32, ptr {pointer}", WORD_BITS, Memory.FIELD))

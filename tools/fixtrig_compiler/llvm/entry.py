@@ -12,17 +12,22 @@ from fixtrig_compiler.analysis.scopes import all_parameters, parameters
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.liveness import live_across
+from fixtrig_compiler.ir.values import I32
 from fixtrig_compiler.llvm.calls import ARGUMENTS, COUNT, FUNCTION, KEYWORDS, returned_tuples
 from fixtrig_compiler.llvm.emitter import LIKELY
 from fixtrig_compiler.llvm.function import (
     CALLERS_LINE,
+    NO_VISIBLE_WRITES,
     STATE,
     TYPES,
+    WITHOUT_VISIBLE_WRITES,
     FunctionBuilder,
     result_type,
+    thunk_symbol,
 )
+from fixtrig_compiler.llvm.machine import Interface
 from fixtrig_compiler.llvm.pipeline import LOW_LEVEL_PASSES
-from fixtrig_compiler.llvm.runtime import calls, convention, stack
+from fixtrig_compiler.llvm.runtime import arguments, convention
 from fixtrig_compiler.llvm.runtime.layout import WORD
 from fixtrig_compiler.llvm.unit import Unit
 from fixtrig_compiler.llvm.writer import Writer
@@ -38,25 +43,37 @@ def symbol(function: ops.Function) -> str:
     return f"line{function.line}.{ascii_name}"
 
 
-def _makes_calls(function: ops.Function) -> bool:
-    """Whether it may call a leaf. A rare call goes through the firmware's check of the stack."""
-    return any(isinstance(op, ops.Call) for op in queries.walk_usual(function.body))
+def _takes_key_on_stack(function: ops.Function) -> bool:
+    """Whether a subscript's method only reads the items of its key, and so cannot keep that."""
+    if function.name not in ("__getitem__", "__setitem__") or function.is_generator:
+        return False
+    if function.positional_count < 2:
+        return False
+    key = function.parameters[1]
+    for op in queries.walk(function.body):
+        match op:
+            case ops.Unpack() | ops.Len():
+                pass
+            case ops.GetItem(args=[_, index]) if index.type is I32:
+                pass
+            case ops.CallBuiltin("isinstance", args=[_, classes]) if classes is not key:
+                pass
+            case _ if key in op.args:
+                return False
+    return True
 
 
-def needs_stack_probe(function: ops.Function, frame_bytes: int) -> bool:
-    """Whether a function with such a frame needs more stack than the firmware's check leaves."""
-    callee_bytes = stack.LARGEST_LEAF_BYTES if _makes_calls(function) else 0
-    return frame_bytes + callee_bytes > stack.UNCHECKED_BYTES
-
-
-def flags(function: ops.Function, frame_bytes: int) -> int:
-    """The flags of the calling convention for a function with such a frame."""
-    result = 0
-    if not _makes_calls(function) and frame_bytes <= stack.LARGEST_LEAF_BYTES:
-        result |= convention.IS_LEAF
-    if returned_tuples(function):
-        result |= convention.RETURNS_ON_STACK
-    return result
+def signature(function: ops.Function, node: ast.FunctionDef) -> int:
+    """The flags and the counts that a function object has, as `convention.py` lists them."""
+    flags = {
+        convention.RETURNS_ON_STACK: bool(returned_tuples(function)),
+        convention.TAKES_KEY_ON_STACK: _takes_key_on_stack(function),
+        convention.HAS_STAR: node.args.vararg is not None,
+        convention.HAS_DOUBLE_STAR: node.args.kwarg is not None,
+    }
+    result = sum(flag for flag, is_set in flags.items() if is_set)
+    result |= len(parameters(node)) << convention.NAMED_SHIFT
+    return result | len(node.args.kwonlyargs) << convention.KEYWORD_ONLY_SHIFT
 
 
 def _ordered_arguments(code: FunctionBuilder, keywords: str, node: ast.FunctionDef) -> str:
@@ -65,30 +82,23 @@ def _ordered_arguments(code: FunctionBuilder, keywords: str, node: ast.FunctionD
     `keywords` is the operand for the number of keywords.
     """
     text = code.text
-    named_count = len(parameters(node))
-    positional_count = len(node.args.posonlyargs) + len(node.args.args)
-    counts = named_count + (positional_count << calls.POSITIONAL_SHIFT)
-    if node.args.vararg:
-        counts |= calls.HAS_STAR
-    if node.args.kwarg:
-        counts |= calls.HAS_DOUBLE_STAR
     parameter_count = len(all_parameters(node))
+
     # On the fast path the arguments are all there, and by position, so they need not be moved.
     count_differs = text.let(f"xor i32 {COUNT}, {parameter_count}")
     differs = text.let(f"or i32 {keywords}, {count_differs}")
     are_in_order = "false"
-    if positional_count == parameter_count:
+    if len(node.args.posonlyargs) + len(node.args.args) == parameter_count:
         are_in_order = text.let(f"icmp eq i32 {differs}, 0")
     text.set_slot("arguments", ARGUMENTS)
     text.branch(are_in_order, "bound", "bind", LIKELY)
 
     text.start_block("bind")
-    if named_count == parameter_count:
-        bind, ordered = calls.bind, text.scratch(max(1, parameter_count))
+    if len(parameters(node)) == parameter_count:
+        bind, ordered = arguments.bind, text.scratch(max(1, parameter_count))
     else:  # these words are all that keeps the new tuple and dict from the garbage collector
-        bind, ordered = calls.bind_with_stars, text.stack_array("ordered", parameter_count)
-    code.call(bind, FUNCTION, COUNT, keywords, ARGUMENTS, ordered, counts)
-    text.set_slot("arguments", ordered)
+        bind, ordered = arguments.bind_with_stars, text.stack_array("ordered", parameter_count)
+    text.set_slot("arguments", code.result_of(bind, FUNCTION, COUNT, keywords, ARGUMENTS, ordered))
 
     text.start_block("bound")
     return text.get_slot("arguments")
@@ -100,24 +110,22 @@ def _receive_arguments(
     """Define each parameter of a user's function."""
     keywords = KEYWORDS
     if returned_tuples(function):
-        keywords = code.result_of(calls.keyword_count, KEYWORDS)
-    arguments = _ordered_arguments(code, keywords, node)
+        keywords = code.result_of(arguments.keyword_count, KEYWORDS)
+    ordered = _ordered_arguments(code, keywords, node)
     pairs = zip(function.parameters, function.parameter_names, strict=True)
     for index, (parameter, name) in enumerate(pairs):
         if index < len(all_parameters(node)):
-            value = code.text.load_field(arguments, WORD * index)
+            value = code.text.load_field(ordered, WORD * index)
         elif name == OWN_CLASS:
-            value = code.result_of(calls.own_class, FUNCTION, index)
+            value = code.result_of(arguments.own_class, FUNCTION, index)
         else:  # the closure for a free variable
             pair = convention.PARAMETERS + convention.PARAMETER_BYTES * index
             value = code.text.load_field(FUNCTION, pair + convention.PARAMETER_DEFAULT)
         code.define(parameter, value)
 
 
-def write_function(
-    unit: Unit, function: ops.Function, node: ast.FunctionDef, class_name: str
-) -> None:
-    """Add a user's function to a unit. `node` is its `def`, in the class `class_name` or ""."""
+def write_function(unit: Unit, function: ops.Function, node: ast.FunctionDef) -> None:
+    """Add a user's function to a unit. `node` is its `def`."""
     needs_liveness = any(isinstance(op, ops.Try | ops.Yield) for op in queries.walk(function.body))
     live = live_across(function) if needs_liveness else {}
     spilled = {holder for holders in live.values() for holder in holders}
@@ -125,14 +133,14 @@ def write_function(
     code.move_to_line(function.line)
     state = code.text.load_field(FUNCTION, convention.STATE)
     code.text.emit(f"{STATE} = add i32 {state}, 0")  # LLVM has no plain copy
-    writer = Writer(code, function, live, class_name)
+    writer = Writer(code, function, live)
     writer.write_entry()
     _receive_arguments(code, function, node)
     for name in (function.name, *function.parameter_names):
-        unit.intern(name)
+        unit.state.intern(name)
     writer.write_body()
-    signature = ", ".join(f"i32 {name}" for name in (FUNCTION, COUNT, KEYWORDS, ARGUMENTS))
-    code.finish(f"dso_local i32 @{symbol(function)}({signature}) #0")
+    head = ", ".join(f"i32 {name}" for name in (FUNCTION, COUNT, KEYWORDS, ARGUMENTS))
+    code.finish(f"dso_local i32 @{symbol(function)}({head}) #0")
 
 
 # Low-level functions
@@ -152,18 +160,18 @@ def write_export(
 ) -> None:
     """Add a C function with the symbol `name`, which calls a function of the runtime.
 
-    That function may not use the state. `attributes` are LLVM's. Each export has a section of its
-    own, so that the linker can leave it out.
+    That function must find any state for itself. `attributes` are LLVM's. Each export has a
+    section of its own, so that the linker can leave it out.
     """
     function = unit.require(exported)
     code = FunctionBuilder(unit, is_low_level=True)
-    signature = ", ".join(_define_parameters(code, function))
+    head = ", ".join(_define_parameters(code, function))
     code.text.emit(f"{STATE} = add i32 0, 0")
     code.text.emit(f"{CALLERS_LINE} = add i32 0, 0")
     result = code.result_of(function, *function.parameters)
     type = result_type(function.returns)
     code.text.end_block(f"ret {type} {result}")
-    code.finish(f'dso_local {type} @{name}({signature}) {attributes} #0 section ".text.{name}"')
+    code.finish(f'dso_local {type} @{name}({head}) {attributes} #0 section ".text.{name}"')
 
 
 def write_required_functions(unit: Unit) -> None:
@@ -174,7 +182,32 @@ def write_required_functions(unit: Unit) -> None:
         code = FunctionBuilder(unit, is_low_level=True)
         declarations = _define_parameters(code, function)
         Writer(code, function, {}).write_body()
-        signature = ", ".join([*declarations, f"i32 {STATE}", f"i32 {CALLERS_LINE}"])
+        head = ", ".join([*declarations, f"i32 {STATE}", f"i32 {CALLERS_LINE}"])
         type = result_type(function.returns)
-        attributes = unit.out_of_line.get(function.name, "")
-        code.finish(f'internal {type} @"{function.name}"({signature}) {attributes} #0')
+        attributes = unit.runtime.out_of_line.get(function.name, "")
+        linkage = unit.runtime.linkage(function.name) if unit is unit.runtime else "internal"
+        code.finish(f'{linkage} {type} @"{function.name}"({head}) {attributes} #0')
+
+
+def write_thunk(unit: Unit, function: ops.Function, interface: Interface) -> None:
+    """Add the code by which a module calls a function of the shared runtime. It is inlined."""
+    code = FunctionBuilder(unit, is_low_level=True)
+    declarations = [*_define_parameters(code, function), f"i32 {STATE}", f"i32 {CALLERS_LINE}"]
+    passed = []
+    for declaration in declarations:
+        type, name = declaration.split()
+        passed.append(declaration if name in interface.used_parameters else f"{type} undef")
+    attributes = interface.attributes
+    if function.name in WITHOUT_VISIBLE_WRITES:
+        attributes = [each for each in attributes if not each.startswith("memory")]
+        attributes.append(NO_VISIBLE_WRITES)
+
+    callee = code.text.pointer(code.text.load_field(STATE, unit.imported(function)))
+    type = result_type(function.returns)
+    call = f"call {type} {callee}({', '.join(passed)}) {' '.join(attributes)}"
+    if function.returns:
+        code.text.end_block(f"ret {type} {code.text.let(call)}")
+    else:
+        code.text.emit(call)
+        code.text.end_block("ret void")
+    code.finish(f'internal {type} @"{thunk_symbol(function)}"({", ".join(declarations)}) #0')

@@ -1,14 +1,12 @@
 """`Evaluate` and `Split`, which call the interpreter in `runtime/formulas.py`."""
 
-import hashlib
-
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.formulas import Formula
-from fixtrig_compiler.ir.values import BOOL, FALSE, I32, I64, OBJECT, TRUE, Int, Table, Type, Value
+from fixtrig_compiler.ir.values import BOOL, FALSE, I32, I64, OBJECT, TRUE, Int, Type, Value
 from fixtrig_compiler.llvm import calls, integers
 from fixtrig_compiler.llvm.emitter import LIKELY
 from fixtrig_compiler.llvm.function import TYPES, Argument, FunctionBuilder
-from fixtrig_compiler.llvm.runtime import boxes, formulas as runtime, layout
+from fixtrig_compiler.llvm.runtime import boxes, formulas as runtime, layout, special_methods
 from fixtrig_compiler.operators import COMPARISONS, Builtin, PythonOperator, UnaryOperator
 from fixtrig_compiler.ranges import SMALL, Range, magnitude_bits
 
@@ -94,39 +92,46 @@ class Formulas:
             return [runtime.BYTE_CONSTANT, word.value], []
         return [runtime.LONG_LEAF if word.type is I64 else runtime.WORD_LEAF], self._words(word)
 
-    def _compared_by_firmware(self, op: ops.Evaluate) -> list[Argument] | None:
-        """The two objects of a formula that only compares them, which allocates nothing."""
-        if op.formula.operator not in COMPARISONS or op.formula.operands != (None, None):
+    def _pair_of_objects(self, op: ops.Evaluate) -> list[Argument] | None:
+        """The operands of a formula that is one of Python's operators on two objects."""
+        is_operator = isinstance(op.formula.operator, PythonOperator)
+        if not is_operator or op.formula.operands != (None, None) or op.widths != [1, 1]:
             return None
         objects: list[Argument] = []
-        for first, *others in op.leaves:
-            if isinstance(first, Int) and first.type is not BOOL and SMALL.holds(first.value):
-                objects.append(boxes.tagged(first.value))
-            elif first.type is OBJECT:
-                objects.append(first)
+        for value in op.args:
+            if isinstance(value, Int) and value.type is not BOOL and SMALL.holds(value.value):
+                objects.append(boxes.tagged(value.value))
+            elif value.type is OBJECT:
+                objects.append(value)
             else:
                 return None
-            if others:
-                return None
         return objects
+
+    def _formula(self, formula: Formula, pushes: list[list[int]], mode: int) -> int:
+        """The offset of a formula among the build's, where these bytes push its leaves."""
+        data = formula.fold(map(bytes, pushes), _with_instruction)
+        return self._code.unit.runtime.formula(data + bytes([runtime.END, mode]))
 
     def evaluate(self, op: ops.Evaluate) -> str:
         """Compute a formula, and return its object. That is of no use if it has a consumer."""
         code, consumer = self._code, self._consumers.get(op)
-        if objects := self._compared_by_firmware(op):
-            assert isinstance(op.formula.operator, PythonOperator)
-            objects.append(layout.operator_number(op.formula.operator))
+        pair = self._pair_of_objects(op)
+        if pair and op.formula.operator in COMPARISONS:  # which allocates nothing for ints
+            pair.append(layout.operator_number(op.formula.operator))
             if not isinstance(consumer, ops.Truth):
-                return code.result_of(boxes.binary_op, *objects)
-            self._results[consumer] = code.call(boxes.test, *objects)
+                return code.result_of(special_methods.binary_op, *pair)
+            self._results[consumer] = code.call(boxes.test, *pair)
             return "undef"
 
-        leaves = [self._leaf(parts) for parts in op.leaves]
-        data = op.formula.fold((bytes(pushes) for pushes, _ in leaves), _with_instruction)
-        data += bytes([runtime.END, _mode(consumer)])
-        table = Table(f"formula.{hashlib.sha256(data).hexdigest()}", data)
-        operands = calls.spill_array(code, [word for _, words in leaves for word in words])
-        number, boxed = code.call(runtime.evaluate, table, operands)
+        mode = _mode(consumer)
+        if pair:
+            formula = self._formula(op.formula, [[runtime.OBJECT], [runtime.OBJECT]], mode)
+            number, boxed = code.call(runtime.evaluate_pair, formula, *pair)
+        else:
+            leaves = [self._leaf(parts) for parts in op.leaves]
+            formula = self._formula(op.formula, [pushes for pushes, _ in leaves], mode)
+            operands = calls.spill_array(code, [word for _, words in leaves for word in words])
+            number, boxed = code.call(runtime.evaluate, formula, operands)
         if consumer is not None:
             type = consumer.results[0].type
             is_split = isinstance(consumer, ops.Split)
@@ -164,7 +169,7 @@ class Formulas:
         text.set_slot((op, "flag"), "false", "i1")
         text.jump(end)
         text.start_block(slow_path)
-        number, boxed = code.call(runtime.split_slow_path, value, _mode(op))
+        number, boxed = code.call(runtime.split_slow_path, value, _mode(op), may_fail=False)
         word, flag, _ = self._dual(number, boxed, type)
         text.set_slot((op, "word"), word, TYPES[type])
         text.set_slot((op, "flag"), flag, "i1")

@@ -4,7 +4,7 @@ Every low-level function takes the module's state and the user's line as two las
 LLVM drops where they are not used.
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 
@@ -25,9 +25,9 @@ from fixtrig_compiler.ir.values import (
     Type,
     Value,
 )
-from fixtrig_compiler.llvm.emitter import UNLIKELY, Emitter
-from fixtrig_compiler.llvm.runtime import arithmetic, boxes, calls, formulas
-from fixtrig_compiler.llvm.unit import LowLevel, Unit
+from fixtrig_compiler.llvm.emitter import FIELD_TAG, UNLIKELY, Emitter
+from fixtrig_compiler.llvm.runtime import arithmetic, boxes, calls, convention, formulas
+from fixtrig_compiler.llvm.unit import LowLevel, Unit, as_ir
 from fixtrig_compiler.lowering.low_level import lowered
 from fixtrig_compiler.ranges import SMALL
 
@@ -35,7 +35,7 @@ TYPES = {BOOL: "i1", I32: "i32", I64: "i64", OBJECT: "i32"}
 STATE, CALLERS_LINE = "%state", "%line"  # the two last parameters of a low-level function
 
 # These write nothing that built code can see, so LLVM need load no field again after them.
-_WITHOUT_VISIBLE_WRITES = {
+WITHOUT_VISIBLE_WRITES = {
     lowered(boxes.box_slow_path).name,
     lowered(boxes.box_word_slow_path).name,
     lowered(boxes.unbox_slow_path).name,
@@ -45,6 +45,8 @@ _WITHOUT_VISIBLE_WRITES = {
     lowered(arithmetic.word_product_fits).name,
     lowered(arithmetic.long_floor).name,
 }
+NO_VISIBLE_WRITES = "memory(inaccessiblemem: readwrite)"
+_USES_OF_A_COPY = 3  # a guess at how often a low-level function is inlined
 
 Argument = Value | str | int  # a str is already an LLVM operand
 
@@ -55,6 +57,11 @@ class Inlining(Enum):
     ALWAYS = "alwaysinline"
     NEVER = "noinline"
     COLD = "noinline cold"
+
+
+def thunk_symbol(function: ops.Function) -> str:
+    """The symbol of the code, in a module, that calls a function of the shared runtime."""
+    return f"{function.name}.thunk"
 
 
 def result_type(types: Sequence[Type]) -> str:
@@ -81,6 +88,8 @@ class FunctionBuilder:
         self.is_low_level = is_low_level
         self.text = Emitter()
         self._operands: dict[Value, str] = {}
+        self.state = STATE
+        self._callers_line = CALLERS_LINE
         self._line = CALLERS_LINE
         self._is_rare = False
         self._loop_depth = 0
@@ -121,7 +130,12 @@ class FunctionBuilder:
 
     def move_to_line(self, line: int) -> None:
         """Have the errors of the code that follows report this line of the user's file."""
-        self._line = CALLERS_LINE if line == ops.CALLERS_LINE else str(line)
+        self._line = self._callers_line if line == ops.CALLERS_LINE else str(line)
+
+    def act_as(self, state: str, line: str) -> None:
+        """Have the rest of a low-level function use these in place of its last two parameters."""
+        self.state = state
+        self._callers_line = line
 
     # Values
 
@@ -136,9 +150,32 @@ class FunctionBuilder:
         """Whether a value is a temporary that is kept in a stack slot."""
         return value in self._spilled
 
+    def shared_state(self) -> str:
+        """The address of the state that the build's modules share."""
+        if self.unit.runtime.is_shared:
+            return self.text.load_field(self.state, convention.SHARED)
+        return self.state
+
+    def _word(self, key: Hashable, source: str, is_shared: bool) -> str:
+        """Load a word of the shared state, or else of the module's own."""
+        uses = _USES_OF_A_COPY if self.is_low_level else 1
+        if is_shared or self.unit is self.unit.runtime:
+            offset = self.unit.runtime.state.reserve(key, source, uses=uses)
+            return self.text.load_field(self.shared_state(), offset)
+        return self.text.load_field(self.state, self.unit.state.reserve(key, source, uses=uses))
+
     def constant(self, source: str) -> str:
-        """Load the object that a Python expression gave at import."""
-        return self.text.load_field(STATE, self.unit.constant(source))
+        """Load what a Python expression gave at import. A first `$` is the runtime's prefix."""
+        return self._word(source, source, is_shared=source.startswith("$"))
+
+    def _table(self, table: Table) -> str:
+        if self.unit is self.unit.runtime:
+            return self.unit.runtime.table(table)
+        word = self.text.pointer(self.state, self.unit.imported(table))
+        pointer = self.text.let(
+            f"load ptr, ptr {word}, align 4, {FIELD_TAG}, !align !{{i64 4}}, !noundef !{{}}"
+        )
+        return self.text.let(f"ptrtoint ptr {pointer} to i32")
 
     def operand(self, value: Argument) -> str:
         """A value as LLVM writes it. For an object in the state, this emits a load."""
@@ -156,9 +193,9 @@ class FunctionBuilder:
                     return str(boxes.tagged(small))
                 return self.constant(source)
             case Built():
-                return self.text.load_field(STATE, self.unit.reserve(value, "0"))
+                return self._word(value, "0", is_shared=value.module != self.unit.import_name)
             case Table():
-                return self.unit.table(value)
+                return self._table(value)
             case int():
                 return str(int(value))  # a bool becomes 0 or 1
             case str():
@@ -170,29 +207,39 @@ class FunctionBuilder:
 
     # Calls
 
-    def _call_attribute(self, callee: ops.Function, inlining: Inlining) -> str:
-        if callee.name in _WITHOUT_VISIBLE_WRITES:
-            return "memory(inaccessiblemem: readwrite)"
-        if callee.name in self.unit.out_of_line:
-            return ""
-        return inlining.value
+    def _callee(self, function: ops.Function, inlining: Inlining) -> tuple[str, str]:
+        """The symbol to call for a low-level function, and the attribute for that call."""
+        runtime = self.unit.runtime
+        is_marked = function.name in runtime.out_of_line
+        if self.unit is not runtime and (is_marked or inlining is not Inlining.ALWAYS):
+            self.unit.imported(function)
+            return thunk_symbol(function), Inlining.ALWAYS.value
+        self.unit.require(function)
+        if function.name in WITHOUT_VISIBLE_WRITES:
+            return function.name, NO_VISIBLE_WRITES
+        return function.name, "" if is_marked else inlining.value
 
     def call(
-        self, callee: LowLevel, *arguments: Argument, inlining: Inlining = Inlining.ALWAYS
+        self,
+        callee: LowLevel,
+        *arguments: Argument,
+        inlining: Inlining = Inlining.ALWAYS,
+        may_fail: bool = True,
     ) -> list[str]:
         """Call a low-level function, and return its results.
 
-        `inlining` does not apply to one that the runtime marks as `shared` or `rare`.
+        `inlining` does not apply to one that the runtime marks as `shared` or `rare`. Unless it
+        `may_fail` with one of our own errors, it is not told the line.
         """
-        function = self.unit.require(callee)
+        function = as_ir(callee)
         typed = [
             f"{TYPES[parameter.type]} {self.operand(argument)}"
             for parameter, argument in zip(function.parameters, arguments, strict=True)
         ]
-        typed += [f"i32 {STATE}", f"i32 {self._line}"]
+        typed += [f"i32 {self.state}", f"i32 {self._line if may_fail else 'undef'}"]
         type = result_type(function.returns)
-        attribute = self._call_attribute(function, inlining)
-        instruction = f'call {type} @"{function.name}"({", ".join(typed)}) {attribute}'
+        symbol, attribute = self._callee(function, inlining)
+        instruction = f'call {type} @"{symbol}"({", ".join(typed)}) {attribute}'
         if not function.returns:
             self.text.emit(instruction)
             return []
@@ -283,6 +330,6 @@ class FunctionBuilder:
             self._write_return(self._returned_types)
         for (failure, line), label in self._failure_labels.items():
             self.text.start_block(label)
-            self.call(calls.throw_failure, self.unit.failure_number(failure), line)
+            self.call(calls.throw_failure, self.unit.runtime.failure_number(failure), line)
             self.text.unreachable()
         self.unit.add_definition(self.text.definition(head))

@@ -40,7 +40,7 @@ def _is_tested(op: ops.MayOverflow) -> bool:
     return op.overflow in (CHECKED, GUARDED)
 
 
-def _intrinsic(code: FunctionBuilder, name: str, result: str, type: str, a: str, b: str) -> str:
+def intrinsic(code: FunctionBuilder, name: str, result: str, type: str, a: str, b: str) -> str:
     """Call one of LLVM's intrinsics on two operands of one type."""
     symbol = f"@llvm.{name}.{type}"
     code.unit.declare(symbol, f"declare {result} {symbol}({type}, {type})")
@@ -53,9 +53,9 @@ def arith(code: FunctionBuilder, op: ops.Arith) -> str:
     a, b = code.operands(op.args)
     match op.operator:
         case IntOperator.MIN:
-            return _intrinsic(code, "smin", type, type, a, b)
+            return intrinsic(code, "smin", type, type, a, b)
         case IntOperator.MAX:
-            return _intrinsic(code, "smax", type, type, a, b)
+            return intrinsic(code, "smax", type, type, a, b)
         case IntOperator.DIV | IntOperator.BOUNDED_DIV | IntOperator.MOD:
             return _divide(code, op, a, b)
         case IntOperator.MUL:
@@ -79,7 +79,7 @@ def _instruction(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
         return result
     if _is_tested(op):
         pair_type = f"{{{type}, i1}}"
-        pair = _intrinsic(code, f"s{name}.with.overflow", pair_type, type, a, b)
+        pair = intrinsic(code, f"s{name}.with.overflow", pair_type, type, a, b)
         code.overflow_if(let(f"extractvalue {pair_type} {pair}, 1"), op)
         return let(f"extractvalue {pair_type} {pair}, 0")
     if op.overflow is NEVER and op.operator in _MAY_OVERFLOW:

@@ -6,7 +6,7 @@ from functools import cache
 from fixtrig_compiler.llvm import entry, machine
 from fixtrig_compiler.llvm.runtime import arithmetic
 from fixtrig_compiler.llvm.targets import Target
-from fixtrig_compiler.llvm.unit import Unit
+from fixtrig_compiler.llvm.unit import Runtime
 
 # Each function of the runtime, with its names in ARM's ABI and in libgcc's.
 _SYMBOLS: dict[Callable[..., int], list[str]] = {
@@ -24,7 +24,7 @@ _SYMBOLS: dict[Callable[..., int], list[str]] = {
 @cache
 def object_file(target: Target) -> bytes:
     """An ELF file that has all of these functions, for one chip."""
-    unit = Unit(target)
+    unit = Runtime(target)
     for function, symbols in _SYMBOLS.items():
         for symbol in symbols:
             entry.write_export(unit, function, symbol)

@@ -3,6 +3,7 @@
 import io
 import struct
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
@@ -13,6 +14,18 @@ _RISCV_CALL, _RISCV_HIGH, _RISCV_LOW = 19, 23, 24
 _LOW_BITS = 12  # of an address on RISC-V; they are signed
 
 _Key = tuple[int, int]  # an object file, and a section of it
+
+
+class Block(NamedTuple):
+    """Linked code, and the offset and the size of each symbol that was asked for.
+
+    An offset is from the first symbol. So on a Thumb, where a function's address is odd, that of a
+    function is even, and that of a table odd.
+    """
+
+    code: bytes
+    offsets: dict[str, int]
+    sizes: dict[str, int]
 
 
 class UndefinedError(Exception):
@@ -51,6 +64,7 @@ class _Linker:
         self._symbols = []
         self._relocations = {}
         self._exported: dict[str, tuple[_Key, int]] = {}
+        self.sizes: dict[str, int] = {}  # of each exported symbol
         self._starts: dict[_Key, int] = {}
         self._unpatched: list[_Key] = []
         for number, file in enumerate(self._files):
@@ -62,6 +76,7 @@ class _Linker:
             for symbol in self._symbols[number]:
                 if symbol["st_info"]["bind"] == "STB_GLOBAL" and symbol["st_shndx"] != "SHN_UNDEF":
                     self._exported[symbol.name] = (number, symbol["st_shndx"]), symbol["st_value"]
+                    self.sizes[symbol.name] = symbol["st_size"]
 
     def _start(self, key: _Key) -> int:
         """Where a section is. It is placed when it is first wanted, so an unused one never is."""
@@ -120,17 +135,18 @@ class _Linker:
 
 def link(
     objects: Sequence[bytes], entries: Sequence[str], library: Callable[[], bytes] | None = None
-) -> tuple[bytes, list[int]]:
-    """The code that these functions need, with the first at its start; and each one's offset.
+) -> Block:
+    """The code that these symbols need, with the first at its start.
 
     `library` makes one more object file, if the others are not enough.
     """
     linker = _Linker(objects)
     try:
-        offsets = [linker.address(entry) & ~1 for entry in entries]
+        start = linker.address(entries[0])
+        offsets = {entry: linker.address(entry) - start for entry in entries}
         linker.patch()
     except UndefinedError:
         if library is None:
             raise
         return link([*objects, library()], entries)
-    return bytes(linker.code), offsets
+    return Block(bytes(linker.code), offsets, {entry: linker.sizes[entry] for entry in entries})

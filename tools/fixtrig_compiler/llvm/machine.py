@@ -1,6 +1,7 @@
 """Running LLVM's optimiser and its code generator."""
 
 import io
+import re
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from fixtrig_compiler.llvm.targets import Target
 
 # Each of these passes makes more values live at once than a Cortex-M0 has registers for.
 _LEFT_OUT = ("machine-sink", "machine-cse", "machine-licm", "lsr", "constant-hoisting")
+_FOR_CALLERS = re.compile(r"\bmemory\([^)]*\)|\b(?:cold|noreturn|willreturn)\b")
 
 
 @cache
@@ -44,11 +46,25 @@ def optimised(text: str, target: Target) -> Any:
     return module
 
 
+class Interface(NamedTuple):
+    """What LLVM has found of a function: its attributes that a caller can use, and its needs."""
+
+    attributes: list[str]
+    used_parameters: set[str]
+
+
 class Compiled(NamedTuple):
-    """An ELF file, and the bytes of stack that each of its functions takes, by its symbol."""
+    """An ELF file, and for each function by its symbol, its bytes of stack and its interface."""
 
     elf: bytes
     frame_sizes: dict[str, int]
+    interfaces: dict[str, Interface]
+
+
+def _interface(function: Any) -> Interface:
+    attributes = b" ".join(function.attributes).decode()
+    _, _, body = str(function).partition("{\n")
+    return Interface(_FOR_CALLERS.findall(attributes), set(re.findall(r"%\w+", body)))
 
 
 def _frame_sizes(elf: bytes) -> list[int]:
@@ -61,10 +77,11 @@ def _frame_sizes(elf: bytes) -> list[int]:
 def compiled(text: str, target: Target) -> Compiled:
     """The machine code for some LLVM IR."""
     module = optimised(text, target)
-    symbols = [function.name for function in module.functions if not function.is_declaration]
+    functions = [function for function in module.functions if not function.is_declaration]
+    interfaces = {function.name: _interface(function) for function in functions}
     elf = bytes(_machine(target).emit_object(module))
     # The machine outliner may add functions, but only at the end.
-    return Compiled(elf, dict(zip(symbols, _frame_sizes(elf), strict=False)))
+    return Compiled(elf, dict(zip(interfaces, _frame_sizes(elf), strict=False)), interfaces)
 
 
 def assembly(text: str, target: Target) -> str:

@@ -1,6 +1,7 @@
 """The passes that this back end runs on our own IR, before LLVM sees it."""
 
 from fixtrig_compiler.ir import ops
+from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.passes import catalogue as passes
 from fixtrig_compiler.passes.pipeline import Pipeline
 from fixtrig_compiler.passes.safepoints import CALL_CYCLES, Costs
@@ -26,7 +27,10 @@ PIPELINE = Pipeline(
         passes.SIMPLIFY,  # each time, the ranges at the heads of loops get tighter
         passes.short_forms(in_method_calls=True),
         passes.DEAD_CODE,
+        passes.JOIN_CALLS,
+        passes.FIND_SLOTS,
         passes.insert_safepoints(Costs(_PLAIN_OPERATION_CYCLES, _cycles_of_code)),
+        passes.FORGET_SLOTS,
         passes.HOIST_INDEX_CHECKS,
         passes.SIMPLIFY,
         passes.DEAD_CODE,
@@ -35,6 +39,7 @@ PIPELINE = Pipeline(
         passes.ROOTS,
     ],
     largest_helper=48,
+    lowering=Options(reads_objects=True),
 )
 # A low-level function only has its constants folded.
 LOW_LEVEL_PASSES = [passes.SIMPLIFY, passes.DEAD_CODE]

@@ -3,12 +3,14 @@
 from typing import Any
 
 from fixtrig_compiler.ir import ops
+from fixtrig_compiler.llvm import integers
 from fixtrig_compiler.llvm.emitter import FIELD_TAG, Memory
-from fixtrig_compiler.llvm.function import STATE, FunctionBuilder
+from fixtrig_compiler.llvm.function import FunctionBuilder
 from fixtrig_compiler.llvm.runtime import primitives as declared
 
 # LLVM's range wraps round, so this is every word from 8 up: neither NULL nor SENTINEL.
 _IS_AN_ADDRESS = "!range !{i32 8, i32 0}"
+_READ_REGISTER = "@llvm.read_register.i32"
 
 
 def _call_address(code: FunctionBuilder, operands: list[str], attributes: str = "") -> str:
@@ -44,13 +46,34 @@ def write(code: FunctionBuilder, op: ops.Primitive) -> list[str]:
         case declared.scratch:
             return [text.stack_array(op, detail)]
         case declared.state:
-            return [STATE]
+            return [code.state]
+        case declared.act_as:
+            code.act_as(*operands)
+            return []
+        case declared.shared_state:
+            return [code.shared_state()]
+        case declared.cache_for:
+            offset = code.unit.runtime.state.inline_cache(detail, "the runtime's")
+            distance = text.let(f"sub i32 {code.shared_state()}, {code.state}")
+            return [text.let(f"add i32 {distance}, {offset}")]
+        case declared.stack_pointer:
+            code.unit.declare(_READ_REGISTER, f"declare i32 {_READ_REGISTER}(metadata)")
+            return [text.let(f'call i32 {_READ_REGISTER}(metadata !{{!"sp"}})')]
+        case declared.assume:
+            code.unit.declare("@llvm.assume", "declare void @llvm.assume(i1)")
+            text.emit(f"call void @llvm.assume(i1 {operands[0]})")
+            return []
+        case declared.doubled:
+            pair = integers.intrinsic(
+                code, "sadd.with.overflow", "{i32, i1}", "i32", *operands, *operands
+            )
+            return [text.let(f"extractvalue {{i32, i1}} {pair}, {index}") for index in (0, 1)]
         case declared.constant_offset:
-            return [str(code.unit.constant(detail))]
+            return [code.unit.runtime.state.reserve(detail, detail)]
         case declared.constant:
             return [code.constant(detail)]
         case declared.setting:
-            return [code.unit.setting(detail)]
+            return [code.unit.runtime.setting(detail)]
         case declared.address_of:
             return [f'ptrtoint (ptr @"{code.unit.require(detail).name}" to i32)']
         case declared.divide:

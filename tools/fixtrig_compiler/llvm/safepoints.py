@@ -32,7 +32,7 @@ class Safepoints:
     def change_depth(self, op: ops.ChangeDepth) -> str:
         """Change the function's depth of recursion, and return the new depth."""
         text = self._code.text
-        offset = self._code.unit.reserve(self, "0")  # each function has its own word of the state
+        offset = self._code.unit.state.reserve(self, "0")  # each function has its own word
         address = text.let(f"add i32 {STATE}, {offset}")
         # The word is a small int, so it moves by twice the change.
         old_depth = text.load(WORD_BITS, address, Memory.ITEM)

@@ -4,7 +4,7 @@ It writes variables and control flow itself, and passes each other operation to 
 subject.
 """
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import UNDEFINED, Label
 from fixtrig_compiler.ir.visitor import Visitor
 from fixtrig_compiler.llvm import calls, containers, integers, objects, primitives
@@ -13,33 +13,33 @@ from fixtrig_compiler.llvm.control import Generator, Handlers, Live
 from fixtrig_compiler.llvm.emitter import UNLIKELY
 from fixtrig_compiler.llvm.formulas import Formulas
 from fixtrig_compiler.llvm.function import TYPES, FunctionBuilder
-from fixtrig_compiler.llvm.runtime import boxes, cells, items, layout
+from fixtrig_compiler.llvm.runtime import cells, items, layout, maps
 from fixtrig_compiler.llvm.safepoints import Safepoints
 from fixtrig_compiler.operators import Predicate
 
+_MOST_INLINE_DISPATCHES = 2  # on the type of a container, each of which takes over 100 bytes
 _DUALS_FIRST = "the pass lower-duals must run before the writer"
 
 
 class Writer(Visitor[None]):
     """Writes the body of `function` with the builder `code`, which defines its parameters.
 
-    `live` is for its handlers and yields. `class_name` is that of the class whose method the
-    function is, if it is one.
+    `live` is for its handlers and yields.
     """
 
-    def __init__(
-        self, code: FunctionBuilder, function: ops.Function, live: Live, class_name: str = ""
-    ) -> None:
+    def __init__(self, code: FunctionBuilder, function: ops.Function, live: Live) -> None:
         self._code = code
         self._text = code.text
         self._function = function
-        self._names = objects.Names(code, function, class_name)
+        self._names = objects.Names(code, function)
         self._calls = calls.Calls(code, function)
         self._buffers = Buffers(code, function)
         self._safepoints = Safepoints(code)
         self._formulas = Formulas(code, function)
         self._handlers = Handlers(code, live)
         self._generator = Generator(code, live, self._handlers)
+        loads = (op for op in queries.walk_usual(function.body) if isinstance(op, ops.GetItem))
+        self._has_room = sum(1 for op in loads if op.hint is None) <= _MOST_INLINE_DISPATCHES
         self._end_labels: dict[Label, str] = {}
         self._handler_depths: dict[Label, int] = {}
 
@@ -52,8 +52,6 @@ class Writer(Visitor[None]):
 
     def write_body(self) -> None:
         """Write all of the function's operations."""
-        for parameter in self._function.parameters:
-            self._names.after_definition(parameter)
         self._write_block(self._function.body)
         if self._function.is_generator:
             self._generator.dispatch()
@@ -72,7 +70,6 @@ class Writer(Visitor[None]):
         """Record the operands that hold an operation's results."""
         for result, operand in zip(op.results, operands, strict=True):
             self._code.define(result, operand)
-            self._names.after_definition(result)
 
     # Variables and control
 
@@ -277,6 +274,29 @@ class Writer(Visitor[None]):
     def visit_get_super_method(self, op: ops.GetSuperMethod) -> None:
         self._define(op, *self._names.get_super_method(op))
 
+    # Slots
+
+    def visit_members(self, op: ops.Members) -> None:
+        self._define(op, self._names.members(op))
+
+    def visit_find_slot(self, op: ops.FindSlot) -> None:
+        self._define(op, self._names.find_slot(op))
+
+    def visit_find_method(self, op: ops.FindMethod) -> None:
+        self._define(op, self._names.find_method(op))
+
+    def visit_load_slot(self, op: ops.LoadSlot) -> None:
+        self._define(op, self._code.result_of(maps.value_at, *op.args))
+
+    def visit_store_slot(self, op: ops.StoreSlot) -> None:
+        self._code.call(maps.set_value_at, *op.args)
+
+    def visit_has_accessors(self, op: ops.HasAccessors) -> None:
+        self._define(op, self._code.result_of(layout.has_accessors, *op.args))
+
+    def visit_reserve(self, op: ops.Reserve) -> None:
+        self._names.reserve(op)
+
     # Calls and operators
 
     def visit_call(self, op: ops.Call) -> None:
@@ -285,11 +305,15 @@ class Writer(Visitor[None]):
     def visit_call_method(self, op: ops.CallMethod) -> None:
         self._define(op, self._calls.call(op))
 
+    def visit_call_by_name(self, op: ops.CallByName) -> None:
+        cache = self._names.attribute_cache(op.name, op.args[0])
+        self._define(op, self._calls.call_by_name(op, cache))
+
     def visit_binary_op(self, op: ops.BinaryOp) -> None:
         self._define(op, objects.binary_op(self._code, op))
 
     def visit_truth(self, op: ops.Truth) -> None:
-        self._define(op, self._code.result_of(boxes.truth, *op.args))
+        self._define(op, *objects.truth(self._code, op))
 
     def visit_is(self, op: ops.Is) -> None:
         self._define(op, integers.compare(self._code, Predicate.EQ, *op.args))
@@ -297,19 +321,20 @@ class Writer(Visitor[None]):
     # Containers
 
     def visit_get_item(self, op: ops.GetItem) -> None:
-        self._define(op, containers.get_item(self._code, op))
+        keys = self._calls.stack_keys
+        self._define(op, *containers.get_item(self._code, op, keys, self._has_room))
 
     def visit_set_item(self, op: ops.SetItem) -> None:
-        containers.set_item(self._code, op)
+        self._define(op, *containers.set_item(self._code, op, self._calls.stack_keys))
 
     def visit_del_item(self, op: ops.DelItem) -> None:
         containers.del_item(self._code, op)
 
     def visit_len(self, op: ops.Len) -> None:
-        self._define(op, self._code.result_of(items.length, *op.args))
+        self._define(op, *containers.length(self._code, op))
 
-    def visit_sum(self, op: ops.Sum) -> None:
-        self._define(op, self._code.result_of(items.total, *op.args))
+    def visit_call_builtin(self, op: ops.CallBuiltin) -> None:
+        self._define(op, objects.call_builtin(self._code, op))
 
     def visit_make_tuple(self, op: ops.MakeTuple) -> None:
         self._define(op, self._calls.make_tuple(op))

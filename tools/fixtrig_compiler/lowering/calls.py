@@ -4,11 +4,13 @@ import ast
 from functools import partial, reduce
 
 from fixtrig_compiler.analysis import library
+from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.loops import has_star
+from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.analysis.scopes import is_bare_super, parameters
 from fixtrig_compiler.ir import ops
-from fixtrig_compiler.ir.values import I32, OBJECT, Literal, Value
-from fixtrig_compiler.lowering import arithmetic, comprehensions, numbers
+from fixtrig_compiler.ir.values import BOOL, I32, OBJECT, Built, Literal, Value
+from fixtrig_compiler.lowering import arithmetic, comprehensions, inlining, numbers
 from fixtrig_compiler.lowering.conditions import condition
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.items import buffer_length
@@ -21,6 +23,7 @@ GLOBALS = Literal("globals()")
 OWN_CLASS = "_fast_class"  # the name of the extra parameter of a function that calls `super()`
 # Built code does not switch to its module's globals, so it calls these through a lambda.
 _NEED_GLOBALS = ("builtins.eval", "builtins.exec", "builtins.dir", "builtins.__import__")
+_WITH_FAST_PATHS = {"builtins.sum": 1, "builtins.sorted": 1, "builtins.isinstance": 2}  # arguments
 
 
 def call(context: Context, node: ast.Call) -> Term:
@@ -32,14 +35,18 @@ def call(context: Context, node: ast.Call) -> Term:
         if not builder.is_compact:
             return kernel_call(context, expanded, node.args)
     path = context.function.path(node.func)
-    if path == "builtins.sum" and len(node.args) == 1 and not node.keywords and not has_star(node):
-        return builder.value(ops.Sum(), OBJECT, context.as_object(node.args[0]))
+    if _WITH_FAST_PATHS.get(path) == len(node.args) and not node.keywords and not has_star(node):
+        name = path.removeprefix("builtins.")
+        result = BOOL if name == "isinstance" else OBJECT
+        return builder.value(ops.CallBuiltin(name), result, *context.as_objects(node.args))
     if path == "builtins.globals" and not node.args and not node.keywords:
         return GLOBALS
     if is_bare_super(node):
         return builder.value(ops.Call(), OBJECT, Literal("super"), *_class_and_self(context))
     if isinstance(node.func, ast.Attribute):
-        return _method_call(context, node, node.func)
+        owner = context.group.definition(context.function, node.func.value)
+        if not isinstance(owner, Module):  # a module's function takes no self
+            return _method_call(context, node, node.func)
     return _function_call(context, node, path)
 
 
@@ -50,22 +57,23 @@ def _function_call(context: Context, node: ast.Call, path: str) -> Value:
     else:
         callee = context.as_object(node.func)
     op = ops.Call(_keywords(node), starred=_starred(node))
-    meaning = context.function.meaning(node.func)
-    if isinstance(meaning, ast.FunctionDef) and not op.is_spread:
-        op.expected = meaning.lineno
-    return context.builder.value(op, OBJECT, callee, *_arguments(context, node, op))
+    expected = inlining.expected_function(context, node)
+    return _finish_call(context, node, op, [callee], expected)
 
 
 def _method_call(context: Context, node: ast.Call, callee: ast.Attribute) -> Value:
     """As in Python, the method is looked up before its arguments are evaluated."""
-    builder = context.builder
+    expected = None
     if is_bare_super(callee.value):
-        look_up = ops.GetSuperMethod(callee.attr)
-        method = builder.values(look_up, [OBJECT, OBJECT], *_class_and_self(context))
+        look_up: ops.Op = ops.GetSuperMethod(callee.attr)
+        owners = _class_and_self(context)
     else:
-        method = builder.get_method(context.as_object(callee.value), callee.attr)
+        look_up = ops.GetMethod(callee.attr, context.function.is_module_or_class(callee.value))
+        owners = [context.as_object(callee.value)]
+        expected = inlining.expected_method(context, node, callee)
+    method = context.builder.values(look_up, [OBJECT, OBJECT], *owners)
     op = ops.CallMethod(_keywords(node), starred=_starred(node))
-    return builder.value(op, OBJECT, *method, *_arguments(context, node, op))
+    return _finish_call(context, node, op, method, expected)
 
 
 def _keywords(node: ast.Call) -> tuple[str | None, ...]:
@@ -76,24 +84,28 @@ def _starred(node: ast.Call) -> tuple[int, ...]:
     return tuple(at for at, argument in enumerate(node.args) if isinstance(argument, ast.Starred))
 
 
-def _arguments(context: Context, node: ast.Call, op: ops.Call) -> list[Value]:
-    """Lower a call's arguments to objects, with those that go by keyword last."""
+def _finish_call(
+    context: Context, node: ast.Call, op: ops.Call, callee: list[Value], expected: Function | None
+) -> Value:
+    """Lower a call's arguments to objects, with those that go by keyword last, and add `op`."""
+    builder = context.builder
     positional = [each.value if isinstance(each, ast.Starred) else each for each in node.args]
     nodes = [*positional, *(keyword.value for keyword in node.keywords)]
-    callee = context.function.meaning(node.func)
-    if op.expected is None or not isinstance(callee, ast.FunctionDef):
-        return context.as_objects(nodes)
+    if expected is None or op.is_spread:
+        return builder.value(op, OBJECT, *callee, *context.as_objects(nodes))
+
     # If the callee is inlined, it can take a dual apart again, and so nothing is boxed.
-    builder, names = context.builder, context.function.names
-    annotations = map(names.annotation, (parameter.annotation for parameter in parameters(callee)))
-    as_words = [
-        each for each, path in zip(positional, annotations, strict=False) if path == "builtins.int"
-    ]
-    types = [I32 if each in as_words else builder.widest for each in nodes]
-    return [
-        numbers.as_object(builder, settled(builder, context.term(each), type))
-        for each, type in zip(nodes, types, strict=True)
-    ]
+    op.expected = Built(expected.node.lineno, context.group.home(expected).import_name)
+    names = [parameter.arg for parameter in parameters(expected.node)]
+    if isinstance(op, ops.CallMethod):
+        names = names[1:]
+    pairs = zip(positional, names, strict=False)
+    as_words = [each for each, name in pairs if name in expected.likely_ints]
+    arguments = []
+    for each in nodes:
+        word = I32 if each in as_words else builder.widest
+        arguments.append(numbers.as_object(builder, settled(builder, context.term(each), word)))
+    return builder.value(op, OBJECT, *callee, *arguments)
 
 
 def _class_and_self(context: Context) -> list[Value]:

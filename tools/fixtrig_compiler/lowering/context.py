@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from fixtrig_compiler.analysis import library
 from fixtrig_compiler.analysis.function import Function, Operator, operands
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.kinds import Kind, Kinds
 from fixtrig_compiler.analysis.low_bits import Demand
 from fixtrig_compiler.ir import ops
@@ -49,7 +50,7 @@ class Cleanup:
 class Context:
     """What each part of lowering needs, for the one analysed `function`.
 
-    `prefix` starts each global that the build adds, and `options` are the back end's.
+    It is one of the `group`, and `options` are the back end's.
     `lower_expression` and `lower_statement` choose the code for each class of node. They are
     passed in because their modules import the ones that use this.
     """
@@ -57,13 +58,14 @@ class Context:
     def __init__(
         self,
         function: Function,
-        prefix: str,
+        group: Group,
         options: Options,
         lower_expression: Callable[[Context, ast.expr, Demand], Term],
         lower_statement: Callable[[Context, ast.stmt], None],
     ) -> None:
         self.function = function
-        self.prefix = prefix
+        self.group = group
+        self.options = options
         is_compact = _is_compact(function, options)
         self.builder = FunctionBuilder(function.node.lineno, options.widest, is_compact)
         self._kinds = Kinds(function)

@@ -25,14 +25,15 @@ _SLICER = Literal("type('_', (), {'__getitem__': lambda _, key: key})()")
 
 @dataclass(frozen=True)
 class Attribute:
-    """The attribute `name` of the object `owner`."""
+    """The attribute `name` of the object `owner`. `on_import` is as for `ops.Named`."""
 
     owner: Value
     name: str
+    on_import: bool
 
     def load(self, builder: FunctionBuilder) -> Value:
         """Read the attribute."""
-        return builder.value(ops.GetAttr(self.name), OBJECT, self.owner)
+        return builder.value(ops.GetAttr(self.name, self.on_import), OBJECT, self.owner)
 
     def store(self, builder: FunctionBuilder, term: Term) -> None:
         """Assign a term to the attribute."""
@@ -121,7 +122,7 @@ def reference(context: Context, node: ast.Attribute | ast.Subscript) -> Referenc
     """Lower the owner and any key of `a.b` or `a[b]`, but do not yet read or write it."""
     owner = context.as_object(node.value)
     if isinstance(node, ast.Attribute):
-        return Attribute(owner, node.attr)
+        return Attribute(owner, node.attr, context.function.is_module_or_class(node.value))
     if name := context.function.buffer_indexed(node):
         index = context.term(node.slice)
         if isinstance(index, Tree):

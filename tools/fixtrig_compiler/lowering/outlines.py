@@ -12,7 +12,7 @@ def call_outline(context: Context, node: ast.AST) -> Value:
     """Run the outline for a node, and return what it returns."""
     builder, function = context.builder, context.function
     outline = function.outlines[node]
-    name = program.outline_name(context.prefix, function, node)
+    name = program.outline_name(context.group.home(function).prefix, function, node)
     arguments = context.as_objects(outline.arguments)
     cells = [context.frame.cells[variable] for variable in function.shared_with(outline)]
     if not cells:

@@ -3,7 +3,9 @@
 import ast
 
 from fixtrig_compiler.analysis.comprehensions import Collect
+from fixtrig_compiler.analysis.constructors import first_attributes
 from fixtrig_compiler.analysis.function import Function
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.scopes import all_parameters, body_of, elif_chain, imported_name
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops
@@ -19,15 +21,15 @@ from fixtrig_compiler.lowering.slots import settled
 from fixtrig_compiler.lowering.terms import Dual, Term
 
 
-def lower(function: Function, prefix: str, options: Options) -> ops.Function:
+def lower(function: Function, group: Group, options: Options) -> ops.Function:
     """The IR of an analysed function, with nothing optimised. It takes and returns objects.
 
     After its own parameters comes a closure for each of its `free_names`, whose one cell is that
-    variable's. If it calls `super()`, its class comes last. `prefix` and `options` are as for
+    variable's. If it calls `super()`, its class comes last. `group` and `options` are as for
     `Context`.
     """
     node = function.node
-    context = Context(function, prefix, options, lower_expression, lower_statement)
+    context = Context(function, group, options, lower_expression, lower_statement)
     builder = context.builder
     arguments = {parameter.arg: Temp(OBJECT) for parameter in all_parameters(node)}
     closures = {name: Temp(OBJECT) for name in function.free_names}
@@ -39,6 +41,9 @@ def lower(function: Function, prefix: str, options: Options) -> ops.Function:
         context.frame.cells[name] = builder.value(ops.MakeCell(), OBJECT)
     for name, argument in arguments.items():
         context.frame.write(name, argument)
+    may_reserve = options.reads_objects and node.name == "__init__"
+    if may_reserve and (names := first_attributes(node, group)):
+        builder.add(ops.Reserve(tuple(names)), next(iter(arguments.values())))
     context.statements(body_of(node))
     builder.add(ops.Return(), NONE)
 
@@ -55,6 +60,8 @@ def lower(function: Function, prefix: str, options: Options) -> ops.Function:
         parameter_names=(*arguments, *hidden),
         positional_count=len(node.args.posonlyargs) + len(node.args.args),
         is_generator=function.is_generator,
+        module=group.home(function).import_name,
+        class_name=group.home(function).classes.get(function, ""),
     )
 
 

@@ -5,14 +5,17 @@ Each pass's own module gives its contract. A `Pipeline` checks the part in `not_
 
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.passes import (
+    calls_by_name,
     counted_loops,
     dead_code,
     duals,
+    forget_slots,
     index_checks,
     inline,
     roots,
     safepoints,
     simplify,
+    slots,
     speculation,
     versioning,
 )
@@ -26,6 +29,21 @@ SPECULATE = Pass(
     not_followed_by=("inline-helpers",),  # an inlined body would have splits with no limits
 )
 VERSION_LOOPS = Pass("version-loops", lambda function, _: versioning.version_loops(function))
+JOIN_CALLS = Pass(
+    "join-calls",
+    lambda function, _: calls_by_name.join_calls(function),
+    not_followed_by=("inline-helpers",),
+)
+FIND_SLOTS = Pass(
+    "find-slots",
+    lambda function, context: slots.find_slots(function, context.properties),
+    not_followed_by=("inline-helpers", "version-loops"),  # a cache's miss is too common to restart
+)
+FORGET_SLOTS = Pass(
+    "forget-slots",
+    lambda function, _: forget_slots.forget_slots(function),
+    not_followed_by=("safepoints", "find-slots"),
+)
 LOWER_DUALS = Pass(
     "lower-duals",
     lambda function, _: duals.lower_duals(function),
@@ -63,7 +81,7 @@ ROOTS = Pass(
 
 
 def inline_helpers(is_sparing: bool) -> Pass:
-    """Inline small functions of the file. A back end whose code is large `is_sparing`."""
+    """Inline small functions and methods. A back end whose code is large `is_sparing`."""
     return Pass(
         "inline-helpers",
         lambda function, context: inline.inline_helpers(function, context.helper, is_sparing),

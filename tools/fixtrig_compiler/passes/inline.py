@@ -24,8 +24,9 @@ from fixtrig_compiler.ir.copier import Renaming, copied
 from fixtrig_compiler.ir.ops import CALLERS_LINE, Function, Op
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import BOOL, I32, Built, Label, Temp, Value, Var
+from fixtrig_compiler.operators import IntOperator
 
-HelperLookup = Callable[[int], Function | None]  # the function on a line, if it may be inlined
+HelperLookup = Callable[[Built], Function | None]  # a function's IR, if it may be inlined here
 
 
 class _Results:
@@ -89,9 +90,10 @@ def _inline_body(
     return scope
 
 
-def _ordered_arguments(call: ops.Call, callee: Function) -> list[Value] | None:
+def _ordered_arguments(
+    call: ops.Call, arguments: list[Value], callee: Function
+) -> list[Value] | None:
     """A call's arguments in the order of the parameters, or None unless it passes every one."""
-    _function, *arguments = call.args
     if len(arguments) != len(callee.parameters):
         return None
     positional = len(arguments) - len(call.keywords)
@@ -128,9 +130,21 @@ class _HelperInliner(Rewriter):
         return callee if is_worth_its_size and not self.in_method_call else None
 
     def visit_call(self, op: ops.Call) -> None:
+        _function, *arguments = op.args
+        self._inline(op, arguments)
+
+    def visit_call_method(self, op: ops.CallMethod) -> None:
+        function, _self, *arguments = op.args
+        if op.expected is None:
+            self.keep(op)
+        else:
+            (owner,) = self._definitions[function].args
+            self._inline(op, [owner, *arguments])
+
+    def _inline(self, op: ops.Call, given: list[Value]) -> None:
         callee = self._callee(op)
-        arguments = None if callee is None else _ordered_arguments(op, callee)
-        if callee is None or arguments is None:
+        arguments = None if callee is None else _ordered_arguments(op, given, callee)
+        if op.expected is None or callee is None or arguments is None:
             self.keep(op)
             return
         if op in self._consumers:
@@ -138,11 +152,14 @@ class _HelperInliner(Rewriter):
             results = _Results(consumer.results, may_wrap=False, consumer=consumer)
         else:
             results = _Results(op.results, may_wrap=False)
-        is_expected = self.value(ops.Is(), BOOL, op.args[0], Built(callee.line))
+        is_expected = self.value(ops.Is(), BOOL, op.args[0], op.expected)
+        if isinstance(op, ops.CallMethod):  # it is no method if the instance itself has it
+            is_bound = self.value(ops.Is(), BOOL, op.args[1], given[0])
+            is_expected = self.arith(IntOperator.AND, is_expected, is_bound)
         guard = self.branch(self.negated(is_expected), rare=True)
         with self.into(guard.then):
             objects = [self._boxed_again(arg) for arg in op.args]
-            results.store(self, [self.value(ops.Call(op.keywords), op.results[0].type, *objects)])
+            results.store(self, [self.value(type(op)(op.keywords), op.results[0].type, *objects)])
         with self.into(guard.otherwise):
             _inline_body(self, callee, arguments, results)
         results.load(self)

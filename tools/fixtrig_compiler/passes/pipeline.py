@@ -1,16 +1,20 @@
-"""Running a back end's passes, from a module's analysis to the IR that the back end writes out."""
+"""Running a back end's passes, from a group's analysis to the IR that the back end writes out."""
 
 import ast
 import os
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from fixtrig_compiler.analysis.function import Function as AnalysedFunction
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.recursion import may_recurse
+from fixtrig_compiler.analysis.recursion import CallGraph
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.ops import Function
+from fixtrig_compiler.ir.values import Built
 from fixtrig_compiler.ir.verifier import verify
 from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.lowering.statements import lower
@@ -26,11 +30,13 @@ Observer = Callable[[str, Function], None]  # is given a pass's name, and a func
 class Context:
     """What a pass may know beyond the function that it changes.
 
-    `helper` gives the file's function on a line, after its early passes, if that may be inlined.
+    `helper` gives another function after its early passes, if that may be inlined in this one.
+    `properties` has the names that are most likely those of properties.
     """
 
-    helper: Callable[[int], Function | None] = lambda line: None
+    helper: Callable[[Built], Function | None] = lambda built: None
     may_recurse: bool = False
+    properties: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Pass:
 
 @dataclass(frozen=True)
 class Pipeline:
-    """A back end's passes. Every function of a file has the `early` ones before any has the rest.
+    """A back end's passes. Every function of a group has the `early` ones before any has the rest.
 
     A function may be inlined if the early passes leave it at most `largest_helper` operations.
     """
@@ -99,64 +105,87 @@ def _work(function: Function) -> int:
     return sum(1 for op in queries.walk_usual(function.body) if not isinstance(op, _BOOKKEEPING))
 
 
+def _is_plain(analysed: AnalysedFunction) -> bool:
+    """Whether a call of a function's name is just a run of its body, with no frame needed."""
+    node = analysed.node
+    has_try = any(isinstance(part, ast.Try | ast.With) for part in analysed.nodes)
+    has_stars = bool(node.args.vararg or node.args.kwarg)
+    is_decorated = bool(analysed.names.other_decorators(node))
+    return not (has_try or has_stars or is_decorated or analysed.is_generator)
+
+
+def _moved(helper: Function, built: Built, home: Module, module: Module) -> Function:
+    """A copy of a function of the file `home`, that means the same within another `module`."""
+    body = copied(helper.body, {})
+    for op in queries.walk(body):
+        if op.line != ops.CALLERS_LINE:
+            op.line = module.borrow(home.place(op.line))
+        if isinstance(op, ops.GetGlobal) and not op.args:
+            op.args = [built]
+    return replace(helper, body=body)
+
+
 class _Optimiser:
     def __init__(
-        self, module: Module, pipeline: Pipeline, not_inlined: Collection[int], observe: Observer
+        self, group: Group, pipeline: Pipeline, not_inlined: Collection[int], observe: Observer
     ) -> None:
-        self._module, self._pipeline, self._observe = module, pipeline, observe
+        self._group, self._pipeline, self._observe = group, pipeline, observe
         self._not_inlined = not_inlined
-        self._analysed = {function.node.lineno: function for function in module.functions}
+        self._calls = CallGraph(group)
+        self._analysed = {
+            Built(function.node.lineno, group.home(function).import_name): function
+            for function in group.functions
+        }
         # A function is None here while its early passes run, so that a recursion is not inlined.
-        self._started: dict[int, Function | None] = {}
+        self._started: dict[AnalysedFunction, Function | None] = {}
 
-    def start(self, line: int) -> Function | None:
-        """Lower the function on a line and run its early passes, unless that has been done."""
-        if line not in self._started:
-            self._started[line] = None
-            with self._module.building(self._analysed[line]):
-                function = lower(
-                    self._analysed[line], self._module.prefix, self._pipeline.lowering
-                )
+    def start(self, analysed: AnalysedFunction) -> Function | None:
+        """Lower a function and run its early passes, unless that has been done."""
+        if analysed not in self._started:
+            self._started[analysed] = None
+            module = self._group.home(analysed)
+            with module.building(analysed):
+                function = lower(analysed, self._group, self._pipeline.lowering)
                 _finished(LOWERING, function, self._observe)
-                run_passes(function, self._pipeline.early, Context(self._helper), self._observe)
-            self._started[line] = function
-        return self._started[line]
+                context = Context(partial(self._helper, module))
+                run_passes(function, self._pipeline.early, context, self._observe)
+            self._started[analysed] = function
+        return self._started[analysed]
 
-    def _helper(self, line: int) -> Function | None:
-        if line not in self._analysed or line in self._not_inlined:
+    def _helper(self, module: Module, built: Built) -> Function | None:
+        analysed = self._analysed[built]
+        if built.line in self._not_inlined or not _is_plain(analysed):
             return None
-        function = self.start(line) if self._is_plain(self._analysed[line]) else None
-        return function if function and _work(function) <= self._pipeline.largest_helper else None
+        function = self.start(analysed)
+        if function is None or _work(function) > self._pipeline.largest_helper:
+            return None
+        home = self._group.home(analysed)
+        return function if home is module else _moved(function, built, home, module)
 
-    def _is_plain(self, analysed: AnalysedFunction) -> bool:
-        """Whether a call of a function's name is just a run of its body, with no frame needed."""
-        node = analysed.node
-        has_try = any(isinstance(part, ast.Try | ast.With) for part in analysed.nodes)
-        has_stars = bool(node.args.vararg or node.args.kwarg)
-        is_decorated = bool(self._module.names.other_decorators(node))
-        return not (has_try or has_stars or is_decorated or analysed.is_generator)
-
-    def finish(self, function: Function) -> None:
-        """Run a function's late passes."""
-        analysed = self._analysed[function.line]
-        with self._module.building(analysed):
-            context = Context(may_recurse=may_recurse(analysed, self._module))
+    def finish(self, analysed: AnalysedFunction) -> Function:
+        """Run a started function's late passes, and return it."""
+        function = self._started[analysed]
+        assert function is not None
+        with self._group.home(analysed).building(analysed):
+            may_recurse = self._calls.may_recurse(analysed)
+            context = Context(may_recurse=may_recurse, properties=self._group.property_names)
             run_passes(function, self._pipeline.late, context, self._observe)
             if _size(function) > _MOST_OPERATIONS:
                 reason = f"it has over {_MOST_OPERATIONS} operations, which no board could load"
                 raise StaysBytecode(reason)
+        return function
 
 
 def optimised(
-    module: Module,
+    group: Group,
     pipeline: Pipeline,
     not_inlined: Collection[int] = (),
     observe: Observer = unobserved,
-) -> list[Function]:
-    """The IR of each `@fast` function of a file. Those on the lines `not_inlined` never are."""
-    optimiser = _Optimiser(module, pipeline, not_inlined, observe)
-    started = [optimiser.start(function.node.lineno) for function in module.functions]
-    functions = [function for function in started if function is not None]
-    for function in functions:
-        optimiser.finish(function)
-    return functions
+) -> dict[AnalysedFunction, Function]:
+    """The IR of each built function of a group. Those on the lines `not_inlined` never are."""
+    optimiser = _Optimiser(group, pipeline, not_inlined, observe)
+    for module in group.modules:
+        module.borrowed.clear()
+    for function in group.functions:
+        optimiser.start(function)
+    return {function: optimiser.finish(function) for function in group.functions}

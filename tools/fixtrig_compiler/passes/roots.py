@@ -27,13 +27,22 @@ _SLOW = (
     ops.MakeCell,
     ops.Call,
     ops.CallDirect,
-    ops.Sum,
+    ops.CallBuiltin,
+    ops.Reserve,
     ops.MakeList,
     ops.MakeTuple,
     ops.Append,
     ops.Evaluate,
 )
-_OVERWRITING = (ops.SetAttr, ops.SetItem, ops.SetGlobal, ops.DelAttr, ops.DelItem, ops.SetCell)
+_OVERWRITING = (
+    ops.SetAttr,
+    ops.SetItem,
+    ops.SetGlobal,
+    ops.DelAttr,
+    ops.DelItem,
+    ops.SetCell,
+    ops.StoreSlot,
+)
 
 
 def _is_hazard(op: Op) -> bool:

@@ -49,6 +49,8 @@ def _expression(op: Op) -> Expression | None:
             detail = (op.overflow is WRAPS,)
         case ops.Split():
             detail = (op.limits, op.wraps)
+        case ops.Members():
+            detail = (op.map_of,)
         case _:
             return None
     return (type(op), op.results[0].type, *detail, *op.args)

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection
 
 from fixtrig_compiler import program
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.passes.pipeline import Observer, optimised, unobserved
 from fixtrig_compiler.viper.function import function_text
@@ -31,7 +32,8 @@ class Viper:
         _leave_what_viper_lacks(module)
         wrappers = Wrappers(module, keywords)
         wrapped = {f.node.lineno for f in module.functions if wrappers.is_wrapped(f)}
-        self.functions = optimised(module, pipeline_for(module), wrapped, observe)
+        alone = Group([module])  # viper has nothing to gain from the other files
+        self.functions = list(optimised(alone, pipeline_for(module), wrapped, observe).values())
         self._preamble = Preamble()
         self._definitions = ""
         self._bindings: program.Bindings = {}

@@ -250,8 +250,8 @@ class Writer(Visitor[None]):
     def visit_call_method(self, op: ops.CallMethod) -> None:
         self._objects.call_method(op)
 
-    def visit_sum(self, op: ops.Sum) -> None:
-        self._objects.sum(op)
+    def visit_call_builtin(self, op: ops.CallBuiltin) -> None:
+        self._objects.call_builtin(op)
 
     def visit_binary_op(self, op: ops.BinaryOp) -> None:
         self._objects.binary_op(op)
@@ -319,4 +319,28 @@ class Writer(Visitor[None]):
         _not_in_pipeline(op)
 
     def visit_primitive(self, op: ops.Primitive) -> None:
+        _not_in_pipeline(op)
+
+    def visit_members(self, op: ops.Members) -> None:
+        _not_in_pipeline(op)
+
+    def visit_find_slot(self, op: ops.FindSlot) -> None:
+        _not_in_pipeline(op)
+
+    def visit_find_method(self, op: ops.FindMethod) -> None:
+        _not_in_pipeline(op)
+
+    def visit_load_slot(self, op: ops.LoadSlot) -> None:
+        _not_in_pipeline(op)
+
+    def visit_store_slot(self, op: ops.StoreSlot) -> None:
+        _not_in_pipeline(op)
+
+    def visit_has_accessors(self, op: ops.HasAccessors) -> None:
+        _not_in_pipeline(op)
+
+    def visit_reserve(self, op: ops.Reserve) -> None:
+        _not_in_pipeline(op)
+
+    def visit_call_by_name(self, op: ops.CallByName) -> None:
         _not_in_pipeline(op)

@@ -152,9 +152,10 @@ class Objects:
         keywords = [f"{keyword}={{}}" if keyword else "**{}" for keyword in op.keywords]
         self._set_result(op, f"{{}}({', '.join(positional + keywords)})", callee, *arguments)
 
-    def sum(self, op: ops.Sum) -> None:
-        """Call the builtin `sum`."""
-        self._set_result(op, "{}({})", *self._objects([Literal("sum"), *op.args]))
+    def call_builtin(self, op: ops.CallBuiltin) -> None:
+        """Call a builtin by the object that it was at import."""
+        builtin, *arguments = self._objects([Literal(op.name), *op.args])
+        self._set_result(op, "{}({})", builtin, _listed(arguments))
 
     # Operators
 

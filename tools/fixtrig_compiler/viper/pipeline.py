@@ -35,7 +35,7 @@ def _cycles_of_code(properties: Collection[str], op: ops.Op) -> int:
     Viper cannot tell when the firmware was slow, so the cost goes by how likely that is.
     """
     match op:
-        case ops.Sum():
+        case ops.CallBuiltin():
             return _POLL_EACH_TIME
         case ops.Subscript(args=[_owner, _start, _stop, _step, *_]):  # a slice
             return _POLL_EACH_TIME

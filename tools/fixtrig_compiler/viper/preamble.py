@@ -65,7 +65,7 @@ class Preamble:
         helpers = support.definitions_for(functions, prefix)
         parts = [support.PROBE.replace("$", prefix)]
         if f"{prefix}raise" in helpers:
-            parts.append(program.error_maker(module, self._failures))
+            parts.append(program.error_maker(prefix, self._failures, program.places(module)))
         if f"{prefix}counters" in functions:  # a view, which no program can resize
             size = COUNTER_BYTES * self._counter_count
             parts.append(f"{prefix}counters = memoryview(bytearray({size}))\n")

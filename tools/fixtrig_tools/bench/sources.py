@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from fixtrig_tools.bench.stopwatch import as_typed
-from fixtrig_tools.building.module import WHOLE_FILE, Choice, Options, build
+from fixtrig_tools.building.module import WHOLE_FILE, Choice, Member, Options, build_group
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,9 @@ def built(path: Path, name: str, target: Target, every_function: bool = False) -
     modules = _modules(path, name)
     whole_files = frozenset(Choice(file.resolve(), WHOLE_FILE) for file in modules.values())
     options = Options(target.backend, chosen=whole_files if every_function else frozenset())
-    return {
-        f"{module}.mpy": build(file, target.architecture, options=options)
-        for module, file in modules.items()
-    }
+    members = [Member(file, f"{module}.mpy", file.name) for module, file in modules.items()]
+    products = build_group(members, target.architecture, options)
+    return {place: product.data for place, product in products.items()}
 
 
 @cache

@@ -1,7 +1,7 @@
-"""Building one module: this reads the file, runs mpy-cross and reports for the compiler."""
+"""Building modules: this reads the files, runs mpy-cross and reports for the compiler."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,6 +16,7 @@ from fixtrig_tools.building.marks import MARK
 from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.console import say
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.search_path import importable
 
 _SOURCE_HEADER = f"""{MARK} with --source. Edit the original, not this.
 # For ARMv6-M (RP2040, SAMD21), a function with a branch of over 2 KB needs the compiler of
@@ -37,6 +38,30 @@ class Choice(NamedTuple):
 
     file: Path
     name: str
+
+
+class Member(NamedTuple):
+    """One source of a build, and where a board is to have its .mpy, such as "lib/leg.mpy".
+
+    Tracebacks call it `shown`. `run_as` is its `__name__`, if that is not to be its `import_name`.
+    """
+
+    path: Path
+    target: str
+    shown: str
+    run_as: str = ""
+
+    @property
+    def import_name(self) -> str:
+        """Its path as a dotted name, such as "steps.leg" or "steps.__init__"."""
+        return importable(self.target).removesuffix(".mpy").replace("/", ".")
+
+
+class Built(NamedTuple):
+    """A .mpy, and the bytes of machine code of each function in it, by its qualified name."""
+
+    data: bytes
+    sizes: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -73,22 +98,33 @@ def keyword_calls(paths: Iterable[Path]) -> frozenset[str]:
 
 def defined_names(path: Path) -> frozenset[str]:
     """The qualified name of each function and class in a source file, such as "Leg.step"."""
-    with _analysed(path, DEFAULTS) as module:
-        return frozenset(module.defined_names)
+    return frozenset(_analysis(path, DEFAULTS).defined_names)
+
+
+def _analysis(
+    path: Path, options: Options, import_name: str = "", classes: Collection[str] = ()
+) -> translate.Module:
+    chosen = sorted(choice.name for choice in options.chosen if choice.file == path.resolve())
+    with source.parsing(path):
+        return translate.analysed(source.read(path), str(path), chosen, import_name, classes)
 
 
 @contextmanager
-def _analysed(path: Path, options: Options) -> Iterator[translate.Module]:
-    """Yield a file's analysis, and turn whatever the compiler then refuses into a ToolError."""
-    chosen = sorted(choice.name for choice in options.chosen if choice.file == path.resolve())
+def _analysed(members: Sequence[Member], options: Options) -> Iterator[list[translate.Module]]:
+    """Yield each file's analysis, and turn whatever the compiler then refuses into a ToolError."""
+    classes = set()
+    for member in members:
+        with source.parsing(member.path):
+            classes |= translate.defined_classes(source.read(member.path), str(member.path))
+    modules = [_analysis(each.path, options, each.import_name, classes) for each in members]
     try:
-        with source.parsing(path):
-            module = translate.analysed(source.read(path), str(path), chosen)
-            yield module
+        with source.parsing(*(member.path for member in members)):
+            yield modules
     except translate.OptionError as error:
         raise ToolError(str(error)) from None
     if options.notices:  # only now, since a back end may leave more functions as it builds
-        options.notices.name_unbuilt(path, module)
+        for member, module in zip(members, modules, strict=True):
+            options.notices.name_unbuilt(member.path, module)
 
 
 @cache
@@ -96,8 +132,10 @@ def _say_once_that_llvm_is_missing() -> None:
     say("llvmlite is not installed, or cannot load, so @fast code is built as slower viper")
 
 
-def _backend(module: translate.Module, architecture: str, requested: Backend | None) -> Backend:
-    if not module.functions:  # there is nothing for LLVM to do, so it need not be there
+def _backend(
+    modules: list[translate.Module], architecture: str, requested: Backend | None
+) -> Backend:
+    if not any(module.functions for module in modules):  # so LLVM need not be there
         return Backend.VIPER
     if requested is None and translate.llvm_builds_for(architecture) and not translate.has_llvm():
         _say_once_that_llvm_is_missing()
@@ -121,49 +159,48 @@ def _prologue(path: Path, run_as: str) -> str:
     return _AS_MAIN + names if run_as == "__main__" else names
 
 
-def build(
-    path: Path,
-    architecture: str,
-    name: str | None = None,
-    run_as: str = "",
-    options: Options = DEFAULTS,
-) -> bytes:
-    """The .mpy for a source file; ToolError, with the file and the line, if it cannot be built.
+def build_group(
+    members: Sequence[Member], architecture: str, options: Options = DEFAULTS
+) -> dict[str, Built]:
+    """The .mpy for each member by its `target`, and after those any runtime that they share.
 
-    Tracebacks call it `name`, by default the file's own. `run_as` is its `__name__`, if that is
-    not to be the name under which the board imports it.
+    It raises ToolError, with the file and the line, if one cannot be built.
     """
-    with _analysed(path, options) as module:
-        return translate.build_mpy(
-            module,
-            architecture,
-            _backend(module, architecture, options.requested_backend),
-            partial(_cross_compile, name or path.name),
-            options.keyword_calls,
-            _prologue(path, run_as),
-        )
+    if not members:
+        return {}
+    with _analysed(members, options) as modules:
+        parts = [
+            translate.Member(
+                module, partial(_cross_compile, each.shown), _prologue(each.path, each.run_as)
+            )
+            for each, module in zip(members, modules, strict=True)
+        ]
+        backend = _backend(modules, architecture, options.requested_backend)
+        products = translate.build(parts, architecture, backend, options.keyword_calls)
+    targets = [member.target for member in members]
+    # A board finds lib/ from any current folder, and so a module there must find its runtime too.
+    folder = "lib/" if any(importable(target) != target for target in targets) else ""
+    targets += [f"{folder}{runtime.name}.mpy" for runtime in products[len(members) :]]
+    return {
+        target: Built(product.mpy, {each.name: size for each, size in product.sizes.items()})
+        for target, product in zip(targets, products, strict=True)
+    }
 
 
-def for_board(
-    path: Path,
-    architecture: str | None,
-    name: str,
-    shown: str | None = None,
-    options: Options = DEFAULTS,
-) -> dict[str, bytes]:
-    """The one file that gives a board the module at `name`, such as "steps/leg.py".
+def build(path: Path, architecture: str, options: Options = DEFAULTS) -> bytes:
+    """The .mpy for a source file that is built alone, and so needs no other."""
+    member = Member(path, f"{path.stem}.mpy", path.name)
+    return build_group([member], architecture, options)[member.target].data
 
-    It is as typed if `architecture` is None. Otherwise tracebacks call it `shown`, or `name`.
-    """
-    if architecture is None:
-        return {name: source.read(path).encode()}
-    mpy = build(path, architecture, shown or name, options=options)
-    return {name.removesuffix(".py") + ".mpy": mpy}
+
+def mpy_name(name: str) -> str:
+    """Where the .mpy goes for the source at a path such as "steps/leg.py"."""
+    return name.removesuffix(".py") + ".mpy"
 
 
 def portable(path: Path, options: Options = DEFAULTS) -> str:
     """What `--source` writes: viper that suits any chip, and any compiler from 1.23 on."""
-    with _analysed(path, options) as module:
+    with _analysed([Member(path, mpy_name(path.name), path.name)], options) as (module,):
         cross_compile = partial(_cross_compile, path.name)
         text, crashes_on = translate.portable_source(module, cross_compile, options.keyword_calls)
     if not crashes_on:
@@ -174,21 +211,24 @@ def portable(path: Path, options: Options = DEFAULTS) -> str:
 
 
 def emitted(
-    path: Path,
+    members: Sequence[Member],
     architecture: str,
     stage: Stage,
     options: Options = DEFAULTS,
     after: str | None = None,
-) -> str:
-    """A file's `@fast` functions at one stage of the build, or "" if it has none.
+) -> dict[Path | None, str]:
+    """Each file's `@fast` functions at one stage of the build; under None, any shared runtime.
 
     With `after`, it is their IR after each run of the pass of that name.
     """
-    with _analysed(path, options) as module:
-        if not module.functions:
-            return ""
+    with _analysed(members, options) as modules:
+        if not any(module.functions for module in modules):
+            return {}
         requested = translate.backend_for_stage(stage, options.requested_backend)
-        backend = _backend(module, architecture, requested)
-        if after is not None:
-            return translate.ir_after(module, backend, after, options.keyword_calls)
-        return translate.emit(module, architecture, backend, stage, options.keyword_calls)
+        backend = _backend(modules, architecture, requested)
+        if after is None:
+            texts = translate.emit(modules, architecture, backend, stage, options.keyword_calls)
+        else:
+            texts = translate.ir_after(modules, backend, after, options.keyword_calls)
+    paths = dict(zip(modules, (member.path for member in members), strict=True))
+    return {paths[module] if module else None: text for module, text in texts.items() if text}

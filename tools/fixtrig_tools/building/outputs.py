@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fixtrig_tools.building import marks
-from fixtrig_tools.building.inputs import Input, is_source
+from fixtrig_tools.building.inputs import Input
 from fixtrig_tools.building.products import Product, names_from
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.record import Record, digest
@@ -76,11 +76,15 @@ def _replace_all(out: Path, files: Mapping[Path, bytes], removed: Iterable[Path]
 
 def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> Written:
     """Put the products in `out`, and remove what these inputs once made there and now do not."""
-    sources = {product.source.resolve() for product in products.values()}
+    sources = {product.source.resolve() for product in products.values() if product.source}
     products = {  # with `--out .`, a data file is already where it belongs
         name: product
         for name, product in products.items()
-        if is_source(product.source) or (out / name).resolve() != product.source.resolve()
+        if not (
+            product.source
+            and product.is_copy
+            and (out / name).resolve() == product.source.resolve()
+        )
     }
     record = marks.record_in(out)
     for name, product in products.items():

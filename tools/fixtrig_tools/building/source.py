@@ -36,12 +36,13 @@ def mistake(path: Path, line: int | None, message: str) -> ToolError:
 
 
 @contextmanager
-def parsing(path: Path) -> Iterator[None]:
-    """Report what Python's parser, or the translation of @fast, refuses in this file."""
+def parsing(path: Path, *others: Path) -> Iterator[None]:
+    """Report what Python's parser, or the translation of @fast, refuses in one of these files."""
     try:
         with warnings.catch_warnings(action="ignore"):  # CPython's, which a board does not give
             yield
     except SyntaxError as error:
-        raise mistake(path, error.lineno, error.msg) from None
+        named = [other for other in others if str(other) == error.filename]
+        raise mistake(named[0] if named else path, error.lineno, error.msg) from None
     except (RecursionError, MemoryError):
         raise mistake(path, None, "an expression is nested too deeply; split it up") from None

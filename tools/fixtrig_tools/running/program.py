@@ -46,6 +46,25 @@ def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
     return {name: file.read_bytes() for name, file in found.items()}
 
 
+def _modules(
+    files: dict[str, Path], architecture: str | None, options: module.Options, main: str = ""
+) -> dict[str, bytes]:
+    """What a board needs to import files, by their places there. The script runs as `main`."""
+    ready = {name: path.read_bytes() for name, path in files.items() if name.endswith(".mpy")}
+    sources = {name: path for name, path in files.items() if name not in ready}
+    if architecture is None:
+        return ready | {name: source.read(path).encode() for name, path in sources.items()}
+    members = []
+    for name, path in sources.items():
+        is_script = name == f"{_SCRIPT}.py"
+        shown = name if name.startswith(_OURS) and not is_script else str(path)
+        members.append(
+            module.Member(path, module.mpy_name(name), shown, main if is_script else "")
+        )
+    built = module.build_group(members, architecture, options)
+    return ready | {target: each.data for target, each in built.items()}
+
+
 class Program:
     """A script and all that goes with it. With `main`, it runs as "__main__".
 
@@ -92,23 +111,15 @@ class Program:
         data_folder = "" if self._is_emulated else _DATA_FOLDER
         files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
         helpers = [*self._helpers, "one_core"] if self._is_emulated else self._helpers
-        for helper in helpers:
-            path = _ON_BOARD / f"{helper}.py"
-            files |= module.for_board(path, architecture, f"{_OURS}{helper}.py")
+        ours = {f"{_OURS}{helper}.py": _ON_BOARD / f"{helper}.py" for helper in helpers}
+        files |= _modules(ours, architecture, module.DEFAULTS)
+
         architecture = architecture if self._compiler else None
         self.is_built = architecture is not None
-        options = self._compiler or module.DEFAULTS
-        if architecture:
-            code = module.build(self._script, architecture, str(self._script), self._name, options)
-            files[f"{_SCRIPT}.mpy"] = code
-        else:
-            files[f"{_SCRIPT}.py"] = source.read(self._script).encode()
-        for name, path in self._imports.files.items():
-            if path.suffix == ".mpy":
-                files[name] = path.read_bytes()
-            else:
-                files |= module.for_board(path, architecture, name, str(path), options)
-        return files
+        theirs = {f"{_SCRIPT}.py": self._script, **self._imports.files}
+        return files | _modules(
+            theirs, architecture, self._compiler or module.DEFAULTS, self._name
+        )
 
     @contextmanager
     def on_board(self, port: str | None, firmware: str | None) -> Iterator[Board]:

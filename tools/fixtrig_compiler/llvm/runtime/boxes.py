@@ -2,11 +2,11 @@
 
 from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import layout
-from fixtrig_compiler.llvm.runtime.calls import call_with_two
-from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware, operate
+from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware
 from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
+    doubled,
     fail,
     invoke,
     load,
@@ -15,15 +15,16 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     scratch,
     setting,
     shared,
-    state,
+    shared_state,
     store,
 )
 from fixtrig_compiler.llvm.runtime.settings import Setting
+from fixtrig_compiler.llvm.runtime.special_methods import binary_op
 from fixtrig_compiler.program import PLAIN_INT
 
 # A long int that is only passed along must not be made again, as a hard interrupt has no heap. So
-# the state has a cache of the last few that were unboxed. It is a ring of entries, each a low word
-# and its object, and after them the offset of the entry that was used last.
+# the shared state has a cache of the last few that were unboxed. It is a ring of entries, each a
+# low word and its object, and after them the offset of the entry that was used last.
 _CACHE_ENTRIES = 8  # a power of two
 _ENTRY_BYTES = 2 * WORD
 _ENTRY_OBJECT = WORD
@@ -62,7 +63,7 @@ def read_int(value: int) -> tuple[long, int]:
     bits, fits = read_long(value)
     if not fits:
         return bits, TOO_LARGE
-    cache = state() + setting(Setting.LONG_INT_CACHE)
+    cache = shared_state() + setting(Setting.LONG_INT_CACHE)
     offset = load(32, cache + _LAST_OFFSET) & (_RING_BYTES - _ENTRY_BYTES)
     if load(32, cache + offset + _ENTRY_OBJECT) != value:
         offset = (offset + _ENTRY_BYTES) & (_RING_BYTES - _ENTRY_BYTES)
@@ -120,7 +121,7 @@ def box_slow_path(value: long) -> int:
     """The object for any value: a small int, a long one from the cache, or else a new one."""
     if long(tagged(int(value)) >> 1) == value:
         return tagged(int(value))
-    cache = state() + setting(Setting.LONG_INT_CACHE)
+    cache = shared_state() + setting(Setting.LONG_INT_CACHE)
     age = 0  # the newest comes first, as an older one may be equal but not the same
     while age != _RING_BYTES:
         entry = cache + ((load(32, cache + _LAST_OFFSET) - age) & (_RING_BYTES - _ENTRY_BYTES))
@@ -144,8 +145,8 @@ def box_word_slow_path(value: int) -> int:
 
 def box_word(value: int) -> int:
     """The object for any word, with a fast path for a small int."""
-    is_small = ((value + value) ^ value) >= 0  # doubling it keeps its sign
-    return tagged(value) if is_small else box_word_slow_path(value)
+    twice, is_long = doubled(value)
+    return box_word_slow_path(value) if is_long else (twice + SMALL_TAG)
 
 
 def box(value: long) -> int:
@@ -164,6 +165,15 @@ def truth(value: int) -> bool:
     return value != constant("False") and (value == constant("True") or _truth_slow_path(value))
 
 
+def plain_truth(value: int) -> tuple[bool, bool]:
+    """The truth of a bool or a small int, and whether the object is one of those."""
+    if value & SMALL_TAG:
+        return value != layout.SMALL_ZERO, True
+    if value == constant("True"):
+        return True, True
+    return False, value == constant("False")
+
+
 @shared
 def _truth_slow_path(value: int) -> bool:
     if value & SMALL_TAG:
@@ -174,12 +184,6 @@ def _truth_slow_path(value: int) -> bool:
 
 
 @shared
-def binary_op(a: int, b: int, operator: int) -> int:
-    """The object `a operator b`, for any objects. `operator` is the firmware's number."""
-    return operate(operator, a, b)
-
-
-@shared
 def test(a: int, b: int, operator: int) -> bool:
     """Whether `a operator b` is true, as for `binary_op`."""
-    return truth(operate(operator, a, b))
+    return truth(binary_op(a, b, operator))

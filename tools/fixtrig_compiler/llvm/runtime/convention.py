@@ -1,118 +1,67 @@
-"""Our calling convention, and the layouts of our function objects, their types and the state.
+"""Our calling convention, and the layouts of our function objects, their type and the state.
 
-Offsets are in bytes. `layout.py` describes MicroPython's own objects.
-
-The calling convention
-----------------------
-A built function has the C signature of a viper function, so the firmware can call it as it is:
-
-    object code(object function, int count, int keywords, object *arguments)
-
-`arguments` has `count` objects that go by position, and then `keywords` pairs of a name and a
-value. If those are just its parameters, in order, the function reads them where they are.
-Otherwise `calls.bind` copies them into order, with any defaults. An error unwinds as the
-firmware's do, so nothing is checked after a call.
-
-The firmware calls through the call slot of the function's type, which checks the stack and then
-goes to the function's ENTRY. That is its own code; or, if its frame is too large for that check,
-`stack.enter_large_frame`, which probes the stack and then goes to OWN_CODE.
-
-Built code, from any module, knows one of our functions by the MARK in its type. The mark has two
-flags, each of which allows a short cut:
-
-- IS_LEAF: the function has a small frame, and calls nothing except through the firmware. So the
-  caller goes straight to OWN_CODE, with no check of the stack.
-- RETURNS_ON_STACK: the function makes a tuple only to return it. A caller that will only unpack n
-  items leaves space for a tuple of n just below `arguments`, and passes -n as `keywords`. If its
-  tuple has n items, the function builds it there, and uses no heap.
-
-A function object
------------------
-`start._define` makes one for each `def`, in the memory of a tuple. It starts as a viper function
-does, but has the state where that has its context.
-
-     0  its type
-     4  STATE         the address of its module's state
-     8  OWN_CODE      the address at which to run its code; a chip may not run it where it loaded
-    12  ENTRY         what viper's call slot calls, as an address in the code as it was loaded
-    16  FRAME_BYTES   a small int, for `stack.enter_large_frame`
-    20  STATE_OFFSET  a small int: where the state keeps this function, or 0 if it does not
-        LAST_PROBED   once it is made: the address in the stack from which a probe last passed
-    24  NAME          its `__name__`
-    28  PARAMETERS    for each parameter, its name and its default
-
-A parameter that is only positional has 0 as its name, and one with no default has the state's
-DEFINE as that. A method that uses `super()` has one more pair, whose default gives its class.
-
-A function's type
------------------
-Each function has a type of its own, which is viper's with an attr slot and the mark added.
-
-     0  the header of a MicroPython type, with the numbers of its two slots
-    20  TYPE_CALL     slot 1: viper's own call
-    24  TYPE_ATTR     slot 2: it gives `__name__`
-    28  MARK          the type's own address, plus OURS, plus the function's flags
-
-A module's state
-----------------
-The block of code has nothing writable. The state is the items of a list that the preamble makes,
-so the garbage collector sees all that it holds. `start.set_up` fills in the fixed words.
-
-     0  FIRMWARE      the address of mp_fun_table
-     4  GLOBALS       the module's dict
-     8  NO_MEMBERS    0, which serves as the size of an empty map
-    12  FILLER        the last small object that `items.new_tuple` made to speed the allocator
-    16  SAFEPOINTS    the address of two words that all built modules share: FUEL and LAST_SERVED
-    20  DEFINE        the function that each `def` calls
-    24  GET_GLOBAL    a function that looks up a global for whichever bytecode calls it
-
-The rest is in the order that the code asked for it (see `llvm/unit.py`): constants, the functions
-that guards compare with, depths of recursion, the cache of long ints, and inline caches. An inline
-cache is two words: a name, and the index of the entry where that name was last found in a map.
+Offsets are in bytes. `docs/built-code.md` explains each of these, and `layout.py` describes
+MicroPython's own objects.
 """
 
 from fixtrig_compiler.llvm.runtime import layout
 
-# A function object
-STATE = layout.CONTEXT
-OWN_CODE = 8
-ENTRY = layout.CODE
-FRAME_BYTES = 16
-STATE_OFFSET = LAST_PROBED = 20
-NAME = 24
-PARAMETERS = 28
+# A function object. `start._define` makes one for each `def`, in the memory of a tuple.
+STATE = layout.CONTEXT  # the address of its module's state
+OWN_CODE = 8  # the address at which to run its code; a chip may not run it where it was loaded
+ENTRY = layout.CODE  # what the firmware calls: that code as it was loaded, or the stack probe
+FRAME_BYTES = 16  # a small int: the size of a frame that needs a probe, or else 0
+LAST_CHECKED = 20  # the address in the stack from which a check for this function last passed
+SIGNATURE = 24  # a small int, with the fields below
+LINE = 28  # a small int: the line of its `def`
+NAME = 32
+PARAMETERS = 36  # for each parameter, its name and its default
 PARAMETER_BYTES = 8
 PARAMETER_DEFAULT = 4  # within a parameter's pair
+# Until it is made, two of those words say where it is to be kept for guards, or are 0.
+OWN_SLOT = ENTRY  # an offset in its module's state
+SHARED_SLOT = LAST_CHECKED  # an offset in the shared state
 
-# A function's type
+# A signature. Its low bits are flags, so that it is short in a .mpy.
+RETURNS_ON_STACK = 1  # it makes a tuple only to return it
+TAKES_KEY_ON_STACK = 2  # it only reads the items of its second argument, and does not keep that
+HAS_STAR = 4
+HAS_DOUBLE_STAR = 8
+NAMED_SHIFT = 4  # of the number of its parameters, less those with stars
+KEYWORD_ONLY_SHIFT = 12  # of how many of those cannot go by position
+COUNT_MASK = 0xFF
+
+# The type of all the functions of one build, which is viper's with an attr slot added.
 CALL_SLOT_NUMBER = 1
 ATTR_SLOT_NUMBER = 2
 TYPE_CALL = layout.SLOTS + layout.WORD * CALL_SLOT_NUMBER
 TYPE_ATTR = layout.SLOTS + layout.WORD * ATTR_SLOT_NUMBER
-MARK = 28
-TYPE_BYTES = 32
+TYPE_BYTES = 32  # two whole blocks of the heap
 
-# The mark
-IS_LEAF = 1
-RETURNS_ON_STACK = 2
-FLAG_BITS = 2
-ALL_FLAGS = IS_LEAF | RETURNS_ON_STACK
-OURS = 8  # change it with the calling convention. No other type points into itself at MARK.
+# A module's definer: the viper function that each of its `def`s calls. It starts as a function
+# object does, and then has what the module seldom needs.
+STUB = 8  # the viper function whose code is the module's block, which this keeps alive
+START_ADDRESS = 16  # the address at which the chip runs the start of that block
+PLACES = 20  # a tuple that says which function each line is in, for errors
+AS_MODULE = 24  # a bytecode function of the module, which calls its first argument with its second
+DEFINER_BYTES = 28
 
-# A module's state
-FIRMWARE = 0
-GLOBALS = 4
-NO_MEMBERS = 8
-FILLER = 12
-SAFEPOINTS = 16
-DEFINE = 20
-GET_GLOBAL = 24
+# The fixed words of a module's state. The first SHARED_WORDS are the same in a whole build.
+FIRMWARE = 0  # the address of mp_fun_table
+SAFEPOINTS = 4  # the address of FUEL and LAST_SERVED
+FUNCTION_TYPE = 8
+SHARED = 12  # the address of the runtime's own state, which in a lone module is that module's
+NO_MEMBERS = 16  # 0, which serves as the size of an empty map
+SHARED_WORDS = 5
+GLOBALS = 20  # the address of the map of the module's globals
+DEFINER = 24  # which also stands for the default of a parameter that has none
 FIXED_WORDS = 7
 
 # An inline cache, which starts with its name
 CACHED_INDEX = 4
+CACHE_BYTES = 8
 
-# The words that all built modules share. The first module leaves them on the package.
+# The words that all built modules share, from any build. The first leaves them on the package.
 FUEL = 0
 LAST_SERVED = 4
 SAFEPOINT_MEMORY = "__import__('fixtrig').__dict__.setdefault('_safepoints', bytearray(8))"

@@ -7,9 +7,8 @@ A value here is a long and an object. The object is NULL if the value is the lon
 """
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.llvm.runtime import arithmetic, boxes, layout, stack
-from fixtrig_compiler.llvm.runtime.calls import call_with_two
-from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware, operate
+from fixtrig_compiler.llvm.runtime import arithmetic, boxes, layout, special_methods, stack
+from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware, operate
 from fixtrig_compiler.llvm.runtime.layout import NULL, WORD
 from fixtrig_compiler.llvm.runtime.primitives import (
     constant,
@@ -20,6 +19,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     rare,
     scratch,
     setting,
+    shared,
     store,
     uint,
 )
@@ -36,6 +36,7 @@ END = 53  # a mode follows it
 # limits: it is twice the bits of the greatest word, plus 1 if a word may be negative.
 AS_OBJECT, AS_LOW_BITS_DUAL, AS_LOW_BITS, AS_LONG, AS_WORD, AS_TRUTH = range(128, 134)
 
+_PAIRS_OPERATOR, _PAIRS_MODE = 2, 4  # in the bytes OBJECT, OBJECT, an operator, END and a mode
 _ENTRY_BYTES = 3 * WORD  # of the stack: an object, a low word and a high word
 _STACK_WORDS = 3 * MOST_LEAVES
 _LEAST = -1 << 63
@@ -152,7 +153,7 @@ def _binary(operator: int, left: int) -> None:
     if not second:
         second = _object(right)
     if operator < MIN:
-        store(32, left, operate(operator, first, second))
+        store(32, left, special_methods.binary_op(first, second, operator))
     else:  # as in the firmware's own `min` and `max`, only True itself picks the second
         order = layout.LESS if operator == MIN else layout.GREATER
         if operate(order, second, first) == constant("True"):
@@ -214,12 +215,33 @@ def split_slow_path(value: int, mode: int) -> tuple[long, int]:
 
 @rare
 def evaluate(formula: int, operands: int) -> tuple[long, int]:
-    """The result of the formula at one address, for the leaves at another.
+    """The result of a formula, by its offset among FORMULAS, for the leaves at an address.
 
     A dual's words are its flag, its object and then its word.
     """
     stack.check()  # as no caller's frame allows for the interpreter's
-    number, boxed = _interpret(formula, operands)
+    number, boxed = _interpret(setting(Setting.FORMULAS) + formula, operands)
+    return number, boxed
+
+
+@shared
+def evaluate_pair(formula: int, a: int, b: int) -> tuple[long, int]:
+    """The same, for a formula that is one of Python's operators on two objects."""
+    words = scratch(3)
+    if _may_be_int(a) and _may_be_int(b):
+        store(32, words, a)
+        store(32, words + WORD, b)
+        number, boxed = evaluate(formula, words)
+        return number, boxed
+    formula += setting(Setting.FORMULAS)
+    result = special_methods.binary_op(a, b, load(8, formula + _PAIRS_OPERATOR))
+    mode = load(8, formula + _PAIRS_MODE)
+    if mode == AS_OBJECT:
+        return long(0), result
+    if mode == AS_TRUTH:
+        return long(boxes.truth(result)), NULL
+    store(32, words, result)
+    number, boxed = _finish(words, mode)
     return number, boxed
 
 

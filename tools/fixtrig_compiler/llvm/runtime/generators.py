@@ -8,8 +8,8 @@ Python sees a frame as a tuple of one item, which is the function's result. The 
 """
 
 from fixtrig_compiler.llvm.runtime import layout
-from fixtrig_compiler.llvm.runtime.calls import call_slow_path, throw
-from fixtrig_compiler.llvm.runtime.firmware import firmware
+from fixtrig_compiler.llvm.runtime.calls import throw
+from fixtrig_compiler.llvm.runtime.firmware import call_slow_path, firmware
 from fixtrig_compiler.llvm.runtime.layout import NULL, WORD
 from fixtrig_compiler.llvm.runtime.primitives import constant, invoke, load, scratch, shared, store
 

@@ -1,40 +1,42 @@
-"""The items of lists, tuples and arrays, by index and by loop.
+"""The items of lists, tuples and arrays.
 
 An `owner` is any object, and an `index` is a word that is not boxed.
 """
 
-from fixtrig_compiler.llvm.runtime import convention, layout
+from fixtrig_compiler.llvm.runtime import convention, functions, layout, special_methods
 from fixtrig_compiler.llvm.runtime.boxes import box_word, tagged, unbox_word
-from fixtrig_compiler.llvm.runtime.calls import call_with_two
-from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware
+from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware
 from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, type_of
 from fixtrig_compiler.llvm.runtime.primitives import (
+    assume,
     constant,
     invoke,
     load,
     load_item,
     rare,
+    setting,
     shared,
-    state,
+    shared_state,
     store,
     store_item,
     uint,
 )
+from fixtrig_compiler.llvm.runtime.settings import Setting
+from fixtrig_compiler.llvm.runtime.special_methods import subscript
 
-ITERATOR_WORDS = 4  # the size of the firmware's mp_obj_iter_buf_t
 _ITEMS_IN_A_BLOCK = 2  # of a tuple, in the heap's blocks of 16 bytes
+_LONGEST_INSERTION_SORT = 32  # items, which take at most 6,000 cycles
 _LONGEST_SEARCH = 512  # bytes of heap, which take about as long as one more allocation
 # With these added, a signed item is in the range of an unsigned one.
 _INT8_BIAS = 0x80
 _INT16_BIAS = 0x8000
 
 # A `container` is an array's type code, or one of these, which no array has.
-ANY_CONTAINER = 0
-_LIST = 2
+LIST = 2
 _TUPLE = 3
 _BYTES = 4
 # The `container` for each of those that a hint can name.
-CONTAINERS = {"list": _LIST, "tuple": _TUPLE, "bytes": _BYTES, "bytearray": layout.BYTEARRAY_CODE}
+CONTAINERS = {"list": LIST, "tuple": _TUPLE, "bytes": _BYTES, "bytearray": layout.BYTEARRAY_CODE}
 CONTAINERS |= {code: ord(code) for code in "bBhHi"}
 
 
@@ -46,24 +48,21 @@ def _item_address(owner: int, index: int, size: int) -> int:
     return load(32, owner + layout.ITEMS) + size * index
 
 
-def subscript(owner: int, key: int, value: int) -> int:
-    """Have the firmware store `owner[key]`; or load it for SENTINEL, or delete it for NULL."""
-    return drain_fuel(invoke(firmware(layout.SUBSCRIPT), owner, key, value))
-
-
+@rare
 def new_slice(start: int, stop: int, step: int) -> int:
     """Make the slice `start:stop:step`, of three objects."""
     return invoke(firmware(layout.NEW_SLICE), start, stop, step)
 
 
-@rare
-def _index_slow_path(owner: int, index: int, value: int) -> int:
+@shared
+def index_slow_path(owner: int, index: int, value: int) -> int:
+    """`subscript`, for an index that is not boxed."""
     return subscript(owner, box_word(index), value)
 
 
-def _is_a(type_: int, owner: int, container: int) -> bool:
+def is_a(type_: int, owner: int, container: int) -> bool:
     """The guard that `owner`, whose type is `type_`, is one of the CONTAINERS."""
-    if container == _LIST:
+    if container == LIST:
         return type_ == constant("list")
     if container == _TUPLE:
         return type_ == constant("tuple")
@@ -74,16 +73,23 @@ def _is_a(type_: int, owner: int, container: int) -> bool:
     return type_ == constant(layout.ARRAY) and load(8, owner + layout.TYPE_CODE) == container
 
 
-def _length(owner: int, container: int) -> int:
+def length_of(owner: int, container: int) -> int:
+    """The length of one of the CONTAINERS."""
     return load(32, owner + (layout.TUPLE_LENGTH if container == _TUPLE else layout.LENGTH))
 
 
-def _get(owner: int, index: int, container: int) -> int:
+def item_of(owner: int, index: int, container: int) -> int:
     """Load an item as an object. The guards on the container and the index have passed."""
-    if container == _LIST:
+    item = _load(owner, index, container)
+    assume(item != NULL)
+    return item
+
+
+def _load(owner: int, index: int, container: int) -> int:
+    if container == LIST:
         return load_item(32, _item_address(owner, index, WORD))
     if container == _TUPLE:
-        return load(32, owner + layout.TUPLE_ITEMS + WORD * index)
+        return load_item(32, owner + layout.TUPLE_ITEMS + WORD * index)
     if container == layout.INT32:
         return box_word(load_item(32, _item_address(owner, index, WORD)))
     if container == layout.INT16 or container == layout.UINT16:
@@ -99,7 +105,7 @@ def _set(owner: int, index: int, value: int, container: int) -> bool:
     A value that does not fit the container's items is left to the firmware.
     """
     item = value >> 1
-    if container == _LIST:
+    if container == LIST:
         store_item(32, _item_address(owner, index, WORD), value)
     elif not (value & SMALL_TAG) or container == _TUPLE or container == _BYTES:
         return False
@@ -116,52 +122,111 @@ def _set(owner: int, index: int, value: int, container: int) -> bool:
     return True
 
 
+def plain_item(owner: int, index: int) -> int:
+    """`owner[index]` if that is plainly within one of the usual containers, or else NULL."""
+    if owner & layout.NOT_A_POINTER:
+        return NULL
+    type_ = load(32, owner)
+    if is_a(type_, owner, LIST):
+        return item_of(owner, index, LIST) if _is_in_bounds(owner, index) else NULL
+    if is_a(type_, owner, _TUPLE):
+        is_within = uint(index) < uint(length_of(owner, _TUPLE))
+        return item_of(owner, index, _TUPLE) if is_within else NULL
+    if type_ == constant(layout.ARRAY):
+        code = load(8, owner + layout.TYPE_CODE)
+    elif is_a(type_, owner, layout.BYTEARRAY_CODE) or is_a(type_, owner, _BYTES):
+        code = layout.UINT8
+    else:
+        return NULL
+    if not _is_in_bounds(owner, index):
+        return NULL
+    if code == layout.UINT8:
+        return item_of(owner, index, layout.UINT8)
+    if code == layout.INT16:
+        return item_of(owner, index, layout.INT16)
+    if code == layout.UINT16:
+        return item_of(owner, index, layout.UINT16)
+    if code == layout.INT32 or code == layout.LONG:
+        return item_of(owner, index, layout.INT32)
+    return NULL
+
+
+@shared
+def find_item(owner: int, index: int) -> int:
+    """`plain_item`, as a call."""
+    return plain_item(owner, index)
+
+
 @shared
 def get_item_at(owner: int, index: int) -> int:
     """Load `owner[index]`, with a fast path for each of the usual containers."""
-    if not (owner & layout.NOT_A_POINTER):
-        type_ = load(32, owner)
-        if _is_in_bounds(owner, index):  # all but a tuple have their length at one offset
-            if _is_a(type_, owner, _LIST):
-                return _get(owner, index, _LIST)
-            if type_ == constant(layout.ARRAY):
-                code = load(8, owner + layout.TYPE_CODE)
-                if code == layout.INT16:
-                    return _get(owner, index, layout.INT16)
-                if code == layout.UINT16:
-                    return _get(owner, index, layout.UINT16)
-                if code == layout.INT32 or code == layout.LONG:
-                    return _get(owner, index, layout.INT32)
-                if code == layout.UINT8:
-                    return _get(owner, index, layout.UINT8)
-            elif _is_a(type_, owner, layout.BYTEARRAY_CODE) or _is_a(type_, owner, _BYTES):
-                return _get(owner, index, layout.UINT8)
-        if _is_a(type_, owner, _TUPLE) and uint(index) < uint(_length(owner, _TUPLE)):
-            return _get(owner, index, _TUPLE)
-    return _index_slow_path(owner, index, layout.SENTINEL)
+    if setting(Setting.HAS_SUBSCRIPTS) and layout.is_instance(owner):
+        return subscript(owner, box_word(index), layout.SENTINEL)
+    item = plain_item(owner, index)
+    return item if item else index_slow_path(owner, index, layout.SENTINEL)
+
+
+def _store_plainly(owner: int, index: int, value: int) -> bool:
+    if owner & layout.NOT_A_POINTER:
+        return False
+    type_ = load(32, owner)
+    if is_a(type_, owner, LIST):
+        return _is_in_bounds(owner, index) and _set(owner, index, value, LIST)
+    if type_ != constant("bytearray") and type_ != constant(layout.ARRAY):
+        return False
+    code = load(8, owner + layout.TYPE_CODE)
+    is_known = (
+        code == layout.BYTEARRAY_CODE
+        or (code | layout.LOWER_CASE) == layout.INT16
+        or (code | layout.LOWER_CASE) == layout.INT8
+        or code == layout.INT32
+    )
+    return is_known and _is_in_bounds(owner, index) and _set(owner, index, value, code)
+
+
+@shared
+def store_plain_item(owner: int, index: int, value: int) -> bool:
+    """Assign to `owner[index]` if that is one of the usual containers. Return whether it was."""
+    return _store_plainly(owner, index, value)
 
 
 @shared
 def set_item_at(owner: int, index: int, value: int) -> None:
     """Assign to `owner[index]`, with a fast path for each of the usual containers."""
-    if not (owner & layout.NOT_A_POINTER):
-        type_ = load(32, owner)
-        container = _LIST
-        if type_ == constant("bytearray") or type_ == constant(layout.ARRAY):
-            container = load(8, owner + layout.TYPE_CODE)
-        elif type_ != constant("list"):
-            container = ANY_CONTAINER
-        is_known = (
-            container == _LIST or container == layout.BYTEARRAY_CODE or container == layout.INT32
-        )
-        is_known = (
-            is_known
-            or (container | layout.LOWER_CASE) == layout.INT16
-            or (container | layout.LOWER_CASE) == layout.INT8
-        )
-        if is_known and _is_in_bounds(owner, index) and _set(owner, index, value, container):
-            return
-    _index_slow_path(owner, index, value)
+    if not _store_plainly(owner, index, value):
+        index_slow_path(owner, index, value)
+
+
+@shared
+def get_item(owner: int, key: int) -> int:
+    """Load `owner[key]`, for any key."""
+    if key & SMALL_TAG:
+        return get_item_at(owner, key >> 1)
+    return subscript(owner, key, layout.SENTINEL)
+
+
+@shared
+def set_item(owner: int, key: int, value: int) -> None:
+    """Assign to `owner[key]`, for any key."""
+    if key & SMALL_TAG:
+        set_item_at(owner, key >> 1, value)
+    else:
+        subscript(owner, key, value)
+
+
+def _has_item(owner: int, index: int, container: int) -> bool:
+    is_right = is_a(type_of(owner), owner, container)
+    return is_right and uint(index) < uint(length_of(owner, container))
+
+
+def likely_item(owner: int, index: int, container: int) -> int:
+    """The same as `plain_item`, for only the container that a hint names."""
+    return item_of(owner, index, container) if _has_item(owner, index, container) else NULL
+
+
+def store_likely_item(owner: int, index: int, value: int, container: int) -> bool:
+    """The same as `store_plain_item`, for only the container that a hint names."""
+    return _has_item(owner, index, container) and _set(owner, index, value, container)
 
 
 def get_likely_item(owner: int, index: int, container: int, is_constructed: bool) -> int:
@@ -169,32 +234,33 @@ def get_likely_item(owner: int, index: int, container: int, is_constructed: bool
 
     If the file itself constructs the owner, no other container need be quick.
     """
-    if _is_a(type_of(owner), owner, container) and uint(index) < uint(_length(owner, container)):
-        return _get(owner, index, container)
-    return (
-        _index_slow_path(owner, index, layout.SENTINEL)
-        if is_constructed
-        else get_item_at(owner, index)
-    )
+    if _has_item(owner, index, container):
+        return item_of(owner, index, container)
+    if is_constructed:
+        return index_slow_path(owner, index, layout.SENTINEL)
+    return get_item_at(owner, index)
 
 
 def set_likely_item(
     owner: int, index: int, value: int, container: int, is_constructed: bool
 ) -> None:
     """Assign to `owner[index]`, with a fast path for one container, as in `get_likely_item`."""
-    if _is_a(type_of(owner), owner, container) and uint(index) < uint(_length(owner, container)):
-        if _set(owner, index, value, container):
-            return
+    if store_likely_item(owner, index, value, container):
+        return
     if is_constructed:
-        _index_slow_path(owner, index, value)
+        index_slow_path(owner, index, value)
     else:
         set_item_at(owner, index, value)
 
 
-@rare
-def subscript_slow_path(owner: int, key: int, value: int) -> int:
-    """Call `subscript` out of line, for a key that is no small int."""
-    return subscript(owner, key, value)
+@shared
+def subscript_by_tuple(owner: int, key: int, value: int) -> int:
+    """`subscript`, for a key that is a tuple on the stack. Only a method of ours may see that."""
+    method = special_methods.subscript_method(owner, value)
+    if method and functions.signature(method) & convention.TAKES_KEY_ON_STACK:
+        return special_methods.call_subscript_method(method, owner, key, value)
+    copy = new_tuple(length_of(key, _TUPLE), key + layout.TUPLE_ITEMS)
+    return subscript(owner, copy, value)
 
 
 # Sequences
@@ -212,6 +278,13 @@ def length_offset(owner: int) -> int:
 
 
 @shared
+def plain_length(owner: int) -> int:
+    """The length of a plain sequence, or -1 for any other object."""
+    offset = length_offset(owner)
+    return load(32, owner + offset) if offset else -1
+
+
+@shared
 def length(owner: int) -> int:
     """`len(owner)` as a word, with a fast path for a plain sequence."""
     if type_of(owner) == constant("list"):
@@ -220,50 +293,6 @@ def length(owner: int) -> int:
     if offset:
         return load(32, owner + offset)
     return unbox_word(call_with_two(constant("len"), owner, NULL, 1))
-
-
-def start_loop(owner: int, iterator: int, is_reverse: bool, container: int) -> tuple[int, int]:
-    """Start a loop over `owner`. Return its `length_offset` and the first index.
-
-    An object that is no plain sequence gets the offset 0, and an iterator in the ITERATOR_WORDS at
-    the address `iterator`. Unless `container` is ANY_CONTAINER, only that one need be quick.
-    """
-    offset = layout.TUPLE_LENGTH if container == _TUPLE else layout.LENGTH
-    if container == ANY_CONTAINER:
-        offset = length_offset(owner)
-    elif not _is_a(type_of(owner), owner, container):
-        offset = 0
-    if offset:
-        return offset, ((load(32, owner + offset) - 1) if is_reverse else 0)
-    if is_reverse:
-        type_ = type_of(owner)
-        if type_ and not (
-            load(16, type_ + layout.FLAGS) & layout.IS_CLASS
-        ):  # so it has no __reversed__
-            return layout.LENGTH, length(owner) - 1
-        owner = call_with_two(constant("reversed"), owner, NULL, 1)
-    drain_fuel(invoke(firmware(layout.GET_ITERATOR), owner, iterator))
-    return 0, 0
-
-
-def next_item(
-    owner: int, iterator: int, offset: int, index: int, is_reverse: bool, container: int
-) -> int:
-    """The next item of a loop, or NULL at its end. The parameters are as in `start_loop`.
-
-    `offset` is what that returned, and the caller moves `index` on after each item.
-    """
-    if not offset:
-        return drain_fuel(invoke(firmware(layout.NEXT), iterator))
-    if is_reverse:
-        if index < 0:
-            return NULL
-        if container != ANY_CONTAINER:
-            return get_likely_item(owner, index, container, True)
-        return get_item_at(owner, index)
-    if container != ANY_CONTAINER:
-        return _get(owner, index, container) if index < _length(owner, container) else NULL
-    return get_item_at(owner, index) if index < load(32, owner + offset) else NULL
 
 
 @shared
@@ -306,7 +335,7 @@ def total(items: int) -> int:
         twice_sum = 0
         index = 0
         while _is_in_bounds(items, index):
-            item = _get(items, index, _LIST)
+            item = item_of(items, index, LIST)
             before = twice_sum
             twice_sum += item - SMALL_TAG
             # A sum has overflowed if its sign differs from that of both terms.
@@ -319,6 +348,27 @@ def total(items: int) -> int:
 
 
 @shared
+def in_order(items: int) -> int:
+    """`sorted(items)`, with a fast path for a short list of small ints, by insertion."""
+    if type_of(items) != constant("list") or length_of(items, LIST) > _LONGEST_INSERTION_SORT:
+        return call_with_two(constant("sorted"), items, NULL, 1)
+    result = new_list(length_of(items, LIST), load(32, items + layout.ITEMS))
+    first = load(32, result + layout.ITEMS)
+    unsorted = first
+    while unsorted != first + WORD * length_of(result, LIST):
+        item = load_item(32, unsorted)
+        if not (item & SMALL_TAG):
+            return call_with_two(constant("sorted"), items, NULL, 1)
+        place = unsorted
+        while place != first and load_item(32, place - WORD) > item:  # tags keep the order
+            store_item(32, place, load_item(32, place - WORD))
+            place -= WORD
+        store_item(32, place, item)
+        unsorted += WORD
+    return result
+
+
+@shared
 def new_tuple(count: int, items: int) -> int:
     """Make a tuple of the `count` objects at the address `items`.
 
@@ -326,11 +376,9 @@ def new_tuple(count: int, items: int) -> int:
     be none, and then each search is longer than the last. So we make one now and then.
     """
     result = invoke(firmware(layout.NEW_TUPLE), count, items)
-    if (
-        count > _ITEMS_IN_A_BLOCK
-        and uint(result - load(32, state() + convention.FILLER)) > _LONGEST_SEARCH
-    ):
-        store(32, state() + convention.FILLER, invoke(firmware(layout.NEW_TUPLE), 1, 0))
+    filler = shared_state() + setting(Setting.FILLER)
+    if count > _ITEMS_IN_A_BLOCK and uint(result - load(32, filler)) > _LONGEST_SEARCH:
+        store(32, filler, invoke(firmware(layout.NEW_TUPLE), 1, 0))
     return result
 
 
@@ -338,8 +386,8 @@ def new_tuple(count: int, items: int) -> int:
 def returned_tuple(count: int, items: int, keywords: int, arguments: int) -> int:
     """Make a tuple that is only returned, in the caller's frame if that has left space for it.
 
-    `keywords` and `arguments` are what the returning function was called with. `convention.py`
-    explains them, under RETURNS_ON_STACK.
+    `keywords` and `arguments` are what the returning function was called with, as
+    `calls.call_to_unpack` explains.
     """
     if keywords != -count:
         return new_tuple(count, items)

@@ -47,6 +47,13 @@ CLOSURE_CELLS = 12  # the cells themselves
 CELL_VALUE = 4  # which is NULL if it has none
 A_CLOSURE = "(lambda x: lambda: x)(0)"  # the source of one, for `constant`
 
+# A property
+GETTER = 4
+SETTER = 8
+
+# An instance of a class with no native base
+INSTANCE_BYTES = 16
+
 # The firmware's nlr_buf_t, which a `try` registers. A chip with an FPU needs the most words.
 HANDLER_WORDS = 19
 HANDLER_EXCEPTION = 4
@@ -54,6 +61,7 @@ HANDLER_EXCEPTION = 4
 # A map, which is a hash table
 MAP = 4  # where a dict or an instance has its map
 ALL_NAMES = 1  # a bit of a map's first word: all of its keys are interned
+MAP_FLAGS = 7  # that bit, and those for a map that is fixed or ordered
 USED_SHIFT = 3  # from this bit up, that word is the number of keys
 MAP_SIZE = 4  # the number of entries, used or not
 MAP_TABLE = 8  # the address of the entries
@@ -110,6 +118,8 @@ UNPACK = 39
 UNPACK_WITH_STAR = 40
 FLOOR_DIVIDE = 46
 SETJMP = 49  # which is NULL unless the firmware needs that after PUSH_HANDLER
+REALLOCATE = 52
+GET_TYPE = 56
 GET_ARRAY_ITEM = 70
 KEYWORDS_SHIFT = 8  # CALL takes the number of keywords above the number of other arguments
 
@@ -123,6 +133,8 @@ _ARITHMETIC = [
 _EXCEPTION_MATCH = 8
 FIRST_IN_PLACE = 9
 FIRST_PLAIN = FIRST_IN_PLACE + len(_ARITHMETIC)
+OPERATOR_COUNT = FIRST_PLAIN + len(_ARITHMETIC)
+FIRST_REFLECTED = OPERATOR_COUNT + 2  # as for `__radd__`; `divmod` and `__contains__` lie between
 
 
 def operator_number(operator: PythonOperator, in_place: bool = False) -> int:
@@ -158,6 +170,21 @@ POSITIVE, NEGATIVE, INVERT = range(3)  # the numbers for UNARY_OP
 def type_of(value: int) -> int:
     """An object's type, or NULL for one that is not in memory, such as a small int or a name."""
     return NULL if value & NOT_A_POINTER else load_pointer(value)
+
+
+def is_class(type_: int) -> bool:
+    """Whether a type was defined in Python."""
+    return (load(16, type_ + FLAGS) & IS_CLASS) != 0
+
+
+def is_instance(value: int) -> bool:
+    """Whether an object is of a class that was defined in Python."""
+    return not (value & NOT_A_POINTER) and is_class(load(32, value))
+
+
+def has_accessors(instance: int) -> bool:
+    """Whether an instance's class has any property, descriptor or `__setattr__`."""
+    return (load(16, load(32, instance) + FLAGS) & HAS_ACCESSORS) != 0
 
 
 def slot(type_: int, which: int) -> int:

@@ -18,7 +18,7 @@ ATTRIBUTES: dict[Callable[..., Any], str] = {}  # LLVM's, for the functions that
 def shared(function: _Function) -> _Function:
     """Mark a function as one that is not inlined, and is optimised for speed.
 
-    A module has one copy of it. A function with no mark is inlined.
+    A build has one copy of it. A function with no mark is inlined.
     """
     ATTRIBUTES[function] = "noinline"
     return function
@@ -88,17 +88,48 @@ def state() -> int:
 
 
 @_primitive
-def constant_offset(source: Detail) -> int:
-    """The offset in the state of the object that a Python expression gives at import.
+def act_as(state: int, line: int) -> None:
+    """Use this state and this line in place of the caller's. It must come first in a function."""
 
-    A `$` at its start stands for the module's prefix.
-    """
+
+@_primitive
+def shared_state() -> int:
+    """The address of the state that all the modules of a build share."""
+    raise NotImplementedError
+
+
+@_primitive
+def cache_for(name: Detail) -> int:
+    """The runtime's own inline cache for a name, as an offset from `state()`."""
+    raise NotImplementedError
+
+
+@_primitive
+def stack_pointer() -> int:
+    """The lowest address of the stack that is in use."""
+    raise NotImplementedError
+
+
+@_primitive
+def assume(condition: bool) -> None:
+    """Promise LLVM that a condition holds."""
+
+
+@_primitive
+def doubled(value: int) -> tuple[int, bool]:
+    """Twice a word, and whether that has overflowed."""
+    raise NotImplementedError
+
+
+@_primitive
+def constant_offset(source: Detail) -> int:
+    """The offset in the shared state of the object that a Python expression gives at import."""
     raise NotImplementedError
 
 
 @_primitive
 def constant(source: Detail) -> int:
-    """The object that a Python expression gave at import. A first `$` is the prefix."""
+    """What a Python expression gave at import. A first `$` is the runtime's prefix."""
     raise NotImplementedError
 
 

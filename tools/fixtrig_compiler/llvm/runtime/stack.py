@@ -1,36 +1,42 @@
-"""Stack probes, for a function whose frame is too large for the firmware's own check.
+"""Checks of the stack, for a direct call, and for a frame that is too large for the firmware's.
 
 The firmware checks the stack before a frame exists, and on an RP2040 leaves only 256 bytes beyond
-its limit. So a large frame is first walked in small steps, each of which the firmware checks.
+its limit. So a large frame is first walked in small steps, each of which the firmware checks. That
+is a stack probe.
 """
 
 from fixtrig_compiler.llvm.runtime import convention, layout
-from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, LAST_PROBED, OWN_CODE
+from fixtrig_compiler.llvm.runtime.convention import FRAME_BYTES, LAST_CHECKED, OWN_CODE
 from fixtrig_compiler.llvm.runtime.primitives import (
     invoke,
     load,
     load_item,
     rare,
     scratch,
+    stack_pointer,
     state,
     store_item,
     uint,
 )
 
 # On a Cortex-M0, a bytecode function goes 192 bytes past the check, and 40 more to make a call.
-# Ours go no further, even with a leaf below them, whose call is not checked.
-UNCHECKED_BYTES = 208
-LARGEST_LEAF_BYTES = 112
+# Ours go no further.
+UNCHECKED_BYTES = 176
+
 _STEP_WORDS = 16
-_CALLEE_BYTES = 32  # for the start of a call that the function makes, before that is checked
+_CALLEE_BYTES = 64  # for the runtime's frames, and the start of a call before that is checked
 _MARGIN_BYTES = 256  # beyond each stack's limit, so no other thread's frame can be so near
 _PROBING = -1  # in place of a count of arguments
 
 
-def check() -> None:
+def _check_through(definer: int) -> None:
     """Have the firmware check the stack, as it does for a call of any viper function."""
-    define = load(32, state() + convention.DEFINE)  # which does nothing if it is given nothing
-    invoke(layout.slot(load(32, define), layout.CALL_SLOT), define, 0, 0, 0)
+    invoke(layout.slot(load(32, definer), layout.CALL_SLOT), definer, 0, 0, 0)
+
+
+def check() -> None:
+    """Raise RuntimeError if the stack is past its limit."""
+    _check_through(load(32, state() + convention.DEFINER))  # given nothing, it does nothing
 
 
 @rare
@@ -48,6 +54,26 @@ def _probe(function: int, lowest: int) -> None:
         store_item(32, step, 0)  # so that the frame lasts for the call
 
 
+@rare
+def _check_afresh(function: int, here: int) -> None:
+    _check_through(load(32, load(32, function + convention.STATE) + convention.DEFINER))
+    frame_bytes = load(32, function + FRAME_BYTES) >> 1
+    if frame_bytes:
+        _probe(function, here - frame_bytes - _CALLEE_BYTES)
+    store_item(32, function + LAST_CHECKED, here)
+
+
+def check_for(function: int) -> None:
+    """Raise RuntimeError unless there is room to run one of our functions.
+
+    Most calls come from the same depth as the last, or a little less, and so have the room too.
+    """
+    here = stack_pointer()
+    if uint(here - load_item(32, function + LAST_CHECKED)) >= _MARGIN_BYTES:
+        _check_afresh(function, here)
+
+
+@rare
 def enter_large_frame(function: int, count: int, keywords: int, arguments: int) -> int:
     """Probe the stack, and then run a function's own code. This is the ENTRY of a large frame.
 
@@ -57,9 +83,5 @@ def enter_large_frame(function: int, count: int, keywords: int, arguments: int) 
     if count == _PROBING:
         _probe(function, keywords)
         return 0
-    # Most calls come from the same depth as the last, or a little less, and so have the stack too.
-    here = scratch(1)
-    if uint(here - load_item(32, function + LAST_PROBED)) >= _MARGIN_BYTES:
-        _probe(function, here - (load(32, function + FRAME_BYTES) >> 1) - _CALLEE_BYTES)
-        store_item(32, function + LAST_PROBED, here)
+    check_for(function)
     return invoke(load(32, function + OWN_CODE), function, count, keywords, arguments)
