@@ -7,7 +7,7 @@ import pytest
 from fixtrig_dev.counts import check, file, pages, tables
 from fixtrig_tools import project
 from fixtrig_tools.bench import runner
-from fixtrig_tools.bench.measure_programs import traces_agree
+from fixtrig_tools.bench.measure_programs import screens_agree, traces_agree
 from fixtrig_tools.bench.programs import STEPS
 from fixtrig_tools.errors import ToolError
 
@@ -62,6 +62,25 @@ def test_a_way_that_gives_other_outputs_is_a_mismatch(wrong):
     if wrong:
         traces[wrong] = [[0]]
     assert traces_agree(traces, on_host=[[32768]]) == (wrong is None)
+
+
+@pytest.mark.parametrize("wrong", [None, "floats", "as_typed", "built", "built_floats"])
+def test_a_way_that_draws_another_screen_is_a_mismatch(wrong):
+    screens = {"floats": b"1", "built_floats": b"1", "as_typed": b"2", "built": b"2"}
+    if wrong:
+        screens[wrong] = b"3"
+    assert screens_agree(screens) == (wrong is None)
+
+
+def test_the_headline_has_all_nine_untuned_programs_and_the_application_apart():
+    counts = copy.deepcopy(COUNTS)
+    for times, row in enumerate(counts["programs"].values(), 1):
+        row["floats"]["cycles"] = times * row["ours"]["built cycles"]
+        row["ours"] |= {"as typed code": 1024, "built code": times * 1024}
+    lines = tables.headline(counts, []).splitlines()[2:4]
+    nine, application = ([cell.strip() for cell in line.split("|")[2:-1]] for line in lines)
+    assert nine == ["**5.0**", "1.0", "9.0", "1.0 KB", "5.0 KB"]
+    assert application == ["**10.0**", "", "", "1.0 KB", "10.0 KB"]
 
 
 def test_a_call_that_starts_to_allocate_fails():

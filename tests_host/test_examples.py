@@ -7,6 +7,7 @@ import operator
 import random
 import runpy
 from array import array
+from dataclasses import replace
 from functools import cache, reduce
 from types import SimpleNamespace
 
@@ -15,11 +16,13 @@ import pytest
 
 from fixtrig import ONE, TURN
 from fixtrig_tools import project
-from fixtrig_tools.bench.measure_programs import worst_error
+from fixtrig_tools.bench.measure_programs import host_trace, worst_error
 from fixtrig_tools.bench.programs import STEPS
-from fixtrig_tools.bench.untuned import UNTUNED
+from fixtrig_tools.bench.untuned import APPLICATION, OBJECTS, UNTUNED
 from tests_host.exact import worst
 from tests_host.sphere import RADIUS_METRES, course_in_metres
+
+PORTS = [*UNTUNED, *OBJECTS, APPLICATION]
 
 
 @cache
@@ -130,14 +133,15 @@ def test_a_step_does_what_its_float_twin_does(program):
     assert worst_error(program) <= allowed[program.unit.name]
 
 
-@pytest.mark.parametrize("program", UNTUNED, ids=lambda program: program.module)
+@pytest.mark.parametrize("program", PORTS, ids=lambda program: program.module)
 def test_a_port_does_what_its_original_does(program):
     # The weather's worst output is its altitude, in metres. Gamma doubles an LED's rounding.
     allowed = {"weather": 1, "asteroids": 0.05, "plotter": 1, "pulse": 0.5, "ripples": 2}
+    allowed |= {"mower": 0.001, "vario": 0.001, "menu": 1, "rover": 0.002}
     assert worst_error(program) <= allowed.get(program.module, 0)
 
 
-@pytest.mark.parametrize("program", UNTUNED, ids=lambda program: program.module)
+@pytest.mark.parametrize("program", PORTS, ids=lambda program: program.module)
 def test_a_port_keeps_the_shape_of_its_original(program):
     def shape(package):
         """Each module's statements, by kind and in order, less imports."""
@@ -152,6 +156,14 @@ def test_a_port_keeps_the_shape_of_its_original(program):
 
     assert len(shape(program.path)) >= 3
     assert shape(program.path) == shape(program.twin)
+
+
+def test_the_timed_frames_of_the_application_drive_draw_and_meet_one_damaged_packet():
+    watched = replace(
+        APPLICATION, outputs="rover.status, rover.dashboard.frames, rover.link.errors"
+    )
+    trace = host_trace(watched, watched.path, watched.everyday(watched.timed))
+    assert trace == [["GO 1", 1, 0], ["GO 1", 2, 0], ["GO 1", 3, 0], ["GO 1", 4, 1]]
 
 
 def test_the_fm_voice_never_clicks():

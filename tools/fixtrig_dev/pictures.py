@@ -77,11 +77,15 @@ def errors() -> None:
 def speed() -> None:
     """Each whole program, as a multiple of its original's speed, from the committed counts."""
     counts = file.read()
-    groups = {"Untuned programs": "untuned", "Tuned steps": "programs"}
+    groups = {
+        "Untuned programs, and the application (rover)": ("untuned", "objects", "application"),
+        "Tuned steps": ("programs",),
+    }
     figure = Figure(figsize=(10, 4.5), layout="constrained")
     figure.supxlabel("times as fast as the original, on an emulated Pico; the scales differ")
     for axes, (title, group) in zip(figure.subplots(1, 2), groups.items(), strict=True):
-        rows = dict(sorted(in_group(counts, group).items(), key=lambda row: gain(row[1], "built")))
+        chosen = in_group(counts, *group)
+        rows = dict(sorted(chosen.items(), key=lambda row: gain(row[1], "built")))
         places = np.arange(len(rows))
         for way, colour, offset in (("built", _OURS, 0.2), ("as typed", _PALE, -0.2)):
             gains = [gain(row, way) for row in rows.values()]

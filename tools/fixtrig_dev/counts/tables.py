@@ -7,7 +7,7 @@ names it has every row.
 import math
 import re
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from fixtrig_dev.counts.file import Counts
@@ -60,30 +60,37 @@ def _error(row: dict[str, Any]) -> str:
     return f"{size:,.{places}f}{unit.replace('um', 'µm')}"
 
 
-def in_group(counts: Counts, group: str) -> dict[str, Any]:
-    """The rows of the "untuned" programs, or of the steps, whose group is "programs"."""
-    labels = [program.label for program in PROGRAMS if program.group == group]
-    if not labels:
-        raise ToolError(f"there is no group of programs called {group}")
+def in_group(counts: Counts, *groups: str) -> dict[str, Any]:
+    """The rows of the programs in these groups, as `Program.group` names them."""
+    for group in groups:
+        if not any(program.group == group for program in PROGRAMS):
+            raise ToolError(f"there is no group of programs called {group}")
+    labels = [program.label for program in PROGRAMS if program.group in groups]
     return dict(_chosen(counts["programs"], labels))
+
+
+def _kilobytes(size: float) -> str:
+    return f"{size / 1024:.1f} KB"
+
+
+def _headline_row(kind: str, rows: Collection[dict[str, Any]]) -> list[Cell]:
+    gains = [gain(row, "built") for row in rows]
+    median = f"**{_times(statistics.median(gains))}**"
+    spread = [_times(min(gains)), _times(max(gains))] if len(rows) > 1 else [None, None]
+    codes = (statistics.mean(row["ours"][f"{way} code"] for row in rows) for way in _OUR_WAYS)
+    return [f"{len(rows)} {kind}", median, *spread, *map(_kilobytes, codes)]
 
 
 def headline(counts: Counts, names: Sequence[str]) -> str:
     """The gain of each group of programs when built, the untuned first."""
     kinds = {
-        "untuned": "programs with classes and lists, ported with no tuning",
-        "programs": "inner loops, written for `@fast`",
+        "programs with classes and lists, ported with no tuning": ("untuned", "objects"),
+        "application with `asyncio` and a display, ported likewise": ("application",),
+        "inner loops, written for `@fast`": ("programs",),
     }
-    rows = []
-    for group, kind in kinds.items():
-        chosen = in_group(counts, group).values()
-        gains = [gain(row, "built") for row in chosen]
-        median = f"**{_times(statistics.median(gains))}**"
-        code = statistics.mean(row["ours"]["built code"] for row in chosen)
-        figures = [median, _times(min(gains)), _times(max(gains)), f"{code / 1024:.1f} KB"]
-        rows.append([f"{len(gains)} {kind}", *figures])
-    headings = ["times as fast, on an emulated Pico", "median", "worst", "best", "mean code"]
-    return _markdown(headings, rows)
+    rows = [_headline_row(kind, in_group(counts, *kinds[kind]).values()) for kind in kinds]
+    gains = ["times as fast, on an emulated Pico", "median", "worst", "best"]
+    return _markdown([*gains, "mean bytecode", "built"], rows)
 
 
 def programs(counts: Counts, names: Sequence[str]) -> str:
@@ -115,6 +122,26 @@ def program_bytes(counts: Counts, names: Sequence[str]) -> str:
     means = map(statistics.mean, zip(*(row[1:] for row in rows), strict=True))
     headings = ["bytes", "allocated: original", *_OUR_WAYS, "code: original", *_OUR_WAYS]
     return _markdown(headings, [*rows, ["**mean**", *(f"**{mean:,.0f}**" for mean in means)]])
+
+
+def application(counts: Counts, names: Sequence[str]) -> str:
+    """A frame of the application each way, and the size of its code."""
+    (row,) = in_group(counts, "application").values()
+    cycles, allocated, code = (
+        [row["floats"][kind], *(row["ours"][f"{way} {kind}"] for way in _OUR_WAYS)]
+        for kind in ("cycles", "allocated", "code")
+    )
+    gains = [f"**{_times(gain(row, way))}**" for way in _OUR_WAYS]
+    growth = row["ours"]["built code"] / row["ours"]["as typed code"]
+    rows = [
+        ["cycles for a frame", *cycles],
+        ["times as fast", None, *gains],
+        ["bytes allocated in a frame", *allocated],
+        ["bytes of code", *code],
+        ["times its bytecode", None, None, f"**{_times(growth)}**"],
+        ["worst error", None, _error(row), _error(row)],
+    ]
+    return _markdown(["", "original", *_OUR_WAYS], rows)
 
 
 def built_floats(counts: Counts, names: Sequence[str]) -> str:
@@ -216,6 +243,7 @@ TABLES: dict[str, Callable[[Counts, Sequence[str]], str]] = {
         headline,
         programs,
         program_bytes,
+        application,
         built_floats,
         costs,
         versus,

@@ -142,12 +142,16 @@ class Program:
     angles: str = ""  # the arguments that the twin takes in radians
     laps: int = 1  # of those rows, for machine code, so that the clock's tick is under 1%
     one: int = 1  # the output that stands for the twin's 1.0
-    group: str = "programs"  # a module in examples/steps; or "untuned", a package in that folder
+    # "programs" is for a module in examples/steps. "untuned", "objects" and "application" are for
+    # a package in examples/untuned.
+    group: str = "programs"
+    screen: str = ""  # an expression for what it drew, which building must not change on a board
+    teardown: str = ""  # run on the host, whose interpreter lives on
 
     @property
     def path(self) -> Path:
         """Its source."""
-        if self.group == "untuned":
+        if self.group != "programs":
             return project.DATA / "examples/untuned" / self.module
         return project.DATA / "examples/steps" / f"{self.module}.py"
 

@@ -1,12 +1,15 @@
 """Measuring a whole program four ways: its port and its float original, as typed and built."""
 
+import sys
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from threading import Lock
+from types import ModuleType
 from typing import Any
 
 from fixtrig_tools import project
-from fixtrig_tools.bench import sources
+from fixtrig_tools.bench import blank_framebuf, sources
 from fixtrig_tools.bench.cases import Program
 from fixtrig_tools.bench.kinds import RADIAN
 from fixtrig_tools.bench.stopwatch import SLOWEST_S, Stopwatch, Time, loads, ratio
@@ -15,6 +18,7 @@ WAYS = ("floats", "as_typed", "built", "built_floats")
 BUILT_WAYS = ("built", "built_floats")
 _FLOAT_WAYS = ("floats", "built_floats")
 _JUDGED_PER_TIMED = 40  # rows of inputs for the worst error, which is found on the host
+_HOST = Lock()  # each emulator has a thread, and they share `sys.modules`
 
 
 @dataclass(frozen=True)
@@ -87,10 +91,20 @@ for {program.arguments} in rows:
 """
 
 
+def _on_host(path: Path) -> ModuleType:
+    sys.modules["framebuf"] = blank_framebuf
+    try:
+        return sources.on_host(path)
+    finally:
+        del sys.modules["framebuf"]
+
+
 def host_trace(program: Program, path: Path, rows: object) -> list[list[Any]]:
     """The outputs for each row, on CPython, of the program's own `path` or its `twin`."""
-    names: dict[str, Any] = {"step": sources.on_host(path), "rows": rows}
-    exec(project.board_script("buffers") + tracer(program), names)
+    names: dict[str, Any] = {"rows": rows}
+    with _HOST:
+        names["step"] = _on_host(path)
+        exec(project.board_script("buffers") + tracer(program) + program.teardown, names)
     trace: list[list[Any]] = names["trace"]
     return trace
 
@@ -136,6 +150,12 @@ def traces_agree(traces: Mapping[str, object], on_host: object) -> bool:
     return port_agrees and all(trace == of_floats[0] for trace in of_floats)
 
 
+def screens_agree(screens: Mapping[str, object]) -> bool:
+    """Whether the port and the original each drew the same built as typed, if both were run."""
+    pairs = (("as_typed", "built"), _FLOAT_WAYS)
+    return all(screens[a] == screens[b] for a, b in pairs if a in screens and b in screens)
+
+
 def measure(
     stopwatch: Stopwatch, program: Program, target: sources.Target, ways: Collection[str]
 ) -> ProgramRow:
@@ -143,11 +163,14 @@ def measure(
     rows = program.everyday(program.timed)
     measured: dict[str, Way] = {}
     traces: dict[str, object] = {}
+    screens: dict[str, object] = {}
     for way in ways:
         inputs = _in_radians(program, rows) if way in _FLOAT_WAYS else rows
         laps = program.laps if way == "built" else 1
         module, its_files = _module(program, way), files(program, way, target)
         measured[way], traces[way] = run(stopwatch, program, module, its_files, inputs, laps)
+        if program.screen:
+            screens[way] = stopwatch.board.value(program.screen)
     if floats := measured.get("floats"):
         for way in measured.keys() - {"floats"}:
             gain = ratio(floats.time.us, measured[way].time)
@@ -161,5 +184,5 @@ def measure(
         measured.get("built_floats"),
         worst_error(program),
         program.unit.name,
-        traces_agree(traces, host_trace(program, program.path, rows)),
+        traces_agree(traces, host_trace(program, program.path, rows)) and screens_agree(screens),
     )

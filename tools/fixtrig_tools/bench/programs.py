@@ -6,7 +6,7 @@ from random import Random
 
 from fixtrig import TURN
 from fixtrig_tools.bench.cases import DEGREES, Program, Unit
-from fixtrig_tools.bench.untuned import UNTUNED
+from fixtrig_tools.bench.untuned import APPLICATION, OBJECTS, UNTUNED
 
 _ONE_G = 16384  # in an accelerometer's counts
 
@@ -153,4 +153,4 @@ voice.note_on(440)
         laps=4,
     ),
 ]
-PROGRAMS = [*UNTUNED, *STEPS]
+PROGRAMS = [*UNTUNED, *OBJECTS, APPLICATION, *STEPS]

@@ -17,6 +17,12 @@ from fixtrig_tools.bench.runner import Results
 from fixtrig_tools.bench.stopwatch import Time
 
 _NONE = "-"
+_GROUPS = {
+    "programs": "tuned step",
+    "untuned": "untuned program",
+    "objects": "untuned, with\nsmall objects",
+    "application": "application,\nfor a frame",
+}
 
 
 def print_json(results: Results) -> None:
@@ -106,6 +112,13 @@ def _summary(built: list[Way], places: int = 1) -> str:
     )
 
 
+def _code_growth(row: ProgramRow) -> str:
+    built, typed = (way.code_bytes if way else None for way in (row.built, row.as_typed))
+    if not built or not typed:
+        return ""
+    return f"Built: {built:,} bytes, {built / typed:.1f} times the {typed:,} of its bytecode.\n"
+
+
 def _built_floats(rows: list[ProgramRow]) -> Table:
     cycles = ("as typed\ncycles", "built\ncycles", "times\nfaster")
     table = _table("original, with @fast\non every function", *cycles, "allocated", "code")
@@ -160,10 +173,11 @@ def print_tables(results: Results) -> None:
             console.print(_growth(row.name, row.growth), "")
     if results.costs:
         console.print(_costs(results.costs), "")
-    for group, heading in (("programs.", "tuned step"), ("untuned.", "untuned program")):
-        if rows := [program for program in results.programs if program.name.startswith(group)]:
+    for group, heading in _GROUPS.items():
+        if rows := [row for row in results.programs if row.name.startswith(f"{group}.")]:
             built = [row.built for row in rows if row.built]
-            console.print(_programs(heading, rows), _summary(built))
+            summary = _code_growth(rows[0]) if group == "application" else _summary(built)
+            console.print(_programs(heading, rows), summary)
     if built := [row.built_floats for row in results.programs if row.built_floats]:
         console.print(_built_floats(results.programs), _summary(built, places=2))
     if results.programs:

@@ -13,6 +13,13 @@ def _registers(rng: Random) -> tuple[int, ...]:
     return rng.randint(400_000, 430_000), rng.randint(480_000, 540_000), rng.randint(24000, 34000)
 
 
+def _telemetry(rng: Random) -> tuple[list[int], ...]:
+    """What a rover's motor board reports in a frame, as it bears left among obstacles."""
+    motion = [rng.randint(70, 90), rng.randint(85, 105), rng.randint(2500, 4500)]
+    echoes = [0 if rng.random() < 0.2 else rng.randint(1500, 11000) for _ in range(5)]
+    return motion, echoes, [rng.randint(7400, 7700), rng.randint(600, 1400)]
+
+
 UNTUNED = [
     Program(
         "weather",
@@ -114,3 +121,91 @@ rows = [(framed(payload),) for payload, in rows]
         group="untuned",
     ),
 ]
+
+OBJECTS = [
+    Program(
+        "mower",
+        "steering within a polygon, by vectors",
+        setup="""
+mower = step.Mower([(0, 0), (900, -100), (1300, 400), (1100, 900), (400, 1100), (-100, 600)])
+""",
+        arguments="x, y, degrees",
+        call="mower.steer(x, y, degrees)",
+        draw=lambda rng: (rng.randint(100, 1000), rng.randint(100, 800), rng.randrange(360)),
+        timed=2,
+        outputs="result.x, result.y, mower.room",
+        one=ONE,
+        group="objects",
+    ),
+    Program(
+        "vario",
+        "a Kalman filter, by matrices",
+        setup="vario = step.Variometer()",
+        arguments="centimetres, counts",
+        call="vario.update(centimetres, counts)",
+        draw=lambda rng: (rng.randint(1150, 1250), rng.randint(3900, 4300)),
+        timed=2,
+        outputs="vario.height, result",
+        one=ONE,
+        group="objects",
+    ),
+    Program(
+        "menu",
+        "a frame of tweens and states",
+        setup="""
+menu = step.Menu()
+menu.update(step.NEXT, 20)
+""",
+        arguments="button, ms",
+        call="menu.update(button, ms)",
+        draw=lambda rng: (rng.choices(range(3), weights=(14, 5, 1))[0], rng.randint(16, 24)),
+        timed=6,
+        outputs="[side for box in menu.boxes for side in box]",
+        group="objects",
+    ),
+]
+
+# The bench stands in for the two buses, and for the pause between frames. One frame in four has a
+# damaged packet.
+APPLICATION = Program(
+    "rover",
+    "a frame of a rover with a display",
+    setup="""
+import asyncio
+class Bus:
+    received = sent = None
+    def read(self):
+        return self.received
+    def write(self, data):
+        self.sent = data
+    def writevto(self, address, parts):
+        pass
+def on_the_wire(number, motion, echoes, power):
+    link = step.link
+    last = link.encode(link.POWER, *power)
+    if number % 4 == 3:
+        last = last[:-1] + bytes([last[-1] ^ 1])
+    return link.encode(link.MOTION, *motion) + link.encode(link.RANGES, *echoes) + last
+rows = [(on_the_wire(number, *row),) for number, row in enumerate(rows)]
+uart = Bus()
+loop = asyncio.new_event_loop()
+rover = step.Rover(uart, Bus())
+loop.run_until_complete(rover.start())
+def frame(received):
+    uart.received = received
+    loop.run_until_complete(rover.frame())
+""",
+    arguments="received,",
+    call="frame(received)",
+    draw=_telemetry,
+    timed=4,
+    outputs="rover.odometry.pose.x, rover.odometry.pose.y, rover.navigator.distance, "
+    "rover.drive.left.duty, rover.drive.right.duty, rover.battery.charge",
+    one=ONE,
+    group="application",
+    screen="bytes(rover.display.buffer), uart.sent, rover.link.errors",
+    teardown="""
+loop.run_until_complete(rover.stop())
+loop.close()
+""",
+)
