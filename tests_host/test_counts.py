@@ -6,7 +6,8 @@ import pytest
 
 from fixtrig_dev.counts import check, file, pages, tables
 from fixtrig_tools import project
-from fixtrig_tools.bench import runner
+from fixtrig_tools.bench import runner, sources
+from fixtrig_tools.bench.costs import COSTS
 from fixtrig_tools.bench.measure_programs import screens_agree, traces_agree
 from fixtrig_tools.bench.programs import STEPS
 from fixtrig_tools.errors import ToolError
@@ -37,6 +38,14 @@ def test_a_construct_that_slows_fails():
     new = copy.deepcopy(COUNTS)
     new["costs"]["costs.method"]["ours"]["cycles"] *= 1.04
     assert len(check.faults(COUNTS, new)) == 1
+
+
+# The four with no loop are timed against an empty function, and not a twin.
+@pytest.mark.parametrize("cost", [c for c in COSTS if c.less and c.per > 4], ids=lambda c: c.name)
+def test_a_twin_loop_gives_what_the_loop_with_the_construct_does(cost):
+    names = {"step": sources.on_host(cost.subject.path)}
+    exec(project.board_script("buffers") + cost.subject.setup, names)
+    assert eval(cost.call, names) == eval(cost.less, names) != 0
 
 
 def test_a_built_float_original_that_slows_fails():

@@ -79,8 +79,8 @@ def _program(row: ProgramRow) -> dict[str, Any]:
 
 
 def _cost(row: CostRow) -> dict[str, Any]:
-    ours = _cycles({"cycles": row.time}) | {"allocated": round(row.bytes_allocated)}
-    return {"ours": ours, "floats": {}}
+    cycles = _cycles({"cycles": row.time}) or {"cycles": 0}  # a construct may cost nothing
+    return {"ours": cycles | {"allocated": round(row.bytes_allocated)}, "floats": {}}
 
 
 def of_forms(forms: dict[str, Way]) -> dict[str, Any]:

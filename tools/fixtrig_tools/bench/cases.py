@@ -196,7 +196,7 @@ class Cost:
     call: str  # an expression
     per: int  # how many times a call does it
     timed: int  # how many calls are timed
-    less: str = ""  # a call that does all the rest
+    less: str = ""  # a call that does all the rest. With one, bytes too are for each use.
 
     @property
     def name(self) -> str:

@@ -12,7 +12,7 @@ from fixtrig_tools.bench.stopwatch import Stopwatch, Time
 
 @dataclass(frozen=True)
 class CostRow:
-    """One construct's results. The bytes are those of a whole call."""
+    """One construct's results. The bytes are for one use if it has `less`, or else for a call."""
 
     name: str
     title: str
@@ -45,7 +45,9 @@ def measure(stopwatch: Stopwatch, costs: Sequence[Cost]) -> list[CostRow]:
         inputs = f"[0] * {cost.timed}"
         us, allocated = stopwatch.measure("_", cost.call, inputs, weigh=True)
         if cost.less:
-            us -= stopwatch.measure("_", cost.less, inputs)[0]
+            # A construct that is built to nothing may come out a little ahead of its twin.
+            us = max(0.0, us - stopwatch.measure("_", cost.less, inputs)[0])
+            allocated = round(allocated / cost.per, 1)
         time = stopwatch.time(us / cost.per)
         return CostRow(cost.name, cost.title, time, allocated, matches_host)
 

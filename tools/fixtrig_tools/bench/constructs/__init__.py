@@ -1,11 +1,12 @@
 """One small function for each construct that costs.py times. It is built, and runs on the board.
 
 What a compiler could lift out of a loop, such as an attribute, is timed with no loop around it.
+calls.py, instances.py and flow.py have those that are timed against a twin loop without them.
 """
 
 from fixtrig.fast import Int16Array, Uint8Array, const, fast
 
-from . import sibling
+from . import calls, flow, instances, sibling  # noqa: F401, since costs.py uses them
 from .sibling import plus_one
 
 GAIN = const(300)
