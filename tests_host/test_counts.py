@@ -26,6 +26,15 @@ def test_everything_in_the_bench_is_counted():
     assert list(COUNTS["memory"]) == project.PUBLIC_MODULES, "run: make footprint"
 
 
+def test_the_bench_runs_in_batches_that_keep_its_order_and_split_no_sitting():
+    cases = runner.select([])
+    batches = runner.batches(cases)
+    assert len(batches) > 1
+    assert [case for batch in batches for case in batch] == cases
+    sittings = [name for batch in batches for name in set(map(runner.sitting, batch))]
+    assert len(sittings) == len(set(sittings))
+
+
 @pytest.mark.parametrize(("percent", "fails"), [(50, False), (102.9, False), (103.1, True)])
 def test_a_count_may_be_3_percent_worse(percent, fails):
     new = copy.deepcopy(COUNTS)

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
 from typing import TypeVar
@@ -33,6 +33,8 @@ _U = TypeVar("_U")
 _EVERYTHING: list[Case] = [*calls.CASES, *PROGRAMS, *COSTS]
 _MOST_EMULATORS = 4
 _SITTINGS_TO_REPAY_AN_EMULATOR = 2
+# Each goes to the board in up to four forms, and the whole bench's would overfill a Pico's flash.
+_MOST_MODULES_AT_ONCE = 22
 _ABOUT = "sys.implementation._machine, sys.version, getattr(sys.implementation, '_mpy', 0)"
 
 
@@ -75,6 +77,29 @@ def select(names: Sequence[str]) -> list[Case]:
 def sitting(case: Case) -> str:
     """Cases share an interpreter if this is the same: a program's name, or else the module."""
     return case.name if isinstance(case, Program) else label(case.name).rpartition(".")[0]
+
+
+def _modules(case: Case) -> int:
+    """How many source files a case's sitting brings to the board."""
+    if isinstance(case, Scalar | Block):
+        return 0
+    path = case.path if isinstance(case, Program) else case.subject.path
+    return len(list(path.glob("*.py"))) if path.is_dir() else 1
+
+
+def batches(cases: Sequence[Case]) -> list[list[Case]]:
+    """The cases in order, in runs of whole sittings whose files fit on a board together."""
+    found: list[list[Case]] = [[]]
+    modules = 0
+    for _, group in itertools.groupby(cases, sitting):
+        together = list(group)
+        needed = _modules(together[0])
+        if modules + needed > _MOST_MODULES_AT_ONCE:
+            found.append([])
+            modules = 0
+        found[-1] += together
+        modules += needed
+    return found
 
 
 def _shared_out(work: Callable[[_T], _U], jobs: Sequence[_T], workers: int) -> Iterator[_U]:
@@ -150,7 +175,22 @@ def run(
     Programs run in each of the `ways`. Calls get their baselines if "floats" is among them.
     What is built goes through `backend`, by default the build's own choice.
     """
+    parts = [_run_batch(batch, port, firmware, ways, backend) for batch in batches(cases)]
+    return replace(
+        parts[0],
+        rows=[row for part in parts for row in part.rows],
+        programs=[row for part in parts for row in part.programs],
+        costs=[row for part in parts for row in part.costs],
+    )
 
+
+def _run_batch(
+    cases: Sequence[Case],
+    port: str | None,
+    firmware: str | None,
+    ways: Collection[str],
+    backend: str | None,
+) -> Results:
     def files(architecture: str | None) -> dict[str, bytes]:
         needed, target = helper(architecture), Target(architecture, backend)
         for case in cases:
