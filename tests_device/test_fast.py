@@ -24,7 +24,11 @@ from tests_host.random_programs import for_each_program
 # The modules of cases in on_board/. fast_expect.py says what a case is.
 TOPICS = ["order", "integers", "buffers", "guards", "constructs", "runtime", "everyday"]
 TOPICS += ["names", "corners", "operators"]
-BOARD_TOPICS = ["shrinking"]  # CPython has no soft callbacks
+TOPICS += ["instances", "properties", "subscripts", "special", "callees", "isinstance"]
+TOPICS += ["builtins", "inlining", "methods", "slots", "resuming"]
+# CPython has no soft callbacks, and its classes change in other ways.
+BOARD_TOPICS = ["shrinking", "callbacks", "classes"]
+HELPERS = ["sibling", "neighbour", "meddling"]  # built modules that the cases import
 OTHER_FIRMWARE = setups("newest", "repr_c")
 PROGRAMS = 6  # for each setup. `make fuzz` tries many more.
 
@@ -33,8 +37,9 @@ def on_cpython(topic, load):
     """What each case yields."""
     expect = plain(script("fast_expect"))
     expect.backend = "typed" if load is plain else None
-    modules = {"fast_expect": expect, "fast_sibling": load(script("fast_sibling"))}
-    with mock.patch.dict(sys.modules, modules):
+    with mock.patch.dict(sys.modules, fast_expect=expect):
+        for helper in HELPERS:
+            sys.modules[f"fast_{helper}"] = load(script(f"fast_{helper}"))
         sys.modules["fast_edges"] = plain(script("fast_edges"))
         cases = load(script(f"fast_{topic}"))
         sys.modules[cases.__name__] = cases
@@ -44,7 +49,7 @@ def on_cpython(topic, load):
 @functools.cache
 def on_a_board(topic, setup):
     """What each case yields, or else its traceback."""
-    names = "fast_expect", "fast_edges", "fast_sibling", f"fast_{topic}"
+    names = [f"fast_{name}" for name in ("expect", "edges", *HELPERS, topic)]
     with holding(setup, {name: script(name) for name in names}) as board:
         board.run("import gc\ngc.threshold(8192)")  # or an M0's heap has no gap for the code
         board.run(f"import fast_expect as expect, fast_{topic} as cases\ngc.threshold(-1)")
@@ -71,7 +76,7 @@ def assert_alike(observed, as_typed):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("topic", [*TOPICS, *BOARD_TOPICS, "sibling", "cases", "loops", "holding"])
+@pytest.mark.parametrize("topic", [*TOPICS, *BOARD_TOPICS, *HELPERS, "cases", "loops", "holding"])
 def test_the_cases_are_built(topic):
     """Or else they would compare bytecode with itself."""
     module = analysed(script(f"fast_{topic}"), f"fast_{topic}.py")
@@ -87,6 +92,51 @@ def test_the_cases_on_cpython(topic):
 @pytest.mark.parametrize("topic", TOPICS + BOARD_TOPICS)
 def test_the_cases(topic, setup):
     assert_alike(on_a_board(topic, setup), on_a_board(topic, Setup("typed", setup.place)))
+
+
+_READING_AN_ITEM_TWICE = f"""{IMPORTS}
+@fast
+def sweep(grid, steps):
+    total = drift = 0
+    for step in steps:
+        total += grid[total % 3, 1]
+        grid[1, total & 1] += step.size
+        drift += step.size
+        grid[2, 1] = total & 15
+    return total, drift
+"""
+
+
+@pytest.mark.parametrize("setup", SETUPS, ids=str)
+def test_the_end_of_a_loop_is_not_taken_for_an_item(setup):
+    """A guard that read the type of that null pointer would crash an M0 or RV32."""
+    with holding(setup, {"users": _READING_AN_ITEM_TWICE}) as board:
+        board.run("import users")
+        assert ask(board, "[users.sweep(None, e) for e in ([], iter(()))]") == [(0, 0), (0, 0)]
+
+
+def classes_of_each_size(sizes):
+    """A module whose `make_3` makes an instance with three attributes, and so on."""
+    source = IMPORTS
+    for size in sizes:
+        stores = "".join(f"        self.field_{at * size} = first + {at}\n" for at in range(size))
+        source += f"@fast\nclass Of{size}:\n    def __init__(self, first):\n{stores}"
+        source += f"@fast\ndef make_{size}(first):\n    return Of{size}(first)\n"
+    return source
+
+
+@pytest.mark.parametrize("setup", setups("m3"), ids=str)
+def test_instances_of_each_size_have_their_attributes_in_the_same_order(setup):
+    sizes = range(1, 21)
+
+    def attributes(setup):
+        with holding(setup, {"sized": classes_of_each_size(sizes)}) as board:
+            board.run(f"import sized\nmakers = [getattr(sized, 'make_%d' % n) for n in {sizes}]")
+            board.run("made = [make(first) for make in makers for first in range(3)]")
+            board.run("for instance in made[2::3]: instance.later = None")
+            return board.value("[list(instance.__dict__.items()) for instance in made]")
+
+    assert attributes(setup) == attributes(Setup("typed", setup.place))
 
 
 @pytest.mark.parametrize("setup", SETUPS + OTHER_FIRMWARE, ids=str)
