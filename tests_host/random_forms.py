@@ -290,6 +290,11 @@ _OBJECTS = _INTEGERS.extended(
             """),
             [],
         ),
+        # An instance of a built class
+        "U": (
+            _forms("Vec(x, y)   Vec(z)   Vec(q=a, p=3)"),
+            _forms("Vec($N, $N)   Vec($S, $S)   (Vec($S, $S) + Vec($S))   ($U if $C else $U)"),
+        ),
         "F": (
             _forms("0.5   0.1   1.0e30   (-3.0)   o.odd('logged')   $O"),
             _forms("($F / $P)   ($N / $D)   ($F * 0.75)   (1.5 - $F)   ($F / $F)   ($S ** -1)", 2)
@@ -304,6 +309,7 @@ _OBJECTS = _INTEGERS.extended(
                 mul(*o.pair)   (lambda k, j=2: k >> j)($N)   len({k & 3 for k in $L})
                 {k & 1: k ^ $S for k in s8}[y & 1]   [z := k + $S for k in s8][0]   ($F > $N)
                 self.scale(*[$N])   ($O + $S)   ($S - $O)   (($N < $N) & ($N > $S))   (-($N < $N))
+                $U.p   $U.mixed   $U[$N, $S]   $U($N)   (0 + ($U < $U))   ($U + $N)
             """),
         ),
         "R": (
@@ -340,6 +346,7 @@ _OBJECTS = _INTEGERS.extended(
         from fixtrig import cos as wave; $a = wave($A)
         import fixtrig.fixed as q16; $a = q16.sqrt($P)
         m = o.fixed[:]; m += [$N]; m *= 2   m = 'p'; m += str($S)   o.note(*more, **options)
+        vec = $U; vec.mixed ^= $N; $a = vec.q   vec = $U; vec += Vec($S); $a, $b = vec.p, vec($N)
     """),
     blocks=_templates("""
         for $a in range($S % 3 + 0.5):
@@ -359,6 +366,12 @@ _OBJECTS = _INTEGERS.extended(
         for $r in range(0, -abs(g), -1):
             if $r < -2: break
             BODY
+
+        vec = $U
+        for $a in $L:
+            vec.q ^= vec($a) ^ vec[$a, $b]
+            BODY
+            $b = vec.mixed
 
         for $a in mixed:
             BODY

@@ -64,6 +64,35 @@ def gather(first, *rest, last=1, **others):
         first ^= item
     return first + last + len(others)
 """
+_VECTOR = """
+@fast
+class Vec:
+    def __init__(self, p, q=1):
+        self.p = p
+        self.q = q
+
+    @property
+    def mixed(self):
+        return self.p ^ self.q
+
+    @mixed.setter
+    def mixed(self, value):
+        self.q = value ^ self.p
+
+    def __add__(self, other):
+        return Vec(self.p + other.p, self.q + other.q) if isinstance(other, Vec) else other
+
+    def __lt__(self, other):
+        return self.p < other.p
+
+    def __getitem__(self, key):
+        row, column = key
+        return self.p if row > column else self.q
+
+    def __call__(self, value):
+        self.p ^= value
+        return self.p >> 1
+"""
 # A const counts only for the text after it, so `f` may use these names for its own variables.
 FOOTER = """
 LATE = const(21)
@@ -272,6 +301,8 @@ def programs(draw, depth=2, parts=3, highest=Level.GENERATOR):
     if "**options" in text:
         names += ["*", "**"]
     helpers = _GATHER if "gather(" in text else ""  # or else each program would wait for its build
+    if "Vec(" in text:
+        helpers += _VECTOR
     rows = draw(strategies.lists(_arguments(level), min_size=CALLS, max_size=CALLS))
     source = f"{HEADER}{helpers}\n{_shadowing(draw, text)}\n{FOOTER}"
     return Program(source, [[" ".join(names), *row] for row in rows])
