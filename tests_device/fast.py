@@ -145,8 +145,10 @@ def outcomes(program):
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of saturation
         for row in program.rows:
             expected.append(_reference(row, lambda row: outcome(as_typed, *row), when_watched))
-            if expected[-1]:
-                _assert_same(outcome(with_checks, *row), expected[-1], f"on CPython, {row}")
+        as_checked = _as_built(expected, program, Setup("typed", "cpython"))
+        for row, right in zip(program.rows, as_checked, strict=True):
+            if right:
+                _assert_same(outcome(with_checks, *row), right, f"on CPython, {row}")
     return expected
 
 

@@ -83,6 +83,7 @@ LEFT_BY_BOTH = [
     (f"{IMPORTS}@fast\nasync def f(): pass", "an async def"),
     (in_a_loop("a = yield"), "sent values"),
     (in_a_loop("yield from b"), "yield from"),
+    (function("return [[a := c for c in d] for d in b]"), ":= within two comprehensions"),
     (function("return lambda: 1"), "no faster"),
     (function("import time"), "no faster"),
     (f"{IMPORTS}@fast\n@micropython.viper\ndef f(): pass", "@micropython.viper"),

@@ -6,7 +6,9 @@ from fixtrig_compiler.analysis.constants import is_const_call
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.names import Names
 from fixtrig_compiler.analysis.scopes import (
+    Comprehension,
     all_parameters,
+    assigned_by_walrus,
     evaluated_nodes,
     is_bare_super,
     outer_parts,
@@ -71,10 +73,18 @@ def _is_invalid(node: ast.AST) -> bool:
     return isinstance(node, _NOT_IN_MICROPYTHON)
 
 
+def _has_nested_walrus(outer: Comprehension) -> bool:
+    """MicroPython takes the target of such a `:=` for a variable of the outer comprehension."""
+    inner = (node for node in ast.walk(outer) if isinstance(node, Comprehension))
+    return any(assigned_by_walrus(node) for node in inner if node is not outer)
+
+
 def _reason_in(node: ast.AST, function: Function) -> str:
     match node:
         case _ if _is_invalid(node):
             return "it has a construct that MicroPython may not take"
+        case _ if isinstance(node, Comprehension) and _has_nested_walrus(node):
+            return "it has := within two comprehensions, where MicroPython differs from Python"
         case ast.YieldFrom():
             return "it has yield from"
         case ast.Call(_, arguments, keywords) if len(arguments + keywords) > MOST_ARGUMENTS:
