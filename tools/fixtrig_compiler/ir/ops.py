@@ -754,11 +754,17 @@ class Call(Op):
     The last arguments go by these `keywords`, in which None is a `**`. `starred` has the position
     of each argument with a `*`. `expected` is the function that this will most likely call, if
     that is worth inlining.
+
+    Two more guesses may keep a tuple off the heap. `only_read` has the position of each argument,
+    counting any self, of which the callee only reads the items. `tuple_length` is that of the
+    tuple that it returns, or 0.
     """
 
     keywords: tuple[str | None, ...] = ()
     expected: Built | None = None
     starred: tuple[int, ...] = ()
+    only_read: tuple[int, ...] = ()
+    tuple_length: int = 0
 
     @property
     def is_spread(self) -> bool:
@@ -926,7 +932,7 @@ class Members(Pure):
 
 @dataclass(eq=False)
 class FindSlot(Pure):
-    """map -> the slot for the name if its inline cache finds that, or else 0"""
+    """map -> whether the inline cache finds the name, its slot or else 0"""
 
     name: str
 
@@ -936,7 +942,7 @@ class FindSlot(Pure):
 
 @dataclass(eq=False)
 class FindMethod(Pure):
-    """owner -> the slot in its class for a built method of this name, or else 0"""
+    """owner -> whether it has a built method of this name, its slot or else 0"""
 
     name: str
 

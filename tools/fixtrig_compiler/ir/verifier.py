@@ -64,7 +64,7 @@ def _is_well_typed(op: Op, function: Function) -> bool:
         case ops.Subscript():
             return given in (objects, [OBJECT, I32, *objects[2:]])
         case ops.FindSlot():
-            return (given, made) == ([I32], [I32])
+            return (given, made) == ([I32], [BOOL, I32])
         case ops.LoadSlot():
             return (given, made) == ([I32], [OBJECT])
         case ops.StoreSlot():

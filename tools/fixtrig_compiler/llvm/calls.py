@@ -1,6 +1,6 @@
 """Calls of objects and of low-level functions, and the tuples that calls return.
 
-`runtime/convention.py` explains the calling convention.
+`docs/built-code.md` explains the calling convention.
 """
 
 from collections.abc import Sequence
@@ -8,9 +8,16 @@ from functools import cache
 
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import Value
+from fixtrig_compiler.llvm import escapes
 from fixtrig_compiler.llvm.function import Argument, FunctionBuilder, Inlining
 from fixtrig_compiler.llvm.runtime import boxes, calls as runtime, items
-from fixtrig_compiler.llvm.runtime.layout import KEYWORDS_SHIFT, NULL, TUPLE_ITEMS, WORD
+from fixtrig_compiler.llvm.runtime.layout import (
+    KEYWORDS_SHIFT,
+    NULL,
+    SMALL_ZERO,
+    TUPLE_ITEMS,
+    WORD,
+)
 from fixtrig_compiler.llvm.runtime.settings import Setting
 
 # The parameters of a user's function, as the firmware passes them.
@@ -24,35 +31,17 @@ _LARGEST_INLINED_IN_LOOPS = 320
 _SIZE_OF_AN_OPERATION = 2
 
 
-def returned_tuples(function: ops.Function) -> set[ops.Op]:
-    """The operations that make a tuple only to return it, so that it may go on the stack."""
-    if function.is_generator:
-        return set()
-    return set(queries.consumed_at_once(function.body, ops.MakeTuple, ops.Return))
+def spill_array(
+    code: FunctionBuilder, values: Sequence[Argument], spare_words: int = 0, owner: object = None
+) -> str:
+    """Store objects side by side on the stack, after some spare words. Return their address.
 
-
-def _only_keys(function: ops.Function) -> set[Value]:
-    """The tuples that are made only to be the key of an item, so that they may go on the stack."""
-    operations = list(queries.walk(function.body))
-    keys: set[Value] = {op.results[0] for op in operations if isinstance(op, ops.MakeTuple)}
-    for op in operations:
-        match op:
-            case ops.GetItem(args=[owner, _]) if not op.is_attempt:
-                keys.discard(owner)
-            case ops.SetItem(args=[owner, _, item]) if not op.is_attempt:
-                keys -= {owner, item}
-            case ops.Root():
-                pass
-            case _:
-                keys.difference_update(op.args)
-    return keys
-
-
-def spill_array(code: FunctionBuilder, values: Sequence[Argument], spare_words: int = 0) -> str:
-    """Store objects side by side on the stack, after some spare words. Return their address."""
+    The next such array reuses the space, unless this one has an `owner`.
+    """
     operands = code.operands(values)
-    scratch = code.text.scratch(spare_words + max(1, len(values)))
-    address = code.text.let(f"add i32 {scratch}, {WORD * spare_words}")
+    words = spare_words + max(1, len(values))
+    space = code.text.stack_array(owner, words) if owner else code.text.scratch(words)
+    address = code.text.let(f"add i32 {space}, {WORD * spare_words}")
     for index, operand in enumerate(operands):
         pointer = code.text.pointer(address, WORD * index)
         code.text.emit(f"store i32 {operand}, ptr {pointer}, align {WORD}")
@@ -67,11 +56,13 @@ class Calls:
 
     def __init__(self, code: FunctionBuilder, function: ops.Function) -> None:
         self._code = code
-        self._returned_tuples = returned_tuples(function)
+        self._returned_tuples = escapes.returned_tuples(function)
         self._unpacked_by = queries.consumed_at_once(function.body, ops.Call, ops.Unpack)
-        self.stack_keys = (
-            _only_keys(function) if code.unit.runtime.has(Setting.HAS_SUBSCRIPTS) else set()
-        )
+        self._only_arguments = set(escapes.only_arguments(function))
+        self._spaces: dict[Value, str] = {}  # where each of those is, if it is on the stack
+        self.stack_keys: set[Value] = set()
+        if code.unit.runtime.has(Setting.HAS_SUBSCRIPTS):
+            self.stack_keys = escapes.only_keys(function)
 
     def _with_keyword_names(self, values: list[str], keywords: Sequence[str | None]) -> list[str]:
         """The arguments as the firmware takes them, with its name before each keyword's value."""
@@ -91,18 +82,35 @@ class Calls:
         unpack = self._unpacked_by.get(op)
         if isinstance(unpack, ops.Unpack) and unpack.star is None and not self._code.is_rare:
             return len(unpack.results)
-        return 0
+        return op.tuple_length if op.results[0] in self._only_arguments else 0
+
+    def _safe_arguments(self, op: ops.Call) -> list[str]:
+        """A call's arguments, with each tuple on the stack copied unless the callee may see it."""
+        code = self._code
+        function, *values = code.operands(op.args)
+        for position, argument in enumerate(op.args[1:]):
+            if argument not in self._spaces:
+                continue
+            callee = function
+            if isinstance(op, ops.CallMethod):  # with no self, each position would be out by one
+                has_self = code.text.let(f"icmp ne i32 {values[0]}, {NULL}")
+                callee = code.text.let(f"select i1 {has_self}, i32 {function}, i32 {SMALL_ZERO}")
+            space = self._spaces[argument]
+            values[position] = code.result_of(items.as_argument, argument, space, callee, position)
+        return values
 
     def call(self, op: ops.Call) -> str:
         """Call an object or a method, and return the result."""
         code = self._code
-        function, *values = code.operands(op.args)
+        function = code.operand(op.args[0])
+        values = self._safe_arguments(op)
         arguments = self._with_keyword_names(values, op.keywords)
         if op.is_spread:
             return self._call_spread(op, function, arguments)
         tuple_length = self._stack_tuple_length(op)
         spare_words = TUPLE_ITEMS // WORD + tuple_length if tuple_length else _WORDS_FOR_A_SELF
-        address = spill_array(code, arguments, spare_words)
+        is_passed_on = tuple_length and op.results[0] in self._only_arguments
+        address = spill_array(code, arguments, spare_words, owner=op if is_passed_on else None)
         count: Argument = len(values) - len(op.keywords)
         is_method = isinstance(op, ops.CallMethod)  # its first value is its self, or NULL
         if not op.keywords and not tuple_length:
@@ -113,6 +121,8 @@ class Calls:
         if op.keywords:
             keywords = len(op.keywords)
             return code.result_of(runtime.call_with_keywords, function, count, address, keywords)
+        if is_passed_on:
+            self._spaces[op.results[0]] = code.text.let(f"sub i32 {address}, {WORD * spare_words}")
         return code.result_of(runtime.call_to_unpack, function, count, address, tuple_length)
 
     def call_by_name(self, op: ops.CallByName, cache: str) -> str:
@@ -129,20 +139,14 @@ class Calls:
         counts = positional_count + (len(op.keywords) << KEYWORDS_SHIFT)
         return self._code.result_of(runtime.call_spread, has_self, counts, address)
 
-    def _tuple_on_stack(self, op: ops.MakeTuple) -> str:
-        code = self._code
-        words = [code.constant("tuple"), *code.operands([len(op.args), *op.args])]
-        address = code.text.stack_array(op, len(words))
-        for index, word in enumerate(words):
-            pointer = code.text.pointer(address, WORD * index)
-            code.text.emit(f"store i32 {word}, ptr {pointer}, align {WORD}")
-        return address
-
     def make_tuple(self, op: ops.MakeTuple) -> str:
-        """Make a tuple: in the caller's frame if it is only returned, and the caller allows."""
+        """Make a tuple: on the stack if it does not escape, or else on the heap."""
         count = len(op.args)
-        if op.results[0] in self.stack_keys:
-            return self._tuple_on_stack(op)
+        (result,) = op.results
+        if result in self.stack_keys or result in self._only_arguments:
+            words: list[Argument] = [self._code.constant("tuple"), count, *op.args]
+            self._spaces[result] = spill_array(self._code, words, owner=op)
+            return self._spaces[result]
         address = spill_array(self._code, op.args)
         if op in self._returned_tuples and count > 0:
             return self._code.result_of(items.returned_tuple, count, address, KEYWORDS, ARGUMENTS)

@@ -12,9 +12,9 @@ from fixtrig_compiler.analysis.scopes import all_parameters, parameters
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.copier import copied
 from fixtrig_compiler.ir.liveness import live_across
-from fixtrig_compiler.ir.values import I32
-from fixtrig_compiler.llvm.calls import ARGUMENTS, COUNT, FUNCTION, KEYWORDS, returned_tuples
+from fixtrig_compiler.llvm.calls import ARGUMENTS, COUNT, FUNCTION, KEYWORDS
 from fixtrig_compiler.llvm.emitter import LIKELY
+from fixtrig_compiler.llvm.escapes import only_read_parameters, returned_tuples
 from fixtrig_compiler.llvm.function import (
     CALLERS_LINE,
     NO_VISIBLE_WRITES,
@@ -43,35 +43,17 @@ def symbol(function: ops.Function) -> str:
     return f"line{function.line}.{ascii_name}"
 
 
-def _takes_key_on_stack(function: ops.Function) -> bool:
-    """Whether a subscript's method only reads the items of its key, and so cannot keep that."""
-    if function.name not in ("__getitem__", "__setitem__") or function.is_generator:
-        return False
-    if function.positional_count < 2:
-        return False
-    key = function.parameters[1]
-    for op in queries.walk(function.body):
-        match op:
-            case ops.Unpack() | ops.Len():
-                pass
-            case ops.GetItem(args=[_, index]) if index.type is I32:
-                pass
-            case ops.CallBuiltin("isinstance", args=[_, classes]) if classes is not key:
-                pass
-            case _ if key in op.args:
-                return False
-    return True
-
-
 def signature(function: ops.Function, node: ast.FunctionDef) -> int:
     """The flags and the counts that a function object has, as `convention.py` lists them."""
     flags = {
         convention.RETURNS_ON_STACK: bool(returned_tuples(function)),
-        convention.TAKES_KEY_ON_STACK: _takes_key_on_stack(function),
         convention.HAS_STAR: node.args.vararg is not None,
         convention.HAS_DOUBLE_STAR: node.args.kwarg is not None,
     }
     result = sum(flag for flag, is_set in flags.items() if is_set)
+    for position in only_read_parameters(function):
+        if position < convention.ONLY_READ_COUNT:
+            result |= 1 << (convention.ONLY_READ_SHIFT + position)
     result |= len(parameters(node)) << convention.NAMED_SHIFT
     return result | len(node.args.kwonlyargs) << convention.KEYWORD_ONLY_SHIFT
 

@@ -94,15 +94,12 @@ def _for_classes(group: Group) -> Iterator[Setting]:
 
 
 def _for_operations(function: ops.Function, class_attributes: set[str]) -> Iterator[Setting]:
-    is_method = bool(function.class_name and function.parameters)
     for op in queries.walk(function.body):
         match op:
             case ops.GetAttr(name) if name[0].isupper() or name in class_attributes:
                 yield Setting.READS_SHARED_ATTRIBUTES
             case ops.GetMethod(on_import=True) | ops.CallByName(on_import=True):
                 yield Setting.CALLS_SHARED_FUNCTIONS
-            case ops.SetAttr() if not is_method or op.args[0] is not function.parameters[0]:
-                yield Setting.MAY_MEET_ACCESSORS
             case ops.Try():
                 yield Setting.HANDLES_EXCEPTIONS
             case ops.MakeCell() | ops.OpenClosure():

@@ -124,14 +124,15 @@ class Formulas:
             return "undef"
 
         mode = _mode(consumer)
+        may_fail = isinstance(consumer, ops.Unbox)
         if pair:
             formula = self._formula(op.formula, [[runtime.OBJECT], [runtime.OBJECT]], mode)
-            number, boxed = code.call(runtime.evaluate_pair, formula, *pair)
+            number, boxed = code.call(runtime.evaluate_pair, formula, *pair, may_fail=may_fail)
         else:
             leaves = [self._leaf(parts) for parts in op.leaves]
             formula = self._formula(op.formula, [pushes for pushes, _ in leaves], mode)
             operands = calls.spill_array(code, [word for _, words in leaves for word in words])
-            number, boxed = code.call(runtime.evaluate, formula, operands)
+            number, boxed = code.call(runtime.evaluate, formula, operands, may_fail=may_fail)
         if consumer is not None:
             type = consumer.results[0].type
             is_split = isinstance(consumer, ops.Split)

@@ -44,6 +44,8 @@ WITHOUT_VISIBLE_WRITES = {
     lowered(arithmetic.checked_product).name,
     lowered(arithmetic.word_product_fits).name,
     lowered(arithmetic.long_floor).name,
+    lowered(arithmetic.long_remainder).name,
+    lowered(arithmetic.divide_by_a_call).name,
 }
 NO_VISIBLE_WRITES = "memory(inaccessiblemem: readwrite)"
 _USES_OF_A_COPY = 3  # a guess at how often a low-level function is inlined
@@ -207,11 +209,19 @@ class FunctionBuilder:
 
     # Calls
 
+    def _mark_as_cold(self) -> None:
+        """Tell LLVM that this block is seldom run, in a way that outlasts its changes to branches."""
+        self.unit.declare("@llvm.sideeffect", "declare void @llvm.sideeffect()")
+        self.text.emit("call void @llvm.sideeffect() cold")
+
     def _callee(self, function: ops.Function, inlining: Inlining) -> tuple[str, str]:
         """The symbol to call for a low-level function, and the attribute for that call."""
         runtime = self.unit.runtime
         is_marked = function.name in runtime.out_of_line
-        if self.unit is not runtime and (is_marked or inlining is not Inlining.ALWAYS):
+        is_inlined = inlining is Inlining.ALWAYS and not is_marked
+        if self._is_rare and not is_inlined:
+            self._mark_as_cold()
+        if self.unit is not runtime and not is_inlined:
             self.unit.imported(function)
             return thunk_symbol(function), Inlining.ALWAYS.value
         self.unit.require(function)

@@ -145,7 +145,7 @@ def _division_method(code: FunctionBuilder, op: ops.Arith) -> LowLevel:
             arithmetic.long_floor_by_word if code.is_hot and is_by_word else arithmetic.long_floor
         )
     if op.operator == IntOperator.BOUNDED_DIV and not code.unit.target.divides:
-        return arithmetic.quotient  # on this chip it calls the firmware, which floors
+        return arithmetic.quotient  # which on this chip floors
     if divisor.low < 0:
         return arithmetic.floor
     if dividend.low < 0:
@@ -160,13 +160,10 @@ def _divide(code: FunctionBuilder, op: ops.Arith, a: str, b: str) -> str:
         is_least = let(f"icmp eq {TYPES[type]} {a}, {LIMITS[type].low}")
         is_minus_one = let(f"icmp eq {TYPES[type]} {b}, -1")
         code.overflow_if(let(f"and i1 {is_least}, {is_minus_one}"), op)
-    if op.operator == IntOperator.MOD and type is I32:
-        return code.result_of(arithmetic.remainder, a, b)
-    quotient = code.result_of(_division_method(code, op), a, b)
     if op.operator == IntOperator.MOD:
-        product = let(f"mul {TYPES[type]} {quotient}, {b}")
-        return let(f"sub {TYPES[type]} {a}, {product}")
-    return quotient
+        method = arithmetic.remainder if type is I32 else arithmetic.long_remainder
+        return code.result_of(method, a, b)
+    return code.result_of(_division_method(code, op), a, b)
 
 
 def compare(code: FunctionBuilder, predicate: Predicate, a: Value, b: Value) -> str:

@@ -68,7 +68,7 @@ class Names:
                     maps.globals_of if op.args else maps.own_globals, *op.args
                 )
 
-    def find_slot(self, op: ops.FindSlot) -> str:
+    def find_slot(self, op: ops.FindSlot) -> list[str]:
         """Try the inline cache that the same access's slow path keeps up to date."""
         members = self._definitions[op.args[0]]
         assert isinstance(members, ops.Members)
@@ -76,12 +76,13 @@ class Names:
             cache = self._global_cache(op.name, members.args)
         else:
             cache = self.attribute_cache(op.name, *members.args)
-        return self._code.result_of(maps.cached_entry, *op.args, cache)
+        return self._code.call(maps.cached_entry, *op.args, cache)
 
-    def find_method(self, op: ops.FindMethod) -> str:
+    def find_method(self, op: ops.FindMethod) -> list[str]:
         """Find the slot of a built method."""
         cache = self.attribute_cache(op.name, *op.args)
-        return self._code.result_of(methods.find_method, *op.args, cache)
+        slot = self._code.result_of(methods.find_method, *op.args, cache)
+        return [self._code.text.let(f"icmp ne i32 {slot}, {layout.NULL}"), slot]
 
     def reserve(self, op: ops.Reserve) -> None:
         """Give an instance a table for some attributes."""

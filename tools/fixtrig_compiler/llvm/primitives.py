@@ -13,11 +13,11 @@ _IS_AN_ADDRESS = "!range !{i32 8, i32 0}"
 _READ_REGISTER = "@llvm.read_register.i32"
 
 
-def _call_address(code: FunctionBuilder, operands: list[str], attributes: str = "") -> str:
+def _call_address(code: FunctionBuilder, operands: list[str]) -> str:
     """Call the C function whose address is the first operand, with the rest as its arguments."""
     address, *arguments = operands
     typed = ", ".join(f"i32 {argument}" for argument in arguments)
-    return code.text.let(f"call i32 {code.text.pointer(address)}({typed}) {attributes}")
+    return code.text.let(f"call i32 {code.text.pointer(address)}({typed})")
 
 
 def write(code: FunctionBuilder, op: ops.Primitive) -> list[str]:
@@ -41,8 +41,6 @@ def write(code: FunctionBuilder, op: ops.Primitive) -> list[str]:
             return []
         case declared.invoke:
             return [_call_address(code, operands)]
-        case declared.invoke_pure:
-            return [_call_address(code, operands, "memory(none) willreturn")]
         case declared.scratch:
             return [text.stack_array(op, detail)]
         case declared.state:
@@ -63,6 +61,8 @@ def write(code: FunctionBuilder, op: ops.Primitive) -> list[str]:
             code.unit.declare("@llvm.assume", "declare void @llvm.assume(i1)")
             text.emit(f"call void @llvm.assume(i1 {operands[0]})")
             return []
+        case declared.likely:
+            return [integers.intrinsic(code, "expect", "i1", "i1", operands[0], "true")]
         case declared.doubled:
             pair = integers.intrinsic(
                 code, "sadd.with.overflow", "{i32, i1}", "i32", *operands, *operands

@@ -11,7 +11,7 @@ from fixtrig_compiler.errors import Failure
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import Table
 from fixtrig_compiler.llvm.emitter import METADATA
-from fixtrig_compiler.llvm.runtime import boxes, layout
+from fixtrig_compiler.llvm.runtime import arithmetic, boxes, layout
 from fixtrig_compiler.llvm.runtime.primitives import ATTRIBUTES
 from fixtrig_compiler.llvm.runtime.settings import Setting
 from fixtrig_compiler.llvm.state import State
@@ -24,6 +24,7 @@ _FORMULAS_SYMBOL = "formulas"
 # These stand in the text for two settings that are known only once all of the code is written.
 _FUN_TABLE_PLACEHOLDER = "$fun_table"
 _STATE_WORDS_PLACEHOLDER = "$state_words"
+_MANY_USES = 100  # of a word of the state, so that it is quick to reach
 
 LowLevel = ops.Function | Callable[..., Any]  # a low-level function, as IR or as Python
 
@@ -171,6 +172,8 @@ class Runtime(Unit):
                 return str(int(self.chip.multiplies_wide))
             case Setting.LONG_INT_CACHE:
                 return self.state.reserve(setting, *["0"] * boxes.LONG_INT_CACHE_WORDS)
+            case Setting.DIVIDER:
+                return self.state.reserve(setting, arithmetic.DIVIDER, uses=_MANY_USES)
             case Setting.FILLER | Setting.STUB:
                 return self.state.reserve(setting, "0")
             case Setting.OPERATOR_CACHES:

@@ -280,10 +280,10 @@ class Writer(Visitor[None]):
         self._define(op, self._names.members(op))
 
     def visit_find_slot(self, op: ops.FindSlot) -> None:
-        self._define(op, self._names.find_slot(op))
+        self._define(op, *self._names.find_slot(op))
 
     def visit_find_method(self, op: ops.FindMethod) -> None:
-        self._define(op, self._names.find_method(op))
+        self._define(op, *self._names.find_method(op))
 
     def visit_load_slot(self, op: ops.LoadSlot) -> None:
         self._define(op, self._code.result_of(maps.value_at, *op.args))

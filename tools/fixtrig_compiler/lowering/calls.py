@@ -3,7 +3,7 @@
 import ast
 from functools import partial, reduce
 
-from fixtrig_compiler.analysis import library
+from fixtrig_compiler.analysis import library, tuples
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.loops import has_star
 from fixtrig_compiler.analysis.module import Module
@@ -23,6 +23,7 @@ GLOBALS = Literal("globals()")
 OWN_CLASS = "_fast_class"  # the name of the extra parameter of a function that calls `super()`
 # Built code does not switch to its module's globals, so it calls these through a lambda.
 _NEED_GLOBALS = ("builtins.eval", "builtins.exec", "builtins.dir", "builtins.__import__")
+_MOST_TUPLE_ARGUMENTS = 7  # a function object has a bit for each of these, and for a self
 _WITH_FAST_PATHS = {"builtins.sum": 1, "builtins.sorted": 1, "builtins.isinstance": 2}  # arguments
 
 
@@ -57,7 +58,7 @@ def _function_call(context: Context, node: ast.Call, path: str) -> Value:
     else:
         callee = context.as_object(node.func)
     op = ops.Call(_keywords(node), starred=_starred(node))
-    expected = inlining.expected_function(context, node)
+    expected = context.group.built(context.group.definition(context.function, node.func))
     return _finish_call(context, node, op, [callee], expected)
 
 
@@ -70,7 +71,8 @@ def _method_call(context: Context, node: ast.Call, callee: ast.Attribute) -> Val
     else:
         look_up = ops.GetMethod(callee.attr, context.function.is_module_or_class(callee.value))
         owners = [context.as_object(callee.value)]
-        expected = inlining.expected_method(context, node, callee)
+        if context.options.reads_objects and not context.function.is_module_or_class(callee.value):
+            expected = context.group.likely_method(context.function, callee)
     method = context.builder.values(look_up, [OBJECT, OBJECT], *owners)
     op = ops.CallMethod(_keywords(node), starred=_starred(node))
     return _finish_call(context, node, op, method, expected)
@@ -84,6 +86,18 @@ def _starred(node: ast.Call) -> tuple[int, ...]:
     return tuple(at for at, argument in enumerate(node.args) if isinstance(argument, ast.Starred))
 
 
+def _note_tuples(op: ops.Call, node: ast.Call, expected: Function) -> None:
+    """Note the tuples that a call most likely passes or returns with no need of the heap."""
+    first = 1 if isinstance(op, ops.CallMethod) else 0
+    only_read = tuples.only_read(expected)
+    op.only_read = tuple(
+        position
+        for position, argument in enumerate(node.args[:_MOST_TUPLE_ARGUMENTS], start=first)
+        if position in only_read and isinstance(argument, ast.Tuple | ast.Call)
+    )
+    op.tuple_length = tuples.returned_length(expected)
+
+
 def _finish_call(
     context: Context, node: ast.Call, op: ops.Call, callee: list[Value], expected: Function | None
 ) -> Value:
@@ -91,7 +105,9 @@ def _finish_call(
     builder = context.builder
     positional = [each.value if isinstance(each, ast.Starred) else each for each in node.args]
     nodes = [*positional, *(keyword.value for keyword in node.keywords)]
-    if expected is None or op.is_spread:
+    if expected and not op.keywords and not op.starred:
+        _note_tuples(op, node, expected)
+    if expected is None or op.is_spread or not inlining.may_inline(context, node, op, expected):
         return builder.value(op, OBJECT, *callee, *context.as_objects(nodes))
 
     # If the callee is inlined, it can take a dual apart again, and so nothing is boxed.

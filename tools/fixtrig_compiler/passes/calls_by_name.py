@@ -2,7 +2,7 @@
 
 Expects: that calls are inlined, since an inlined call needs its lookup for its guard.
 Promises: a lookup only moves past operations that can neither be seen nor see it.
-Leaves alone: a call that has a keyword or a star, or whose result is only unpacked.
+Leaves alone: a call that has a keyword or a star, or may pass or return a tuple on the stack.
 """
 
 from fixtrig_compiler.ir import ops, queries
@@ -18,6 +18,8 @@ class _Joiner(Rewriter):
 
     def _is_plain_call_of(self, op: Op | None, lookup: ops.GetMethod) -> bool:
         if not isinstance(op, ops.CallMethod) or op.keywords or op.starred or op in self._unpacked:
+            return False
+        if op.only_read or op.tuple_length:  # a tuple on the stack needs to know its callee
             return False
         return op.args[0] is lookup.results[0] and self._uses[op.args[0]] == 1
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from fixtrig_compiler.analysis.call_graph import CallGraph
 from fixtrig_compiler.analysis.function import Function as AnalysedFunction
 from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.module import Module
-from fixtrig_compiler.analysis.recursion import CallGraph
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.copier import copied
@@ -31,11 +31,13 @@ class Context:
     """What a pass may know beyond the function that it changes.
 
     `helper` gives another function after its early passes, if that may be inlined in this one.
+    A function `is_hot` if a loop may call it.
     `properties` has the names that are most likely those of properties.
     """
 
     helper: Callable[[Built], Function | None] = lambda built: None
     may_recurse: bool = False
+    is_hot: bool = False
     properties: Collection[str] = ()
 
 
@@ -167,8 +169,11 @@ class _Optimiser:
         function = self._started[analysed]
         assert function is not None
         with self._group.home(analysed).building(analysed):
-            may_recurse = self._calls.may_recurse(analysed)
-            context = Context(may_recurse=may_recurse, properties=self._group.property_names)
+            context = Context(
+                may_recurse=self._calls.may_recurse(analysed),
+                is_hot=analysed in self._calls.called_by_loops,
+                properties=self._group.property_names,
+            )
             run_passes(function, self._pipeline.late, context, self._observe)
             if _size(function) > _MOST_OPERATIONS:
                 reason = f"it has over {_MOST_OPERATIONS} operations, which no board could load"

@@ -2,8 +2,8 @@
 
 An access becomes a `Guarded`, which has the access itself as its fallback:
 
-    slot = FindSlot name, Members owner
-    Guarded: Guard slot != 0; LoadSlot slot
+    is_found, slot = FindSlot name, Members owner
+    Guarded: Guard is_found; LoadSlot slot
     Fallback: GetAttr name, owner
 
 A later access to the same name of the same owner shares that slot. In a quiet loop, which is one
@@ -18,9 +18,11 @@ Leaves alone: rare arms, special names, and names that are most likely propertie
 
 from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from fixtrig_compiler.analysis.names import ALWAYS_BUILTINS
 from fixtrig_compiler.ir import ops, queries
+from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import Block, Function, MapOf, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import BOOL, I32, OBJECT, Int, Temp, Value, Var
@@ -28,6 +30,11 @@ from fixtrig_compiler.operators import Predicate
 from fixtrig_compiler.ranges import SMALL
 
 _NO_SLOT = Int(I32, 0)
+
+
+class _Slot(NamedTuple):
+    is_found: Value
+    address: Value
 
 
 @dataclass
@@ -60,9 +67,10 @@ def _goes_on_after_code(block: Block) -> bool:
 
 
 class _SlotFinder(Rewriter):
-    def __init__(self, function: Function, properties: Collection[str]) -> None:
+    def __init__(self, function: Function, properties: Collection[str], is_hot: bool) -> None:
         super().__init__()
         self._properties = properties
+        self._is_hot = is_hot  # whether the code here may run many times for one call from outside
         operations = list(queries.walk(function.body))
         self._inlined_methods = {op.args[0] for op in operations if isinstance(op, ops.Is)}
         # A module's slot is kept by the global's name, so the function may not assign to that.
@@ -117,26 +125,33 @@ class _SlotFinder(Rewriter):
         is_quiet = all(self._can_be_quiet(each, temps) for each in noisy)
         self._loops = [*outer_loops, loop] if is_quiet else []
         self._found = {}
+        was_hot = self._is_hot
+        self._is_hot = True
         self.rewrite(op.body)
+        self._is_hot = was_hot
         self._loops = outer_loops
         self._found = {} if _goes_on_after_code(op.body) else found
         self.block.extend([*loop.before, op])
 
     # Slots
 
-    def _slot(self, key: Hashable, owners: list[Value], find: Callable[[], Value]) -> Value:
-        """Build the code for a slot, which `find` builds the search for. It may be 0."""
-        if key not in self._found:
-            variable = self._kept_by_a_loop(key, owners)
-            if variable is None:
-                variable = Var("slot", I32, is_slot=True)
-                self.set(variable, find())
-            else:
-                is_lost = self.compare(Predicate.EQ, self.get(variable), _NO_SLOT)
-                with self.into(self.branch(is_lost, rare=True).then):
-                    self.set(variable, find())
-            self._found[key] = variable
-        return self.get(self._found[key])
+    def _slot(self, key: Hashable, owners: list[Value], find: Callable[[], _Slot]) -> _Slot:
+        """Build the code for a slot, which `find` builds the search for."""
+        if key in self._found:
+            return self._read(self._found[key])
+        variable = self._kept_by_a_loop(key, owners)
+        self._found[key] = variable or Var("slot", I32, is_slot=True)
+        if variable is None:
+            slot = find()
+            self.set(self._found[key], slot.address)
+            return slot
+        with self.into(self.branch(self.negated(self._read(variable).is_found), rare=True).then):
+            self.set(variable, find().address)
+        return self._read(variable)
+
+    def _read(self, variable: Var) -> _Slot:
+        address = self.get(variable)
+        return _Slot(self.compare(Predicate.NE, address, _NO_SLOT), address)
 
     def _kept_by_a_loop(self, key: Hashable, owners: list[Value]) -> Var | None:
         """The variable for a slot, in the outermost quiet loop in which its owner is the same."""
@@ -148,10 +163,10 @@ class _SlotFinder(Rewriter):
                 return loop.slots[key]
         return None
 
-    def _slot_in(self, map_of: MapOf, owners: list[Value], name: str) -> Value:
-        def find() -> Value:
+    def _slot_in(self, map_of: MapOf, owners: list[Value], name: str) -> _Slot:
+        def find() -> _Slot:
             table = self.value(ops.Members(map_of), I32, *owners)
-            return self.value(ops.FindSlot(name), I32, table)
+            return _Slot(*self.values(ops.FindSlot(name), [BOOL, I32], table))
 
         if map_of is MapOf.MODULE:
             return self._slot((self._modules[owners[0]], name), [], find)
@@ -172,21 +187,21 @@ class _SlotFinder(Rewriter):
         for variable, result in zip(variables, op.results, strict=True):
             self.add(ops.Get(variable, results=[result]))
 
-    def _load(self, op: Op, slot: Value, *more_results: Value) -> None:
+    def _load(self, op: Op, slot: _Slot, *more_results: Value) -> None:
         def fast_path() -> list[Value]:
-            self.guard(self.compare(Predicate.NE, slot, _NO_SLOT))
-            return [self.value(ops.LoadSlot(), OBJECT, slot), *more_results]
+            self.guard(slot.is_found)
+            return [self.value(ops.LoadSlot(), OBJECT, slot.address), *more_results]
 
         self._guarded(op, fast_path)
 
-    def _store(self, op: ops.SetAttr | ops.SetGlobal, slot: Value) -> None:
+    def _store(self, op: ops.SetAttr | ops.SetGlobal, slot: _Slot) -> None:
         *owners, value = op.args
 
         def fast_path() -> list[Value]:
-            self.guard(self.compare(Predicate.NE, slot, _NO_SLOT))
+            self.guard(slot.is_found)
             for owner in owners:
                 self.guard(self.negated(self.value(ops.HasAccessors(), BOOL, owner)))
-            self.add(ops.StoreSlot(), slot, value)
+            self.add(ops.StoreSlot(), slot.address, value)
             return []
 
         self._guarded(op, fast_path)
@@ -209,7 +224,7 @@ class _SlotFinder(Rewriter):
             self.default(op)
 
     def visit_get_global(self, op: ops.GetGlobal) -> None:
-        if self._loops and op.name not in ALWAYS_BUILTINS:
+        if self._is_hot and op.name not in ALWAYS_BUILTINS:
             self._load(op, self._slot_in(MapOf.GLOBALS, op.args, op.name))
             if op.name not in self._assigned:
                 self._modules[op.results[0]] = (MapOf.MODULE, *op.args, op.name)
@@ -226,9 +241,11 @@ class _SlotFinder(Rewriter):
         if not self._should_be_quiet(op):
             self.default(op)
             return
-        key = (ops.FindMethod, *op.args, op.name)
-        slot = self._slot(key, op.args, lambda: self.value(ops.FindMethod(op.name), I32, *op.args))
-        self._load(op, slot, *op.args)
+
+        def find() -> _Slot:
+            return _Slot(*self.values(ops.FindMethod(op.name), [BOOL, I32], *op.args))
+
+        self._load(op, self._slot((ops.FindMethod, *op.args, op.name), op.args, find), *op.args)
 
     # Attempts
 
@@ -244,7 +261,8 @@ class _SlotFinder(Rewriter):
             self.guard(is_done)
             return results
 
-        if self._should_be_quiet(op):
+        is_hinted = isinstance(op, ops.Subscript) and op.hint and self._can_be_quiet(op, ())
+        if self._should_be_quiet(op) or (is_hinted and self._is_hot):
             self._guarded(op, fast_path)
         else:
             self.default(op)
@@ -265,10 +283,14 @@ class _SlotFinder(Rewriter):
         self._attempt(op)
 
 
-def find_slots(function: Function, properties: Collection[str]) -> None:
-    """Give a function's accesses their fast paths, but for those of the likely `properties`."""
-    _SlotFinder(function, properties).rewrite(function.body)
+def find_slots(function: Function, properties: Collection[str], is_hot: bool) -> None:
+    """Give a function's accesses their fast paths, but for those of the likely `properties`.
+
+    Outside its loops, a global or an item is worth the bytes only if the function `is_hot`.
+    """
+    _SlotFinder(function, properties, is_hot).rewrite(function.body)
     if function.class_name and function.parameters and not function.is_generator:
         # `simplify` then puts this in place of each that is like it.
-        members = ops.Members(MapOf.INSTANCE, args=[function.parameters[0]], results=[Temp(I32)])
-        function.body.insert(0, members)
+        entry = Builder([], function.line)
+        entry.value(ops.Members(MapOf.INSTANCE), I32, function.parameters[0])
+        function.body = entry.block + function.body

@@ -1,12 +1,13 @@
 """Writing one function of the IR as viper."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import NoReturn
 
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, SideEffect
-from fixtrig_compiler.ir.values import Label
+from fixtrig_compiler.ir.values import OBJECT, Label, Temp
 from fixtrig_compiler.ir.visitor import Visitor
 from fixtrig_compiler.viper import forwarding, frames, slots
 from fixtrig_compiler.viper.buffers import Buffers
@@ -224,7 +225,9 @@ class Writer(Visitor[None]):
         self._objects.expression(op, "{}")
 
     def visit_len(self, op: ops.Len) -> None:
-        self._objects.expression(op, "int($len({}))")
+        length = Temp(OBJECT)  # which a `__len__` may make anything at all
+        self._objects.expression(replace(op, results=[length]), "$len({})")
+        self._integers.unbox(ops.Unbox(ops.CHECKED, args=[length], results=op.results))
 
     def visit_append(self, op: ops.Append) -> None:
         self._objects.statement(op, "{}.append({})")

@@ -47,13 +47,8 @@ def _named_count(function: int) -> int:
 
 
 def _positional_count(function: int) -> int:
-    return _named_count(function) - (
-        functions.signature(function) >> convention.KEYWORD_ONLY_SHIFT
-    )
-
-
-def _act_as(function: int) -> None:
-    act_as(load(32, function + convention.STATE), load(32, function + convention.LINE) >> 1)
+    keyword_only = (functions.signature(function) >> convention.KEYWORD_ONLY_SHIFT) & COUNT_MASK
+    return _named_count(function) - keyword_only
 
 
 @rare
@@ -88,7 +83,7 @@ def _fill(function: int, given: int, arguments: int, pairs: int, end: int, order
 @rare
 def bind(function: int, count: int, keywords: int, arguments: int, ordered: int) -> int:
     """Copy a call's arguments to `ordered`, with any defaults, and return that address."""
-    _act_as(function)
+    act_as(load(32, function + convention.STATE), load(32, function + convention.LINE) >> 1)
     pairs = arguments + WORD * count
     end = pairs + 2 * WORD * keywords
     if count > _positional_count(function):
@@ -110,7 +105,7 @@ def _is_parameter(function: int, name: int) -> bool:
 @shared
 def bind_with_stars(function: int, count: int, keywords: int, arguments: int, ordered: int) -> int:
     """Do as `bind` does, and then add a tuple for a `*` and a dict for a `**`."""
-    _act_as(function)
+    act_as(load(32, function + convention.STATE), load(32, function + convention.LINE) >> 1)
     given = _positional_count(function)
     if count < given:
         given = count

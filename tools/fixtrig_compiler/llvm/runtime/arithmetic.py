@@ -4,11 +4,16 @@ from fixtrig_compiler.llvm.runtime import layout
 from fixtrig_compiler.llvm.runtime.firmware import firmware
 from fixtrig_compiler.llvm.runtime.primitives import (
     divide,
-    invoke_pure,
+    invoke,
+    likely,
+    load,
+    load_item,
     long,
     rare,
     setting,
     shared,
+    shared_state,
+    store_item,
     uint,
 )
 from fixtrig_compiler.llvm.runtime.settings import Setting
@@ -16,6 +21,14 @@ from fixtrig_compiler.llvm.runtime.settings import Setting
 _LOW_HALF = 0xFFFF
 _SHORT_BIAS = 0x8000  # it moves the signed 16-bit numbers to the unsigned ones
 _SIGN_BIT = -1 << 63  # of a long
+_SHORT_DIVISOR_BITS = 15  # so that a remainder and 16 more bits fit a signed word
+
+# The RP2040's divider, in its SIO block at 0xD0000000. The state has that address, shifted so that
+# it is a small int, or 0 on any other chip.
+_DIVIDER_SHIFT = 28
+DIVIDER = "0xD if 'with RP2040' in str(__import__('sys').implementation) else 0"
+_DIVIDEND, _DIVISOR, _QUOTIENT, _STATUS = 0x60, 0x64, 0x70, 0x78  # unsigned
+_READY, _DIRTY = 1, 2  # bits of the status
 
 
 def _joined(high: int, low: int) -> long:
@@ -101,16 +114,29 @@ def shifted_right(a: long, count: int) -> long:
     return _long_shifted_right(a, count)
 
 
-def quotient(a: int, b: int) -> int:
-    """a // b, for words that do not differ in sign.
+@shared
+def divide_by_a_call(a: int, b: int) -> int:
+    """a // b, on a chip with no instruction for it.
 
-    A chip with no instruction calls the firmware, which on an RP2040 has a hardware divider.
+    An RP2040 has a divider, which the firmware reaches only through several calls. If that is
+    dirty then we have interrupted its user, and the firmware knows how to save its state. The
+    result is checked, in case some interrupt has used the divider and not done that.
     """
-    return (
-        divide(a, b)
-        if setting(Setting.DIVIDES)
-        else invoke_pure(firmware(layout.FLOOR_DIVIDE), a, b)
-    )
+    divider = load(32, shared_state() + setting(Setting.DIVIDER)) >> 1 << _DIVIDER_SHIFT
+    if likely(divider != 0 and (a | b) >= 0 and not (load_item(32, divider + _STATUS) & _DIRTY)):
+        store_item(32, divider + _DIVIDEND, a)
+        store_item(32, divider + _DIVISOR, b)
+        while not (load_item(32, divider + _STATUS) & _READY):
+            pass
+        result = load_item(32, divider + _QUOTIENT)  # which clears the dirty flag
+        if likely(uint(a - result * b) < uint(b)):
+            return result
+    return invoke(firmware(layout.FLOOR_DIVIDE), a, b)
+
+
+def quotient(a: int, b: int) -> int:
+    """a // b, for words that do not differ in sign. A chip with no instruction takes any."""
+    return divide(a, b) if setting(Setting.DIVIDES) else divide_by_a_call(a, b)
 
 
 def floor_by_positive(a: int, b: int) -> int:
@@ -140,9 +166,14 @@ def remainder(a: int, b: int) -> int:
 
 
 def _by_a_word(high: int, low: int, divisor: int) -> long:
-    """A number under 2^63, over a divisor under 2^31: the low word goes a bit at a time."""
+    """A number under 2^63, over a divisor under 2^31. The low word goes by halves, or by bits."""
     whole = quotient(high, divisor)
     rest = uint(high - whole * divisor)
+    if not (divisor >> _SHORT_DIVISOR_BITS):
+        part = int((rest << 16) | (uint(low) >> 16))
+        middle = quotient(part, divisor)
+        part = ((part - middle * divisor) << 16) | (low & _LOW_HALF)
+        return _joined(whole, (middle << 16) | quotient(part, divisor))
     count = 32
     while count:
         rest = rest + rest + (uint(low) >> 31)
@@ -196,6 +227,14 @@ def long_floor(a: long, b: long) -> long:
 def long_floor_by_word(a: long, b: long) -> long:
     """a // b, for a b that is a word above 0, with a fast path for an `a` that is a word too."""
     return long(floor_by_positive(int(a), int(b))) if _is_word(a) else long_floor(a, b)
+
+
+@shared
+def long_remainder(a: long, b: long) -> long:
+    """a % b, for any b but 0, with a fast path for words."""
+    if _is_word(a) and _is_word(b):
+        return long(remainder(int(a), int(b)))
+    return a - long_floor(a, b) * b
 
 
 # LLVM calls these by name where it needs them. They may not use the state. A shift by 32 is not

@@ -9,6 +9,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     doubled,
     fail,
     invoke,
+    likely,
     load,
     long,
     rare,
@@ -146,7 +147,7 @@ def box_word_slow_path(value: int) -> int:
 def box_word(value: int) -> int:
     """The object for any word, with a fast path for a small int."""
     twice, is_long = doubled(value)
-    return box_word_slow_path(value) if is_long else (twice + SMALL_TAG)
+    return (twice + SMALL_TAG) if likely(not is_long) else box_word_slow_path(value)
 
 
 def box(value: long) -> int:

@@ -24,11 +24,12 @@ SHARED_SLOT = LAST_CHECKED  # an offset in the shared state
 
 # A signature. Its low bits are flags, so that it is short in a .mpy.
 RETURNS_ON_STACK = 1  # it makes a tuple only to return it
-TAKES_KEY_ON_STACK = 2  # it only reads the items of its second argument, and does not keep that
-HAS_STAR = 4
-HAS_DOUBLE_STAR = 8
-NAMED_SHIFT = 4  # of the number of its parameters, less those with stars
-KEYWORD_ONLY_SHIFT = 12  # of how many of those cannot go by position
+HAS_STAR = 2
+HAS_DOUBLE_STAR = 4
+NAMED_SHIFT = 3  # of the number of its parameters, less those with stars
+KEYWORD_ONLY_SHIFT = 11  # of how many of those cannot go by position
+ONLY_READ_SHIFT = 19  # of a bit for each parameter that may be a tuple on the stack
+ONLY_READ_COUNT = 8  # those of the first so many
 COUNT_MASK = 0xFF
 
 # The type of all the functions of one build, which is viper's with an attr slot added.
@@ -49,11 +50,11 @@ DEFINER_BYTES = 28
 # The fixed words of a module's state. The first SHARED_WORDS are the same in a whole build.
 FIRMWARE = 0  # the address of mp_fun_table
 SAFEPOINTS = 4  # the address of FUEL and LAST_SERVED
-FUNCTION_TYPE = 8
+NO_MEMBERS = 8  # 0, so that the state itself serves as an object with an empty map
 SHARED = 12  # the address of the runtime's own state, which in a lone module is that module's
-NO_MEMBERS = 16  # 0, which serves as the size of an empty map
+FUNCTION_TYPE = 16
 SHARED_WORDS = 5
-GLOBALS = 20  # the address of the map of the module's globals
+GLOBALS = 20  # the module's dict
 DEFINER = 24  # which also stands for the default of a parameter that has none
 FIXED_WORDS = 7
 

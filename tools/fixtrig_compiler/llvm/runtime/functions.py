@@ -22,6 +22,11 @@ def signature(function: int) -> int:
     return load(32, function + convention.SIGNATURE) >> 1
 
 
+def only_reads(function: int, position: int) -> bool:
+    """Whether one of our functions only reads the items of an argument, and so cannot keep it."""
+    return ((signature(function) >> (convention.ONLY_READ_SHIFT + position)) & 1) != 0
+
+
 def call_ours(function: int, count: int, keywords: int, arguments: int) -> int:
     """Call one of our functions, with the parameters of the calling convention."""
     stack.check_for(function)

@@ -6,7 +6,7 @@ in its place until it is stored, which the firmware passes over as it does a del
 """
 
 from fixtrig_compiler import errors
-from fixtrig_compiler.llvm.runtime import functions, layout, maps
+from fixtrig_compiler.llvm.runtime import convention, functions, layout, maps
 from fixtrig_compiler.llvm.runtime.firmware import allocate, call_with_two, firmware
 from fixtrig_compiler.llvm.runtime.layout import (
     ENTRY_BYTES,
@@ -18,11 +18,13 @@ from fixtrig_compiler.llvm.runtime.layout import (
     type_of,
 )
 from fixtrig_compiler.llvm.runtime.primitives import (
+    act_as,
     cache_for,
     constant,
     fail,
     invoke,
     load,
+    rare,
     setting,
     shared,
     store,
@@ -31,14 +33,20 @@ from fixtrig_compiler.llvm.runtime.primitives import (
 from fixtrig_compiler.llvm.runtime.settings import Setting
 
 
+@rare
+def _fail_in(init: int) -> None:
+    act_as(load(32, init + convention.STATE), load(32, init + convention.LINE) >> 1)
+    fail(errors.INIT_RETURNED)
+
+
 @shared
 def construct(type_: int, count: int, arguments: int) -> int:
     """Make an instance of a class whose `__init__` is ours, or else do nothing and return NULL.
 
     The word below the `count` objects at the address `arguments` is spare.
     """
-    init = maps.inherited(type_, cache_for("__init__"))
-    if not functions.found_ours(init) or maps.inherited(type_, cache_for("__new__")):
+    init = maps.class_attribute(type_, cache_for("__init__"))
+    if not functions.found_ours(init) or maps.inherited_entry(type_, cache_for("__new__")):
         return NULL
     instance = allocate(layout.INSTANCE_BYTES)
     if not instance:
@@ -49,7 +57,7 @@ def construct(type_: int, count: int, arguments: int) -> int:
     store(32, instance + MAP + layout.MAP_SIZE, 0)
     store(32, instance + MAP + layout.MAP_TABLE, NULL)
     if functions.call_ours(init, count + 1, 0, arguments - WORD) != constant("None"):
-        fail(errors.INIT_RETURNED)
+        _fail_in(init)
     return instance
 
 
@@ -65,18 +73,18 @@ def reserve(owner: int, template: int) -> None:
     The firmware has made that `template` by storing the same names in the same order. So the
     instance ends up just as it would have, and its `__dict__` is in the same order.
     """
-    if not layout.is_instance(owner) or load(32, owner + MAP + layout.MAP_SIZE):
+    if not layout.is_instance(owner) or maps.size_of(owner):
         return
     if (load(32, template + MAP) & layout.MAP_FLAGS) != layout.ALL_NAMES:
         return
-    size = load(32, template + MAP + layout.MAP_SIZE)
+    size = maps.size_of(template)
     table = allocate(ENTRY_BYTES * size)
     if not table:
         return
     offset = ENTRY_BYTES * size
     while offset:
         offset -= ENTRY_BYTES
-        name = load(32, load(32, template + MAP + layout.MAP_TABLE) + offset)
+        name = load(32, maps.first_entry(template) + offset)
         if name and layout.has_accessors(owner):  # one of which might store some other name
             if not setting(Setting.MAY_MEET_ACCESSORS) or not maps.is_plain_store(owner, name):
                 return
@@ -88,8 +96,8 @@ def reserve(owner: int, template: int) -> None:
 
 def fill_reserved(instance: int, name: int, value: int) -> bool:
     """Store an attribute that an instance lacks, if it has a place. Return whether it has."""
-    first = load(32, instance + MAP + layout.MAP_TABLE)
-    entry = first + ENTRY_BYTES * load(32, instance + MAP + layout.MAP_SIZE)
+    first = maps.first_entry(instance)
+    entry = first + ENTRY_BYTES * maps.size_of(instance)
     while entry != first:
         entry -= ENTRY_BYTES
         if load(32, entry + layout.ENTRY_VALUE) == _reserved_for(name):

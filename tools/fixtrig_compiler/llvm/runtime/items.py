@@ -3,7 +3,7 @@
 An `owner` is any object, and an `index` is a word that is not boxed.
 """
 
-from fixtrig_compiler.llvm.runtime import convention, functions, layout, special_methods
+from fixtrig_compiler.llvm.runtime import functions, layout, special_methods
 from fixtrig_compiler.llvm.runtime.boxes import box_word, tagged, unbox_word
 from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware
 from fixtrig_compiler.llvm.runtime.layout import NULL, SMALL_TAG, WORD, type_of
@@ -11,6 +11,7 @@ from fixtrig_compiler.llvm.runtime.primitives import (
     assume,
     constant,
     invoke,
+    likely,
     load,
     load_item,
     rare,
@@ -71,6 +72,12 @@ def is_a(type_: int, owner: int, container: int) -> bool:
     if container == layout.BYTEARRAY_CODE:
         return type_ == constant("bytearray")
     return type_ == constant(layout.ARRAY) and load(8, owner + layout.TYPE_CODE) == container
+
+
+def is_likely(owner: int, container: int) -> bool:
+    """The guard that any object is the one of the CONTAINERS that it is expected to be."""
+    is_pointer = not (owner & layout.NOT_A_POINTER)
+    return likely(is_pointer) and likely(is_a(load(32, owner), owner, container))
 
 
 def length_of(owner: int, container: int) -> int:
@@ -215,8 +222,7 @@ def set_item(owner: int, key: int, value: int) -> None:
 
 
 def _has_item(owner: int, index: int, container: int) -> bool:
-    is_right = is_a(type_of(owner), owner, container)
-    return is_right and uint(index) < uint(length_of(owner, container))
+    return is_likely(owner, container) and likely(uint(index) < uint(length_of(owner, container)))
 
 
 def likely_item(owner: int, index: int, container: int) -> int:
@@ -257,10 +263,26 @@ def set_likely_item(
 def subscript_by_tuple(owner: int, key: int, value: int) -> int:
     """`subscript`, for a key that is a tuple on the stack. Only a method of ours may see that."""
     method = special_methods.subscript_method(owner, value)
-    if method and functions.signature(method) & convention.TAKES_KEY_ON_STACK:
+    if method and functions.only_reads(method, 1):
         return special_methods.call_subscript_method(method, owner, key, value)
-    copy = new_tuple(length_of(key, _TUPLE), key + layout.TUPLE_ITEMS)
-    return subscript(owner, copy, value)
+    return subscript(owner, _copied(key), value)
+
+
+def _copied(on_stack: int) -> int:
+    return new_tuple(length_of(on_stack, _TUPLE), on_stack + layout.TUPLE_ITEMS)
+
+
+@shared
+def as_argument(value: int, on_stack: int, function: int, position: int) -> int:
+    """An object that may be the tuple at `on_stack`, in a form that is safe to pass to any object.
+
+    `position` is its place among the arguments.
+    """
+    if value != on_stack or (
+        functions.is_ours(function) and functions.only_reads(function, position)
+    ):
+        return value
+    return _copied(value)
 
 
 # Sequences

@@ -8,7 +8,7 @@ is left to these functions, which keep their position in the ITERATOR_WORDS at t
 from fixtrig_compiler.llvm.runtime import items, layout
 from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, type_of
-from fixtrig_compiler.llvm.runtime.primitives import constant, invoke, load, shared, store
+from fixtrig_compiler.llvm.runtime.primitives import constant, invoke, likely, load, shared, store
 
 ITERATOR_WORDS = 4  # the size of the firmware's mp_obj_iter_buf_t
 
@@ -45,8 +45,7 @@ def advance(iterator: int) -> int:
     if index >= load(32, sequence + load(32, iterator + _LENGTH_OFFSET)):
         return NULL
     store(32, iterator + _INDEX, index + 1)
-    item = items.plain_item(sequence, index)
-    return item if item else items.index_slow_path(sequence, index, SENTINEL)
+    return items.get_item_at(sequence, index)
 
 
 @shared
@@ -73,7 +72,7 @@ def advance_reversed(iterator: int) -> int:
 
 def start_likely(owner: int, iterator: int, container: int) -> int:
     """Start a loop. Return its first index if `owner` is the likely container, or else -1."""
-    if items.is_a(type_of(owner), owner, container):
+    if items.is_likely(owner, container):
         return 0
     start(owner, iterator)
     return -1
@@ -88,6 +87,6 @@ def attempt_likely(owner: int, index: int, container: int) -> tuple[int, int]:
 
 def advance_likely(owner: int, iterator: int, index: int, container: int) -> tuple[int, int]:
     """The same as `attempt_likely`, for any loop that `start_likely` began."""
-    if index < 0:
-        return advance(iterator), index
-    return attempt_likely(owner, index, container)
+    if likely(index >= 0):
+        return attempt_likely(owner, index, container)
+    return advance(iterator), index

@@ -2,7 +2,8 @@
 
 A `cache` is the offset from the state of an inline cache: a name, and the index of the entry where
 it was last found. Each use compares the key at that index with the name, so a cache can miss but
-is never stale. A `table` is the address of a map, and an `entry` that of a key and its value.
+is never stale. A `holder` is an instance or a dict, each of which has its map at the same offset.
+An `entry` is the address of a key and its value.
 """
 
 from fixtrig_compiler.llvm.runtime import convention, layout
@@ -12,13 +13,12 @@ from fixtrig_compiler.llvm.runtime.layout import (
     SENTINEL,
     WORD,
     is_class,
-    is_instance,
     slot,
 )
 from fixtrig_compiler.llvm.runtime.primitives import (
-    assume,
     cache_for,
     constant,
+    likely,
     load,
     load_item,
     shared,
@@ -44,50 +44,64 @@ def set_value_at(entry: int, value: int) -> None:
     store_item(32, entry + layout.ENTRY_VALUE, value)
 
 
-def cached_entry(table: int, cache: int) -> int:
-    """The entry at the cached index if that has the name, or else NULL."""
+def size_of(holder: int) -> int:
+    """The number of entries in a map, used or not."""
+    return load(32, holder + layout.MAP + layout.MAP_SIZE)
+
+
+def first_entry(holder: int) -> int:
+    """The start of a map's table."""
+    return load(32, holder + layout.MAP + layout.MAP_TABLE)
+
+
+def cached_entry(holder: int, cache: int) -> tuple[bool, int]:
+    """Whether the entry at the cached index has the name; and that entry, or else NULL."""
     index = load(32, state() + cache + convention.CACHED_INDEX)
-    if uint(index) >= uint(load(32, table + layout.MAP_SIZE)):
-        return NULL
-    entry = load(32, table + layout.MAP_TABLE) + ENTRY_BYTES * index
-    if load(32, entry) != name_of(cache):
-        return NULL
-    assume(entry != NULL)
-    return entry
+    if likely(uint(index) < uint(size_of(holder))):
+        entry = first_entry(holder) + ENTRY_BYTES * index
+        if likely(load(32, entry) == name_of(cache)):
+            return True, entry
+    return False, NULL
 
 
-def scan(table: int, cache: int) -> int:
-    """The name's entry, whose index is then cached, or NULL.
+def scan(holder: int, cache: int) -> tuple[bool, int]:
+    """Whether any entry has the name; and that entry, whose index is then cached, or else NULL.
 
     It tries each entry, since a hash would take a division.
     """
     name = name_of(cache)
-    first = load(32, table + layout.MAP_TABLE)
-    offset = ENTRY_BYTES * load(32, table + layout.MAP_SIZE) - ENTRY_BYTES
+    first = first_entry(holder)
+    offset = ENTRY_BYTES * size_of(holder) - ENTRY_BYTES
     while offset >= 0:
         if load(32, first + offset) == name:
             store(32, state() + cache + convention.CACHED_INDEX, offset >> layout.ENTRY_SHIFT)
-            assume(first + offset != NULL)
-            return first + offset
+            return True, first + offset
         offset -= ENTRY_BYTES
-    return NULL
+    return False, NULL
+
+
+def _look_up(holder: int, cache: int) -> tuple[bool, int]:
+    is_found, entry = cached_entry(holder, cache)
+    if is_found:
+        return True, entry
+    return scan(holder, cache)
 
 
 @shared
-def search(table: int, cache: int) -> int:
+def search(holder: int, cache: int) -> int:
     """The name's entry, or NULL. It tries the inline cache first."""
-    entry = cached_entry(table, cache)
-    return entry if entry else scan(table, cache)
+    _, entry = _look_up(holder, cache)
+    return entry
 
 
-def may_have(table: int, name: int, other_name: int) -> bool:
+def may_have(holder: int, name: int, other_name: int) -> bool:
     """False only if a map has neither of two names, which may be the same.
 
     It takes two entries at a time. They share a block of the heap, so the second can be read even
     if the map ends before it.
     """
-    entry = load(32, table + layout.MAP_TABLE)
-    end = entry + ENTRY_BYTES * load(32, table + layout.MAP_SIZE)
+    entry = first_entry(holder)
+    end = entry + ENTRY_BYTES * size_of(holder)
     while uint(entry) < uint(end):
         key = load(32, entry)
         if key == name or key == other_name:
@@ -99,17 +113,18 @@ def may_have(table: int, name: int, other_name: int) -> bool:
     return False
 
 
-# The maps of objects
+# The holders of objects' names. One of which only the size may be read stands for an empty one.
 
 
-def _empty_map() -> int:
-    """A map of which only the size may be read."""
-    return state() + convention.NO_MEMBERS - layout.MAP_SIZE
+def _empty() -> int:
+    return state() + convention.NO_MEMBERS - layout.MAP - layout.MAP_SIZE
 
 
 def members(owner: int) -> int:
-    """The map of an instance's attributes, or an empty map for any other object."""
-    return (owner + layout.MAP) if is_instance(owner) else _empty_map()
+    """An instance itself, or an empty holder for any other object."""
+    if likely(not (owner & layout.NOT_A_POINTER)) and likely(is_class(load(32, owner))):
+        return owner
+    return _empty()
 
 
 def is_module(owner: int) -> bool:
@@ -118,17 +133,17 @@ def is_module(owner: int) -> bool:
 
 
 def module_members(owner: int) -> int:
-    """The map of a module's globals, or an empty map for any other object."""
-    return (load(32, owner + layout.GLOBALS) + layout.MAP) if is_module(owner) else _empty_map()
+    """A module's globals, or an empty holder for any other object."""
+    return load(32, owner + layout.GLOBALS) if likely(is_module(owner)) else _empty()
 
 
 def own_globals() -> int:
-    """The map of this module's globals."""
+    """This module's globals."""
     return load(32, state() + convention.GLOBALS)
 
 
 def globals_of(function: int) -> int:
-    """The map of the globals of one of our functions."""
+    """The globals of one of our functions."""
     return load(32, load(32, function + convention.STATE) + convention.GLOBALS)
 
 
@@ -136,47 +151,51 @@ def globals_of(function: int) -> int:
 
 
 def _dict_of(type_: int) -> int:
-    """The map of a class's own attributes. Every class has one."""
-    return load(32, type_ + layout.SLOTS + WORD * load(8, type_ + layout.DICT_SLOT)) + layout.MAP
+    """The dict of a class's own attributes. Every class has one."""
+    return load(32, type_ + layout.SLOTS + WORD * load(8, type_ + layout.DICT_SLOT))
 
 
 def _next_to_search(type_: int) -> int:
     """A class's base, or NULL for none; or SENTINEL if only the firmware can go on from here."""
-    if not (load(32, _dict_of(type_)) & layout.ALL_NAMES):
+    if not (load(32, _dict_of(type_) + layout.MAP) & layout.ALL_NAMES):
         return SENTINEL
     parent = slot(type_, layout.PARENT_SLOT)
-    if not parent or parent == constant("object"):
+    if not parent:
         return NULL
-    if load(32, parent) != load(32, type_) or not is_class(parent):  # several bases, or native
-        return SENTINEL
-    return parent
+    if load(32, parent) == load(32, type_) and is_class(parent):  # and so not several, or native
+        return parent
+    return NULL if parent == constant("object") else SENTINEL
+
+
+@shared
+def inherited_entry(type_: int, cache: int) -> int:
+    """The name's entry in a class or its bases; else NULL, or SENTINEL if we cannot tell."""
+    while True:
+        is_found, entry = scan(_dict_of(type_), cache)
+        if is_found:
+            return entry
+        type_ = _next_to_search(type_)
+        if uint(type_) <= SENTINEL:
+            return type_
+        is_found, entry = cached_entry(_dict_of(type_), cache)
+        if is_found:
+            return entry
+
+
+def class_attribute(type_: int, cache: int) -> int:
+    """What a class or its bases have for the name; else NULL, or SENTINEL if we cannot tell."""
+    is_found, entry = cached_entry(_dict_of(type_), cache)
+    if not is_found:
+        entry = inherited_entry(type_, cache)
+        if uint(entry) <= SENTINEL:
+            return entry
+    return value_at(entry)
 
 
 @shared
 def inherited(type_: int, cache: int) -> int:
-    """What a class or its bases have for the name; else NULL, or SENTINEL if we cannot tell."""
-    while True:
-        entry = cached_entry(_dict_of(type_), cache)
-        if not entry:
-            entry = scan(_dict_of(type_), cache)
-        if entry:
-            return value_at(entry)
-        type_ = _next_to_search(type_)
-        if uint(type_) <= SENTINEL:
-            return type_
-
-
-def inherited_entry(type_: int, cache: int) -> int:
-    """The entry for a name that `inherited` has just found."""
-    while not search(_dict_of(type_), cache):
-        type_ = _next_to_search(type_)
-    return search(_dict_of(type_), cache)
-
-
-def class_attribute(type_: int, cache: int) -> int:
-    """The same as `inherited`, with a fast path for what the class itself has."""
-    entry = cached_entry(_dict_of(type_), cache)
-    return value_at(entry) if entry else inherited(type_, cache)
+    """`class_attribute`, as a call."""
+    return class_attribute(type_, cache)
 
 
 @shared
@@ -188,4 +207,4 @@ def is_plain_store(instance: int, name: int) -> bool:
         if may_have(_dict_of(type_), name, hook):
             return False
         type_ = _next_to_search(type_)
-    return type_ == NULL and not may_have(instance + layout.MAP, hook, hook)
+    return type_ == NULL and not may_have(instance, hook, hook)  # MicroPython looks there too

@@ -5,7 +5,7 @@
 
 from fixtrig_compiler.llvm.runtime import functions, instances, layout, maps, names
 from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware
-from fixtrig_compiler.llvm.runtime.layout import MAP, NULL, WORD, is_instance, qstr, slot, type_of
+from fixtrig_compiler.llvm.runtime.layout import NULL, WORD, is_instance, qstr, slot, type_of
 from fixtrig_compiler.llvm.runtime.maps import name_of, value_at
 from fixtrig_compiler.llvm.runtime.primitives import (
     invoke,
@@ -30,7 +30,7 @@ def _is_function(value: int, flags: int) -> bool:
 
 def our_method(owner: int, cache: int) -> int:
     """The function of ours that an instance has as a method, or else NULL. It runs no Python."""
-    if not is_instance(owner) or maps.may_have(owner + MAP, name_of(cache), name_of(cache)):
+    if not is_instance(owner) or maps.may_have(owner, name_of(cache), name_of(cache)):
         return NULL
     value = maps.class_attribute(load(32, owner), cache)
     return value if functions.found_ours(value) else NULL
@@ -44,12 +44,12 @@ def get_special_method(owner: int, cache: int) -> tuple[int, int]:
     return load(32, found), load(32, found + WORD)
 
 
-@shared
+@rare
 def get_other_method(owner: int, cache: int) -> tuple[int, int]:
     """Look up a method that `our_method` has not found."""
     type_ = type_of(owner)
     if is_instance(owner):
-        entry = maps.search(owner + MAP, cache)
+        entry = maps.search(owner, cache)
         if entry:
             return value_at(entry), NULL
         value = maps.inherited(type_, cache)
@@ -64,7 +64,7 @@ def get_other_method(owner: int, cache: int) -> tuple[int, int]:
                 return value, NULL
     elif type_ and load(8, type_ + layout.DICT_SLOT):
         # It is of a native type, whose methods are all in its dict.
-        entry = maps.search(slot(type_, layout.DICT_SLOT) + MAP, cache)
+        entry = maps.search(slot(type_, layout.DICT_SLOT), cache)
         if entry and _is_function(value_at(entry), layout.BINDS_SELF | layout.BUILTIN_FUNCTION):
             return value_at(entry), owner
     return get_special_method(owner, cache)
@@ -79,10 +79,13 @@ def get_method(owner: int, cache: int) -> tuple[int, int]:
     return get_other_method(owner, cache)
 
 
-@shared
+@rare
 def find_method(owner: int, cache: int) -> int:
-    """The entry of a class's map that has what `our_method` gives, or else NULL."""
-    return maps.inherited_entry(load(32, owner), cache) if our_method(owner, cache) else NULL
+    """The entry of a class's map that has what `our_method` would give, or else NULL."""
+    if not is_instance(owner) or maps.search(owner, cache):
+        return NULL
+    entry = maps.inherited_entry(load(32, owner), cache)
+    return entry if uint(entry) > layout.SENTINEL and functions.is_ours(value_at(entry)) else NULL
 
 
 @shared

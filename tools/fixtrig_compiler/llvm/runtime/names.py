@@ -3,7 +3,6 @@
 from fixtrig_compiler.llvm.runtime import convention, functions, instances, layout, maps
 from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware
 from fixtrig_compiler.llvm.runtime.layout import (
-    MAP,
     NULL,
     SENTINEL,
     has_accessors,
@@ -37,6 +36,7 @@ def _our_accessor(value: int, which: int) -> int:
     return accessor if functions.is_ours(accessor) else NULL
 
 
+@rare
 def in_module_or_class(owner: int, cache: int) -> int:
     """A module's or a class's own value for the name, or else NULL or SENTINEL."""
     if instances.is_a_class(owner):
@@ -62,8 +62,8 @@ def get_special_attr(owner: int, cache: int) -> int:
 def get_attr(owner: int, cache: int) -> int:
     """Load `owner.name`. In MicroPython an instance's own attributes come before any property."""
     if is_instance(owner):
-        entry = maps.scan(owner + MAP, cache)
-        if entry:
+        is_found, entry = maps.scan(owner, cache)
+        if is_found:
             return value_at(entry)
         if setting(Setting.HAS_PROPERTIES) or setting(Setting.READS_SHARED_ATTRIBUTES):
             value = maps.class_attribute(load(32, owner), cache)
@@ -77,18 +77,21 @@ def get_attr(owner: int, cache: int) -> int:
     return get_special_attr(owner, cache)
 
 
-@shared
-def get_shared_attr(owner: int, cache: int) -> int:
-    """Load `owner.name`, where the owner came from a global, and may be a module or a class."""
-    entry = maps.cached_entry(maps.module_members(owner), cache)
-    if entry:
-        return value_at(entry)
+@rare
+def _get_shared_attr_slow_path(owner: int, cache: int) -> int:
     if is_instance(owner):
         return get_attr(owner, cache)
     value = in_module_or_class(owner, cache)
     if _is_only_data(value) or (value != NULL and maps.is_module(owner)):
         return value
     return get_special_attr(owner, cache)
+
+
+@shared
+def get_shared_attr(owner: int, cache: int) -> int:
+    """Load `owner.name`, where the owner came from a global, and may be a module or a class."""
+    is_found, entry = maps.cached_entry(maps.module_members(owner), cache)
+    return value_at(entry) if is_found else _get_shared_attr_slow_path(owner, cache)
 
 
 @rare
@@ -99,7 +102,7 @@ def set_special_attr(owner: int, cache: int, value: int) -> None:
 
 def _store_plainly(instance: int, cache: int, value: int) -> bool:
     """Store in an instance's map, if it has a place for the name. Return whether it has."""
-    entry = maps.search(instance + MAP, cache)
+    entry = maps.search(instance, cache)
     if entry:
         maps.set_value_at(entry, value)
         return True
@@ -129,8 +132,8 @@ def _set_attr_slow_path(owner: int, cache: int, value: int) -> None:
 def set_attr(owner: int, cache: int, value: int) -> None:
     """Assign to `owner.name`. The fast path is for a class with no accessor of any kind."""
     if is_instance(owner) and not has_accessors(owner):
-        entry = maps.cached_entry(owner + MAP, cache)
-        if entry:
+        is_found, entry = maps.cached_entry(owner, cache)
+        if is_found:
             maps.set_value_at(entry, value)
             return
     _set_attr_slow_path(owner, cache, value)
@@ -151,8 +154,8 @@ def _global_slow_path(cache: int, home: int) -> int:
 
 def _global_in(home: int, cache: int) -> int:
     """Load a global of the module whose state is at `home`, or else a builtin."""
-    entry = maps.cached_entry(load(32, home + convention.GLOBALS), cache)
-    return value_at(entry) if entry else _global_slow_path(cache, home)
+    is_found, entry = maps.cached_entry(load(32, home + convention.GLOBALS), cache)
+    return value_at(entry) if is_found else _global_slow_path(cache, home)
 
 
 @shared
@@ -173,7 +176,7 @@ def get_builtin(cache: int) -> int:
 
     Nothing can be raised, so it is safe to switch the firmware's globals for the lookup.
     """
-    callers_globals = invoke(firmware(layout.SWAP_GLOBALS), maps.own_globals() - MAP)
+    callers_globals = invoke(firmware(layout.SWAP_GLOBALS), maps.own_globals())
     value = invoke(firmware(layout.LOAD_GLOBAL), qstr(name_of(cache)))
     invoke(firmware(layout.SWAP_GLOBALS), callers_globals)
     return value
@@ -186,4 +189,4 @@ def set_global(cache: int, value: int) -> None:
     if entry:
         maps.set_value_at(entry, value)
     else:
-        invoke(firmware(layout.DICT_STORE), maps.own_globals() - MAP, name_of(cache), value)
+        invoke(firmware(layout.DICT_STORE), maps.own_globals(), name_of(cache), value)

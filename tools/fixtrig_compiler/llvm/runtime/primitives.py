@@ -70,12 +70,6 @@ def invoke(function: int, *arguments: int) -> int:
 
 
 @_primitive
-def invoke_pure(function: int, *arguments: int) -> int:
-    """Call a C function that has no side effect by its address. LLVM may drop the call."""
-    raise NotImplementedError
-
-
-@_primitive
 def scratch(words: Detail) -> int:
     """The address of so many words on the stack, which last until the function returns."""
     raise NotImplementedError
@@ -113,6 +107,12 @@ def stack_pointer() -> int:
 @_primitive
 def assume(condition: bool) -> None:
     """Promise LLVM that a condition holds."""
+
+
+@_primitive
+def likely(condition: bool) -> bool:
+    """A condition that nearly always holds, so that the code for when it does comes first."""
+    raise NotImplementedError
 
 
 @_primitive

@@ -31,6 +31,7 @@ class Setting(Enum):
 
     # Offsets in the shared state.
     LONG_INT_CACHE = auto()  # `boxes` explains it
+    DIVIDER = auto()  # `arithmetic` explains it
     FILLER = auto()  # the last small object that `items.new_tuple` made to speed the allocator
     OPERATOR_CACHES = auto()  # an inline cache for each operator's method, by its number
     STUB = auto()  # the viper function whose code is the runtime's block

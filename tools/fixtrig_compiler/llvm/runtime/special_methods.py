@@ -1,13 +1,11 @@
 """Operators and subscripts on any object. A special method that is ours is called directly."""
 
-from fixtrig_compiler import errors
 from fixtrig_compiler.llvm.runtime import convention, functions, layout, maps
 from fixtrig_compiler.llvm.runtime.firmware import drain_fuel, firmware, operate
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, WORD, is_instance
 from fixtrig_compiler.llvm.runtime.primitives import (
     cache_for,
     constant,
-    fail,
     invoke,
     load,
     rare,
@@ -37,7 +35,9 @@ def _method_for(operator: int, instance: int) -> int:
 def _after_not_implemented(operator: int, a: int, b: int) -> int:
     """Go on as the firmware does: from in place to plain, and from plain to reflected."""
     if operator < layout.FIRST_IN_PLACE:
-        fail(errors.UNORDERED)
+        return operate(
+            operator, constant(_NOT_IMPLEMENTED), constant(_NOT_IMPLEMENTED)
+        )  # it raises
     if operator < layout.FIRST_PLAIN:
         return operate(operator + layout.FIRST_PLAIN - layout.FIRST_IN_PLACE, a, b)
     return operate(operator + layout.FIRST_REFLECTED - layout.FIRST_PLAIN, b, a)

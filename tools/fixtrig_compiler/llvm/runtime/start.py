@@ -200,7 +200,7 @@ def _new_definer(stub: int, start_address: int, arguments: int, words: int) -> i
     """Complete a module's state, whose shared `words` are filled in, and return its definer."""
     act_as(words, 0)
     context = load(32, stub + layout.CONTEXT)
-    store(32, words + convention.GLOBALS, load(32, context + layout.GLOBALS) + layout.MAP)
+    store(32, words + convention.GLOBALS, load(32, context + layout.GLOBALS))
     definer = invoke(firmware(layout.NEW_TUPLE), _DEFINER_ITEMS, NULL)
     store(32, definer, load(32, stub))
     store(32, definer + convention.STATE, words)

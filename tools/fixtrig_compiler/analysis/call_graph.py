@@ -1,10 +1,10 @@
-"""Which functions may be entered again while they run, and so need a safepoint on entry.
+"""Which functions may be entered again while they run, and which a loop may call.
 
 The call graph goes by names. A wrong guess only leaves a recursion deaf to Ctrl-C until it ends.
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.group import Group
@@ -37,11 +37,14 @@ def _reached(
 
 
 class CallGraph:
-    """What each built function of a `group` may call."""
+    """What each built function of a `group` may call.
+
+    `called_by_loops` also has each function whose callers we cannot see, as of an operator.
+    """
 
     def __init__(self, group: Group) -> None:
         self._group = group
-        self._callees = {function: set(self._find(function)) for function in group.functions}
+        self._callees = {each: set(self._find(each, each.nodes)) for each in group.functions}
         nodes = [node for module in group.modules for node in ast.walk(module.tree)]
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
         used_as_values = {  # as in `property(width)`
@@ -53,6 +56,10 @@ class CallGraph:
         for function in group.functions:
             if _is_called_implicitly(function) or function.node.name in used_as_values:
                 self._reached_implicitly |= {function, *_reached(function, self._callees)}
+        self.called_by_loops = set(self._reached_implicitly)
+        for function in group.functions:
+            for callee in filter(None, self._find(function, function.nodes_in_loops)):
+                self.called_by_loops |= {callee, *_reached(callee, self._callees)}
 
     def may_recurse(self, function: Function) -> bool:
         """Whether a function has a way back into itself, and a branch to stop by.
@@ -69,11 +76,11 @@ class CallGraph:
         # An operator or an attribute in it may lead to a function that is called implicitly.
         return function in self._reached_implicitly
 
-    def _find(self, function: Function) -> Iterator[Function | None]:
-        """What a function calls when it runs. None stands for code that may call anything."""
+    def _find(self, function: Function, nodes: Iterable[ast.AST]) -> Iterator[Function | None]:
+        """What some nodes of a function call. None stands for code that may call anything."""
         sources = function.loop_sources.values()
         inline = {call for source in sources for call in builtin_calls(source)}
-        for call in function.nodes:
+        for call in nodes:
             if isinstance(call, ast.Call) and call not in inline:
                 yield from map(self._group.built, self._definitions(function, call.func))
 
