@@ -9,6 +9,7 @@ from tests_device import fast, qemu
 from tests_host.random_programs import for_each_program
 
 PROGRAMS_A_SEED = 10
+PROGRAMS_ON_A_PICO = 2  # each boots it three times, which takes a minute
 PLACES = [*qemu.CHIPS, "newest", *qemu.CHIPS, "repr_c", "unix", "pico"]
 
 
@@ -29,7 +30,7 @@ def main():
                 outcomes = fast.try_program(program, fast.setups(place))
                 tried[key] = [not result.startswith("raised") for result, _ in outcomes]
 
-        for_each_program(test, seed, PROGRAMS_A_SEED)
+        for_each_program(test, seed, PROGRAMS_ON_A_PICO if place == "pico" else PROGRAMS_A_SEED)
         if time.monotonic() > end:
             break
     returned = [did for calls in tried.values() for did in calls]

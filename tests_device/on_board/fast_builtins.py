@@ -190,10 +190,10 @@ def case_lists_and_tuples_that_may_be_equal():
 
 
 def case_a_builtin_shadowed_from_outside():
-    """Not `len`, `min`, `max` or `sum`, which are folded."""
+    """Not `len`, `min`, `max`, `sum` or `sorted`, which are folded."""
     module = sys.modules[__name__]
     meddlers = [setting(module, "round", lambda _: note(1))]
-    meddlers += [setting(module, name, lambda *_: note([8, 9])) for name in ("sorted", "divmod")]
-    meddlers += [nothing, setting(module, "sorted", None), lambda items: items.clear()]
+    meddlers += [setting(module, "divmod", lambda *_: note([8, 9]))]
+    meddlers += [nothing, setting(module, "divmod", None), lambda items: items.clear()]
     meddlers += [lambda items: items.extend([1] * 40), lambda items: items.insert(0, 1 << 70)]
     yield from meddled(using, lambda: [4, 2], meddlers, module)

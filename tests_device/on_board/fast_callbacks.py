@@ -165,7 +165,7 @@ def case_properties_and_special_methods():
     for kind in (Cell, Heir):
         meddlers = [setting(kind, name, fifty) for name in ("__getitem__", "__mul__", "__call__")]
         meddlers += [setting(kind, "level", property(fifty)), deleting(Cell, "level")]
-        meddlers += [setting(MODULE, "Cell", Gauge), setting(MODULE, "isinstance", fifty)]
+        meddlers += [setting(MODULE, "Cell", Gauge)]
         meddlers += [setting(None, "x", 1 << 40), deleting(None, "y")]
         yield from meddled(operating, kind, meddlers)
 

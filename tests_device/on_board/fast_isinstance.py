@@ -113,8 +113,6 @@ def case_a_name_that_is_rebound():
     module = sys.modules[__name__]
     meddlers = [setting(module, "Shape", kind) for kind in (Named, (int, Circle), object, 5)]
     meddlers += [nothing, deleting(module, "Shape"), setting(module, "Ring", Circle)]
-    meddlers += [setting(module, "isinstance", None)]
-    meddlers.append(setting(module, "isinstance", lambda value, kind: note(0)))
     yield from meddled(testing, Circle, meddlers, module)
 
 

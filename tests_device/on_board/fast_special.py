@@ -1,6 +1,7 @@
 """Built special methods for arithmetic, comparison, length and truth."""
 
-from fast_expect import attempt
+import fast_expect
+from fast_expect import attempt, refuses, same
 from fast_meddling import FRACTION, deleting, logged, meddled, note, nothing, setting
 
 from fixtrig.fast import fast
@@ -168,9 +169,12 @@ def case_unary_operators_length_and_truth():
 
 
 def case_a_length_that_is_no_small_int():
-    """MicroPython's `len` gives whatever `__len__` does."""
-    for reply in (True, None, 1 << 70):
-        yield attempt(examine, 5, answering("len", reply))
+    """MicroPython's `len` gives whatever `__len__` does. Built, it needs an int, as on CPython."""
+    yield examine(5, answering("len", 1 << 30))
+    if fast_expect.backend != "typed" and fast_expect.ON_BOARD:
+        same(examine(5, answering("len", True)), 1)
+        refuses(TypeError, examine, 5, answering("len", None))
+        refuses(OverflowError, examine, 5, answering("len", 1 << 70))
 
 
 def case_a_special_method_that_is_no_plain_function():

@@ -23,6 +23,21 @@ def _is_called_implicitly(function: Function) -> bool:
     return is_special_method or bool(function.names.other_decorators(node))  # such as `@property`
 
 
+def _values_in(tree: ast.Module) -> set[str]:
+    """The names that a file uses without calling them, as in `property(width)`, and never sets."""
+    nodes = list(ast.walk(tree))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    read, assigned = set(), set()
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Load()) | ast.Attribute(_, name, ast.Load()):
+                if node not in called:
+                    read.add(name)
+            case ast.Name(name) | ast.Attribute(_, name) | ast.arg(name):
+                assigned.add(name)
+    return read - assigned
+
+
 def _reached(
     start: Function, callees: dict[Function, set[Function | None]]
 ) -> set[Function | None]:
@@ -45,13 +60,7 @@ class CallGraph:
     def __init__(self, group: Group) -> None:
         self._group = group
         self._callees = {each: set(self._find(each, each.nodes)) for each in group.functions}
-        nodes = [node for module in group.modules for node in ast.walk(module.tree)]
-        called = {node.func for node in nodes if isinstance(node, ast.Call)}
-        used_as_values = {  # as in `property(width)`
-            node.id if isinstance(node, ast.Name) else node.attr
-            for node in nodes
-            if isinstance(node, ast.Name | ast.Attribute) and node not in called
-        }
+        used_as_values = {name for each in group.modules for name in _values_in(each.tree)}
         self._reached_implicitly: set[Function | None] = set()
         for function in group.functions:
             if _is_called_implicitly(function) or function.node.name in used_as_values:

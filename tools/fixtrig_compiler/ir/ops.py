@@ -909,7 +909,7 @@ class Next(Attemptable):
 
 
 # Slots. A slot is the place in a map that has one name's value, as an i32. It is good only until
-# any Python runs, since that may move or remove it. None of these runs any.
+# any Python runs, since that may move or remove it. None of these but the last runs any.
 
 
 class MapOf(Enum):
@@ -972,13 +972,14 @@ class HasAccessors(Pure):
 
 
 @dataclass(eq=False)
-class Reserve(Action):
-    """owner ->
+class Initialise(Op):
+    """owner, objects ->
 
-    Makes room for attributes that are about to be stored in this order. Python sees no change.
+    Assigns the objects to the first of these attributes, in order. It also makes room for the
+    rest, which are about to be stored, though Python cannot see that.
     """
 
     names: tuple[str, ...]
 
     def accept(self, visitor: Visitor[T]) -> T:
-        return visitor.visit_reserve(self)
+        return visitor.visit_initialise(self)

@@ -219,7 +219,7 @@ class Visitor(ABC, Generic[T]):
     def visit_has_accessors(self, op: ops.HasAccessors) -> T: ...
 
     @abstractmethod
-    def visit_reserve(self, op: ops.Reserve) -> T: ...
+    def visit_initialise(self, op: ops.Initialise) -> T: ...
 
     @abstractmethod
     def visit_call_by_name(self, op: ops.CallByName) -> T: ...
@@ -439,7 +439,7 @@ class PartialVisitor(Visitor[T]):
     def visit_has_accessors(self, op: ops.HasAccessors) -> T:
         return self.default(op)
 
-    def visit_reserve(self, op: ops.Reserve) -> T:
+    def visit_initialise(self, op: ops.Initialise) -> T:
         return self.default(op)
 
     def visit_call_by_name(self, op: ops.CallByName) -> T:

@@ -89,11 +89,13 @@ def get_item(
     return _access(code, op.hint, owner, keys, stored=None)
 
 
-def set_item(code: FunctionBuilder, op: ops.SetItem, stack_keys: Container[Value]) -> list[str]:
-    """Assign to an item or a slice."""
+def set_item(
+    code: FunctionBuilder, op: ops.SetItem, stack_keys: Container[Value], has_room: bool
+) -> list[str]:
+    """Assign to an item or a slice. The parameters are those of `get_item`."""
     owner, *keys, value = op.args
     if op.is_attempt:
-        method: LowLevel = items.store_plain_item
+        method: LowLevel = items.store_plainly if has_room else items.store_plain_item
         if op.hint:
             method = _specialised(items.store_likely_item, items.CONTAINERS[op.hint.container])
         return code.call(method, *op.args)
@@ -134,7 +136,8 @@ def unpack(code: FunctionBuilder, op: ops.Unpack) -> list[str]:
         code.call(items.unpack_with_star, *op.args, counts, scratch)
         return [code.text.load_field(scratch, WORD * at) for at in reversed(range(count))]
     scratch = code.text.scratch(max(1, 2 * count))  # the slow path reverses a copy of the items
-    first = code.result_of(items.unpack, *op.args, count, scratch)
+    method = items.unpack if code.is_rare else items.unpack_likely
+    first = code.result_of(method, *op.args, count, scratch)
     unpacked = []
     for index in range(count):
         address = code.text.let(f"add i32 {first}, {WORD * index}")

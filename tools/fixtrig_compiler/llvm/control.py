@@ -132,9 +132,10 @@ class Generator:
         text.unreachable()
         text.start_block("resume")
         point = text.load_field(self._frame(), generators.RESUME_POINT)
-        first, *others = self._resume_labels
-        cases = " ".join(f"i32 {at}, label %{label}" for at, label in enumerate(others, start=1))
-        text.end_block(f"switch i32 {point}, label %{first} [{cases}]")
+        cases = " ".join(f"i32 {at}, label %{to}" for at, to in enumerate(self._resume_labels))
+        text.end_block(f"switch i32 {point}, label %ended [{cases}]")
+        text.start_block("ended")
+        self._code.return_values([self._code.result_of(generators.end_again, self._frame())])
 
     def _frame(self) -> str:
         return self._text.load_field(ARGUMENTS, 0)

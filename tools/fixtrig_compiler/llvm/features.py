@@ -79,8 +79,10 @@ def operators(group: Group) -> dict[int, str]:
     return found
 
 
-def _for_classes(group: Group) -> Iterator[Setting]:
+def _for_definitions(group: Group) -> Iterator[Setting]:
     yield from (setting for name, setting in _FOR_METHODS.items() if group.has_built(name))
+    if any(function.is_generator for function in group.functions):
+        yield Setting.HAS_GENERATORS
     if operators(group):
         yield Setting.HAS_OPERATORS
     if any(map(group.has_built, group.property_names)):
@@ -111,7 +113,7 @@ def _for_operations(function: ops.Function, class_attributes: set[str]) -> Itera
 
 def of(group: Group, functions: list[ops.Function]) -> frozenset[Setting]:
     """The settings to turn on for a group, whose `functions` have been through every pass."""
-    features = set(_for_classes(group))
+    features = set(_for_definitions(group))
     in_classes = (part for node in group.classes for part in own_nodes(node))
     class_attributes = {part.id for part in in_classes if isinstance(part, ast.Name)}
     for function in functions:

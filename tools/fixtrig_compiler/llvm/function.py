@@ -210,7 +210,7 @@ class FunctionBuilder:
     # Calls
 
     def _mark_as_cold(self) -> None:
-        """Tell LLVM that this block is seldom run, in a way that outlasts its changes to branches."""
+        """Tell LLVM that this block is seldom run. Unlike a branch's odds, this is never lost."""
         self.unit.declare("@llvm.sideeffect", "declare void @llvm.sideeffect()")
         self.text.emit("call void @llvm.sideeffect() cold")
 

@@ -13,6 +13,7 @@ from fixtrig_compiler.llvm.targets import Target
 
 # Each of these passes makes more values live at once than a Cortex-M0 has registers for.
 _LEFT_OUT = ("machine-sink", "machine-cse", "machine-licm", "lsr", "constant-hoisting")
+_DEEPEST_CALLS = 6  # within the runtime
 _FOR_CALLERS = re.compile(r"\bmemory\([^)]*\)|\b(?:cold|noreturn|willreturn)\b")
 
 
@@ -42,7 +43,10 @@ def optimised(text: str, target: Target) -> Any:
     options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
     options.loop_interleaving = False
     builder = binding.create_pass_builder(_machine(target), options)
-    builder.getModulePassManager().run(module, builder)
+    passes = builder.getModulePassManager()
+    for _ in range(_DEEPEST_CALLS):  # each run goes one call further up, among exported functions
+        passes.add_dead_arg_elimination_pass()
+    passes.run(module, builder)
     return module
 
 

@@ -6,6 +6,7 @@ from fixtrig_compiler.analysis.names import ALWAYS_BUILTINS
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import MapOf
 from fixtrig_compiler.ir.values import BOOL, Value
+from fixtrig_compiler.llvm.calls import spill_array
 from fixtrig_compiler.llvm.function import FunctionBuilder
 from fixtrig_compiler.llvm.runtime import (
     boxes,
@@ -84,11 +85,13 @@ class Names:
         slot = self._code.result_of(methods.find_method, *op.args, cache)
         return [self._code.text.let(f"icmp ne i32 {slot}, {layout.NULL}"), slot]
 
-    def reserve(self, op: ops.Reserve) -> None:
-        """Give an instance a table for some attributes."""
-        listed = "".join(f"{self._code.unit.state.intern(name)}, " for name in op.names)
-        template = self._code.constant(f"{{_: 0 for _ in ({listed})}}")
-        self._code.call(instances.reserve, *op.args, template)
+    def initialise(self, op: ops.Initialise) -> None:
+        """Give an instance its first attributes, and room for more."""
+        intern = self._code.unit.state.intern
+        pairs = "".join(f"({intern(name)}, {at}), " for at, name in enumerate(op.names))
+        template = self._code.constant(f"{{name: at for name, at in ({pairs})}}")
+        arguments = spill_array(self._code, op.args)
+        self._code.call(names.initialise, template, len(op.args) - 1, arguments)
 
     # Whole accesses
 

@@ -13,11 +13,11 @@ _IS_AN_ADDRESS = "!range !{i32 8, i32 0}"
 _READ_REGISTER = "@llvm.read_register.i32"
 
 
-def _call_address(code: FunctionBuilder, operands: list[str]) -> str:
+def _call_address(code: FunctionBuilder, operands: list[str], attributes: str = "") -> str:
     """Call the C function whose address is the first operand, with the rest as its arguments."""
     address, *arguments = operands
     typed = ", ".join(f"i32 {argument}" for argument in arguments)
-    return code.text.let(f"call i32 {code.text.pointer(address)}({typed})")
+    return code.text.let(f"call i32 {code.text.pointer(address)}({typed}) {attributes}")
 
 
 def write(code: FunctionBuilder, op: ops.Primitive) -> list[str]:
@@ -41,6 +41,8 @@ def write(code: FunctionBuilder, op: ops.Primitive) -> list[str]:
             return []
         case declared.invoke:
             return [_call_address(code, operands)]
+        case declared.invoke_twice:
+            return [_call_address(code, operands, "returns_twice")]
         case declared.scratch:
             return [text.stack_array(op, detail)]
         case declared.state:

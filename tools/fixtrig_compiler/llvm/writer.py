@@ -38,8 +38,10 @@ class Writer(Visitor[None]):
         self._formulas = Formulas(code, function)
         self._handlers = Handlers(code, live)
         self._generator = Generator(code, live, self._handlers)
-        loads = (op for op in queries.walk_usual(function.body) if isinstance(op, ops.GetItem))
-        self._has_room = sum(1 for op in loads if op.hint is None) <= _MOST_INLINE_DISPATCHES
+        accesses = (
+            op for op in queries.walk_usual(function.body) if isinstance(op, ops.Subscript)
+        )
+        self._has_room = sum(1 for op in accesses if op.hint is None) <= _MOST_INLINE_DISPATCHES
         self._end_labels: dict[Label, str] = {}
         self._handler_depths: dict[Label, int] = {}
 
@@ -294,8 +296,8 @@ class Writer(Visitor[None]):
     def visit_has_accessors(self, op: ops.HasAccessors) -> None:
         self._define(op, self._code.result_of(layout.has_accessors, *op.args))
 
-    def visit_reserve(self, op: ops.Reserve) -> None:
-        self._names.reserve(op)
+    def visit_initialise(self, op: ops.Initialise) -> None:
+        self._names.initialise(op)
 
     # Calls and operators
 
@@ -325,7 +327,8 @@ class Writer(Visitor[None]):
         self._define(op, *containers.get_item(self._code, op, keys, self._has_room))
 
     def visit_set_item(self, op: ops.SetItem) -> None:
-        self._define(op, *containers.set_item(self._code, op, self._calls.stack_keys))
+        keys = self._calls.stack_keys
+        self._define(op, *containers.set_item(self._code, op, keys, self._has_room))
 
     def visit_del_item(self, op: ops.DelItem) -> None:
         containers.del_item(self._code, op)

@@ -4,7 +4,7 @@ import ast
 
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.limits import count_terms
-from fixtrig_compiler.analysis.scopes import plain_name
+from fixtrig_compiler.analysis.scopes import parameters, plain_name
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.lowering.context import Context
 
@@ -22,8 +22,19 @@ def may_inline(context: Context, node: ast.Call, op: ops.Call, callee: Function)
         return True
     if is_foreign and _needs_its_own_module(callee):
         return False
-    largest = _LARGEST_IN_LOOPS if node in context.function.nodes_in_loops else _LARGEST_ELSEWHERE
+    largest = _LARGEST_IN_LOOPS if _is_tight(context.function, node, op) else _LARGEST_ELSEWHERE
     return count_terms(callee.nodes) <= largest
+
+
+def _is_tight(function: Function, call: ast.Call, op: ops.Call) -> bool:
+    """Whether a call runs in each round of a loop, and most likely has one callee in all."""
+    branches = (node for node in function.nodes_in_loops if isinstance(node, ast.If))
+    statements = (line for branch in branches for line in (*branch.body, *branch.orelse))
+    if call not in function.nodes_in_loops or any(call in ast.walk(line) for line in statements):
+        return False
+    if isinstance(op, ops.CallMethod) and isinstance(call.func, ast.Attribute):
+        return plain_name(call.func.value) in [each.arg for each in parameters(function.node)]
+    return True
 
 
 def _needs_its_own_module(function: Function) -> bool:

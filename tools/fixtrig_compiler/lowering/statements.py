@@ -3,14 +3,13 @@
 import ast
 
 from fixtrig_compiler.analysis.comprehensions import Collect
-from fixtrig_compiler.analysis.constructors import first_attributes
 from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.scopes import all_parameters, body_of, elif_chain, imported_name
 from fixtrig_compiler.errors import StaysBytecode
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import NONE, OBJECT, Temp, Value, Var
-from fixtrig_compiler.lowering import assignments, exceptions, loops, numbers
+from fixtrig_compiler.lowering import assignments, constructors, exceptions, loops, numbers
 from fixtrig_compiler.lowering.calls import OWN_CLASS
 from fixtrig_compiler.lowering.conditions import condition, for_each_arm
 from fixtrig_compiler.lowering.context import Context
@@ -41,10 +40,10 @@ def lower(function: Function, group: Group, options: Options) -> ops.Function:
         context.frame.cells[name] = builder.value(ops.MakeCell(), OBJECT)
     for name, argument in arguments.items():
         context.frame.write(name, argument)
-    may_reserve = options.reads_objects and node.name == "__init__"
-    if may_reserve and (names := first_attributes(node, group)):
-        builder.add(ops.Reserve(tuple(names)), next(iter(arguments.values())))
-    context.statements(body_of(node))
+    body = body_of(node)
+    if options.reads_objects and node.name == "__init__":
+        body = constructors.initialise(context, body)
+    context.statements(body)
     builder.add(ops.Return(), NONE)
 
     start: ops.Block = []

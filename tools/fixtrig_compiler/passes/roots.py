@@ -28,7 +28,7 @@ _SLOW = (
     ops.Call,
     ops.CallDirect,
     ops.CallBuiltin,
-    ops.Reserve,
+    ops.Initialise,
     ops.MakeList,
     ops.MakeTuple,
     ops.Append,

@@ -265,6 +265,9 @@ def _start_strip(code: Builder, loop: ops.CountedLoop, strip_end: Var, round_cyc
 
 def _end_strip_after_this_round(code: Builder, loop: ops.CountedLoop, strip_end: Var) -> None:
     (count,) = loop.results
+    if abs(loop.step) == 1:  # so it cannot go past the end
+        code.set(strip_end, code.arith(IntOperator.ADD, count, loop.step))
+        return
     remaining = distance(code, loop, count, code.get(strip_end))
     has_more_rounds = code.compare(Predicate.UGT, remaining, abs(loop.step))
     with code.into(code.branch(has_more_rounds).then):

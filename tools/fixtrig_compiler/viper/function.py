@@ -342,7 +342,7 @@ class Writer(Visitor[None]):
     def visit_has_accessors(self, op: ops.HasAccessors) -> None:
         _not_in_pipeline(op)
 
-    def visit_reserve(self, op: ops.Reserve) -> None:
+    def visit_initialise(self, op: ops.Initialise) -> None:
         _not_in_pipeline(op)
 
     def visit_call_by_name(self, op: ops.CallByName) -> None:

@@ -46,7 +46,8 @@ def construct(type_: int, count: int, arguments: int) -> int:
     The word below the `count` objects at the address `arguments` is spare.
     """
     init = maps.class_attribute(type_, cache_for("__init__"))
-    if not functions.found_ours(init) or maps.inherited_entry(type_, cache_for("__new__")):
+    new = maps.name_of(cache_for("__new__"))
+    if not functions.found_ours(init) or not maps.lacks(type_, new, new):
         return NULL
     instance = allocate(layout.INSTANCE_BYTES)
     if not instance:
@@ -66,32 +67,58 @@ def _reserved_for(name: int) -> int:
     return ~name << 2
 
 
-@shared
-def reserve(owner: int, template: int) -> None:
+def _meets_no_accessor(instance: int, template: int) -> bool:
+    """Whether each name of a dict can be stored plainly. It looks for two at a time."""
+    if not layout.has_accessors(instance):
+        return True
+    if not setting(Setting.MAY_MEET_ACCESSORS):
+        return False
+    waiting = maps.name_of(cache_for("__setattr__"))
+    entry = maps.first_entry(template) + ENTRY_BYTES * maps.size_of(template)
+    while entry != maps.first_entry(template):
+        entry -= ENTRY_BYTES
+        name = load(32, entry)
+        if name and waiting:
+            if not maps.lacks(load(32, instance), name, waiting):
+                return False
+            waiting = NULL
+        elif name:
+            waiting = name
+    return not waiting or maps.lacks(load(32, instance), waiting, waiting)
+
+
+def reserve(owner: int, template: int, count: int, values: int) -> bool:
     """If an instance has never had an attribute, give it a table like that of a dict.
 
     The firmware has made that `template` by storing the same names in the same order. So the
-    instance ends up just as it would have, and its `__dict__` is in the same order.
+    instance ends up just as it would have, and its `__dict__` is in the same order. The template
+    has each name's position in that order. The first `count` get the objects at the address
+    `values`. It returns whether it could do all of that; otherwise it has done nothing.
     """
     if not layout.is_instance(owner) or maps.size_of(owner):
-        return
-    if (load(32, template + MAP) & layout.MAP_FLAGS) != layout.ALL_NAMES:
-        return
-    size = maps.size_of(template)
-    table = allocate(ENTRY_BYTES * size)
+        return False
+    is_hash_table = (load(32, template + MAP) & layout.MAP_FLAGS) == layout.ALL_NAMES
+    if not is_hash_table or not _meets_no_accessor(owner, template):
+        return False
+    offset = ENTRY_BYTES * maps.size_of(template)
+    table = allocate(offset)
     if not table:
-        return
-    offset = ENTRY_BYTES * size
+        return False
+    store(32, owner + MAP + layout.MAP_TABLE, table)  # at once, for the garbage collector
     while offset:
         offset -= ENTRY_BYTES
         name = load(32, maps.first_entry(template) + offset)
-        if name and layout.has_accessors(owner):  # one of which might store some other name
-            if not setting(Setting.MAY_MEET_ACCESSORS) or not maps.is_plain_store(owner, name):
-                return
-        store(32, table + offset, SENTINEL if name else NULL)
-        store(32, table + offset + layout.ENTRY_VALUE, _reserved_for(name))
-    store(32, owner + MAP + layout.MAP_TABLE, table)
-    store(32, owner + MAP + layout.MAP_SIZE, size)
+        position = load(32, maps.first_entry(template) + offset + layout.ENTRY_VALUE) >> 1
+        value = _reserved_for(name)
+        if name and position < count:
+            value = load(32, values + WORD * position)
+        elif name:
+            name = SENTINEL
+        store(32, table + offset, name)
+        store(32, table + offset + layout.ENTRY_VALUE, value)
+    store(32, owner + MAP, layout.ALL_NAMES | (count << layout.USED_SHIFT))
+    store(32, owner + MAP + layout.MAP_SIZE, maps.size_of(template))
+    return True
 
 
 def fill_reserved(instance: int, name: int, value: int) -> bool:

@@ -42,7 +42,7 @@ CONTAINERS |= {code: ord(code) for code in "bBhHi"}
 
 
 def _is_in_bounds(owner: int, index: int) -> bool:
-    return uint(index) < uint(load(32, owner + layout.LENGTH))
+    return likely(uint(index) < uint(load(32, owner + layout.LENGTH)))
 
 
 def _item_address(owner: int, index: int, size: int) -> int:
@@ -136,12 +136,14 @@ def plain_item(owner: int, index: int) -> int:
     type_ = load(32, owner)
     if is_a(type_, owner, LIST):
         return item_of(owner, index, LIST) if _is_in_bounds(owner, index) else NULL
-    if is_a(type_, owner, _TUPLE):
-        is_within = uint(index) < uint(length_of(owner, _TUPLE))
-        return item_of(owner, index, _TUPLE) if is_within else NULL
+    if is_a(type_, owner, layout.BYTEARRAY_CODE):
+        return item_of(owner, index, layout.UINT8) if _is_in_bounds(owner, index) else NULL
     if type_ == constant(layout.ARRAY):
         code = load(8, owner + layout.TYPE_CODE)
-    elif is_a(type_, owner, layout.BYTEARRAY_CODE) or is_a(type_, owner, _BYTES):
+    elif is_a(type_, owner, _TUPLE):
+        is_within = uint(index) < uint(length_of(owner, _TUPLE))
+        return item_of(owner, index, _TUPLE) if is_within else NULL
+    elif is_a(type_, owner, _BYTES):
         code = layout.UINT8
     else:
         return NULL
@@ -173,18 +175,20 @@ def get_item_at(owner: int, index: int) -> int:
     return item if item else index_slow_path(owner, index, layout.SENTINEL)
 
 
-def _store_plainly(owner: int, index: int, value: int) -> bool:
+def store_plainly(owner: int, index: int, value: int) -> bool:
+    """Assign to `owner[index]` if that is one of the usual containers. Return whether it was."""
     if owner & layout.NOT_A_POINTER:
         return False
     type_ = load(32, owner)
     if is_a(type_, owner, LIST):
         return _is_in_bounds(owner, index) and _set(owner, index, value, LIST)
-    if type_ != constant("bytearray") and type_ != constant(layout.ARRAY):
+    if is_a(type_, owner, layout.BYTEARRAY_CODE):
+        return _is_in_bounds(owner, index) and _set(owner, index, value, layout.BYTEARRAY_CODE)
+    if type_ != constant(layout.ARRAY):
         return False
     code = load(8, owner + layout.TYPE_CODE)
     is_known = (
-        code == layout.BYTEARRAY_CODE
-        or (code | layout.LOWER_CASE) == layout.INT16
+        (code | layout.LOWER_CASE) == layout.INT16
         or (code | layout.LOWER_CASE) == layout.INT8
         or code == layout.INT32
     )
@@ -193,14 +197,14 @@ def _store_plainly(owner: int, index: int, value: int) -> bool:
 
 @shared
 def store_plain_item(owner: int, index: int, value: int) -> bool:
-    """Assign to `owner[index]` if that is one of the usual containers. Return whether it was."""
-    return _store_plainly(owner, index, value)
+    """`store_plainly`, as a call."""
+    return store_plainly(owner, index, value)
 
 
 @shared
 def set_item_at(owner: int, index: int, value: int) -> None:
     """Assign to `owner[index]`, with a fast path for each of the usual containers."""
-    if not _store_plainly(owner, index, value):
+    if not store_plainly(owner, index, value):
         index_slow_path(owner, index, value)
 
 
@@ -231,7 +235,7 @@ def likely_item(owner: int, index: int, container: int) -> int:
 
 
 def store_likely_item(owner: int, index: int, value: int, container: int) -> bool:
-    """The same as `store_plain_item`, for only the container that a hint names."""
+    """The same as `store_plainly`, for only the container that a hint names."""
     return _has_item(owner, index, container) and _set(owner, index, value, container)
 
 
@@ -315,6 +319,13 @@ def length(owner: int) -> int:
     if offset:
         return load(32, owner + offset)
     return unbox_word(call_with_two(constant("len"), owner, NULL, 1))
+
+
+def unpack_likely(owner: int, count: int, scratch: int) -> int:
+    """The same as `unpack`, with an inline fast path for a tuple."""
+    if is_likely(owner, _TUPLE) and likely(length_of(owner, _TUPLE) == count):
+        return owner + layout.TUPLE_ITEMS
+    return unpack(owner, count, scratch)
 
 
 @shared

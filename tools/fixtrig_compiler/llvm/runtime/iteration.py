@@ -5,13 +5,25 @@ is left to these functions, which keep their position in the ITERATOR_WORDS at t
 `iterator`. Those are the firmware's own iterator, or else a plain sequence and an index.
 """
 
-from fixtrig_compiler.llvm.runtime import items, layout
+from fixtrig_compiler.llvm.runtime import generators, items, layout
 from fixtrig_compiler.llvm.runtime.firmware import call_with_two, drain_fuel, firmware
 from fixtrig_compiler.llvm.runtime.layout import NULL, SENTINEL, type_of
-from fixtrig_compiler.llvm.runtime.primitives import constant, invoke, likely, load, shared, store
+from fixtrig_compiler.llvm.runtime.primitives import (
+    constant,
+    invoke,
+    likely,
+    load,
+    setting,
+    shared,
+    store,
+)
+from fixtrig_compiler.llvm.runtime.settings import Setting
 
 ITERATOR_WORDS = 4  # the size of the firmware's mp_obj_iter_buf_t
 
+# The firmware's words for an iterator that is an object of its own, of which the first is NULL.
+_OBJECT = 4
+_DRIVER_ARGUMENTS = 8  # which it does not use, so we keep `generators.driver_arguments` there
 # The words for a sequence. The first is SENTINEL, where an iterator has a type or NULL.
 _SEQUENCE = 4
 _INDEX = 8
@@ -33,11 +45,19 @@ def start(owner: int, iterator: int) -> None:
         _start_sequence(iterator, owner, 0, offset)
     else:
         drain_fuel(invoke(firmware(layout.GET_ITERATOR), owner, iterator))
+        if setting(Setting.HAS_GENERATORS) and not load(32, iterator):
+            third = generators.driver_arguments(load(32, iterator + _OBJECT))
+            store(32, iterator + _DRIVER_ARGUMENTS, third)
 
 
 @shared
 def advance(iterator: int) -> int:
     """The next item of a loop that `start` began, or NULL at its end."""
+    if setting(Setting.HAS_GENERATORS) and not load(32, iterator):
+        third = load(32, iterator + _DRIVER_ARGUMENTS)
+        item = generators.next_item(load(32, iterator + _OBJECT), third) if third else NULL
+        if item:
+            return item
     if load(32, iterator) != SENTINEL:
         return drain_fuel(invoke(firmware(layout.NEXT), iterator))
     sequence = load(32, iterator + _SEQUENCE)

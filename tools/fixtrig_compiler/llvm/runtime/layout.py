@@ -51,6 +51,14 @@ A_CLOSURE = "(lambda x: lambda: x)(0)"  # the source of one, for `constant`
 GETTER = 4
 SETTER = 8
 
+# A native generator. `generators.driver_arguments` checks these at each use.
+GENERATOR = "type((lambda: (yield))())"  # the source of its type, for `constant`
+PENDING = 4  # None, or NULL while it runs, or an exception to throw into it
+GENERATOR_FUNCTION = 8
+GENERATOR_POSITION = 12  # which is NULL once it has ended
+GENERATOR_WORDS = 20  # 16 bits: the length of its state
+GENERATOR_STATE = 28  # its last word has the first argument, and so on down
+
 # An instance of a class with no native base
 INSTANCE_BYTES = 16
 

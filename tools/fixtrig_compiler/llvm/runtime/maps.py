@@ -94,6 +94,11 @@ def search(holder: int, cache: int) -> int:
     return entry
 
 
+def _is_either(key: int, name: int, other_name: int) -> bool:
+    # Each test is marked, or LLVM would join the two with arithmetic that takes longer.
+    return not likely(key != name) or not likely(key != other_name)
+
+
 def may_have(holder: int, name: int, other_name: int) -> bool:
     """False only if a map has neither of two names, which may be the same.
 
@@ -103,11 +108,9 @@ def may_have(holder: int, name: int, other_name: int) -> bool:
     entry = first_entry(holder)
     end = entry + ENTRY_BYTES * size_of(holder)
     while uint(entry) < uint(end):
-        key = load(32, entry)
-        if key == name or key == other_name:
+        if _is_either(load(32, entry), name, other_name):
             return True
-        key = load(32, entry + ENTRY_BYTES)
-        if key == name or key == other_name:
+        if _is_either(load(32, entry + ENTRY_BYTES), name, other_name):
             return True
         entry += 2 * ENTRY_BYTES
     return False
@@ -199,12 +202,16 @@ def inherited(type_: int, cache: int) -> int:
 
 
 @shared
-def is_plain_store(instance: int, name: int) -> bool:
-    """Whether an assignment to an attribute is sure to meet no accessor."""
-    hook = name_of(cache_for("__setattr__"))
-    type_ = load(32, instance)
+def lacks(type_: int, name: int, other_name: int) -> bool:
+    """Whether a class and its bases are sure to have neither of two names."""
     while uint(type_) > SENTINEL:
-        if may_have(_dict_of(type_), name, hook):
+        if may_have(_dict_of(type_), name, other_name):
             return False
         type_ = _next_to_search(type_)
-    return type_ == NULL and not may_have(instance, hook, hook)  # MicroPython looks there too
+    return type_ == NULL
+
+
+def is_plain_store(instance: int, name: int) -> bool:
+    """Whether an assignment to an attribute is sure to meet no accessor."""
+    hook = name_of(cache_for("__setattr__"))  # which MicroPython also looks for in the instance
+    return lacks(load(32, instance), name, hook) and not may_have(instance, hook, hook)

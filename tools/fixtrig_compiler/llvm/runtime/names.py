@@ -139,6 +139,28 @@ def set_attr(owner: int, cache: int, value: int) -> None:
     _set_attr_slow_path(owner, cache, value)
 
 
+@rare
+def _set_each(owner: int, template: int, count: int, values: int) -> None:
+    cache = scratch(2)
+    store(32, cache + convention.CACHED_INDEX, 0)
+    position = 0
+    while position < count:
+        entry = maps.first_entry(template)
+        while not load(32, entry) or (value_at(entry) >> 1) != position:
+            entry += layout.ENTRY_BYTES
+        store(32, cache, load(32, entry))
+        set_attr(owner, cache - state(), load(32, values + layout.WORD * position))
+        position += 1
+
+
+@shared
+def initialise(template: int, count: int, arguments: int) -> None:
+    """Start an `__init__`, as `instances.reserve` does. `arguments` has its self and values."""
+    owner = load(32, arguments)
+    if not instances.reserve(owner, template, count, arguments + layout.WORD):
+        _set_each(owner, template, count, arguments + layout.WORD)
+
+
 # Globals
 
 

@@ -70,6 +70,12 @@ def invoke(function: int, *arguments: int) -> int:
 
 
 @_primitive
+def invoke_twice(function: int, *arguments: int) -> int:
+    """Call a C function that may return again later, as `setjmp` does."""
+    raise NotImplementedError
+
+
+@_primitive
 def scratch(words: Detail) -> int:
     """The address of so many words on the stack, which last until the function returns."""
     raise NotImplementedError
