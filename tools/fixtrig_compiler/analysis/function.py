@@ -43,6 +43,8 @@ class Function:
         self.outlines = dict(self._find_outlines())
         self.loop_sources = dict(self._find_loop_sources())  # by each loop's iterable
         self.hints = hints.Hints([*scopes.all_parameters(node), *self.nodes], names.hints)
+        if self.is_in_class and node.args.args and node.args.args[0].arg == "self":
+            self.hints.declare("self", hints.AN_INSTANCE)
         self.is_generator = any(isinstance(part, ast.Yield) for part in self.nodes)
         self.calls_super = any(map(scopes.is_bare_super, self.nodes))
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 _TEXT = "str"
 _FLOAT = "float"
 _OTHER = "other"
-_UNINDEXED = (_TEXT, _FLOAT, _OTHER)  # built code has no quick way to an item of these
 _BUILTIN_TYPES = ("list", "tuple", "bytes", "bytearray", _TEXT, _FLOAT)
 _MATH_ON_INTS = ("floor", "ceil", "trunc", "factorial", "isnan", "isinf", "isfinite", "isclose")
 _ARRAY_CODES = ("b", "B", "h", "H", "i")
@@ -26,9 +25,14 @@ class Hint(NamedTuple):
     container: str
     is_constructed: bool
 
+    @property
+    def is_sequence(self) -> bool:
+        """Whether built code has a quick way to its items."""
+        return self.container not in (_TEXT, _FLOAT, _OTHER)
+
 
 _A_FLOAT = Hint(_FLOAT, is_constructed=True)
-_AN_INSTANCE = Hint(_OTHER, is_constructed=True)
+AN_INSTANCE = Hint(_OTHER, is_constructed=True)
 
 
 def _imported_from_math(nodes: list[ast.AST]) -> list[str]:
@@ -77,7 +81,7 @@ class Hints:
                 case ast.AugAssign(target):
                     values[target] = target  # `a += b` leaves the type of `a` as it was
                 case ast.arg(name, annotation):
-                    self._hints[name] = _AN_INSTANCE if self.names_a_class(annotation) else None
+                    self._hints[name] = AN_INSTANCE if self.names_a_class(annotation) else None
                 case ast.Name(ctx=ast.Store()):
                     self._record(node, values.get(node))
                 case ast.Attribute(ctx=ast.Store()) if outer is None:
@@ -94,12 +98,10 @@ class Hints:
         return self._guess(node) is not None
 
     def of(self, node: ast.expr) -> Hint | None:
-        """The hint for an expression that is indexed or iterated over, if one would help."""
+        """The hint for an expression that is indexed or iterated over, if it has one."""
         hint = self._guess(node)
         if hint is None and isinstance(node, ast.Attribute):
             hint = (self._outer or self)._from_siblings(_key(node))
-        if hint and hint.container in _UNINDEXED:
-            return None
         return hint
 
     def _from_siblings(self, key: str) -> Hint | None:
@@ -130,7 +132,7 @@ class Hints:
             case ast.Call(ast.Name(name)) if name in self._from_math:
                 return _A_FLOAT
             case ast.Call(callee) if self.names_a_class(callee):
-                return _AN_INSTANCE
+                return AN_INSTANCE
             case ast.BinOp() | ast.UnaryOp(ast.USub()):
                 if node not in self._of_operators:  # or a long sum would take quadratic time
                     self._of_operators[node] = self._guess_operator(node)

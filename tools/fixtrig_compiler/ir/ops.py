@@ -645,11 +645,13 @@ class Store(BufferAccess):
 class Named(Op):
     """An operation on a global or an attribute.
 
-    `on_import` says that the owner is an imported name or a class, and so most likely no instance.
+    The two flags are hints. `on_import` says that the owner is an imported name or a class, and
+    `is_property` that some class has a property of this name.
     """
 
     name: str
     on_import: bool = False
+    is_property: bool = False
 
 
 class GetGlobal(Named):

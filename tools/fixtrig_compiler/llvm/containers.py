@@ -63,9 +63,10 @@ def _access(
     stored: Value | None,
 ) -> list[str]:
     """Load the item for any key and return it; or with a value `stored`, store that."""
-    if keys[0].type is I32:
+    is_no_sequence = hint is not None and not hint.is_sequence
+    if keys[0].type is I32 and not is_no_sequence:
         return _access_by_index(code, hint, owner, keys[0], stored)
-    if len(keys) > 1:
+    if len(keys) > 1 or is_no_sequence:
         item = _subscript(code, owner, keys, SENTINEL if stored is None else stored)
         return [item] if stored is None else []
     if stored is None:
@@ -151,8 +152,8 @@ def unpack(code: FunctionBuilder, op: ops.Unpack) -> list[str]:
 
 def _for_cursor(function: Callable[..., Any], cursor: Cursor) -> ops.Function:
     """A function of the runtime, specialised for a cursor's likely container."""
-    container = items.CONTAINERS[cursor.hint.container] if cursor.hint else items.LIST
-    return _specialised(function, container)
+    hinted = cursor.hint.container if cursor.hint else ""
+    return _specialised(function, items.CONTAINERS.get(hinted, items.LIST))
 
 
 def iterate(code: FunctionBuilder, op: ops.Iterate) -> None:

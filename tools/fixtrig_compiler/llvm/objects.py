@@ -110,9 +110,12 @@ class Names:
     def get_attr(self, op: ops.GetAttr) -> str:
         """Load an attribute."""
         (owner,) = op.args
-        method = names.get_shared_attr if op.on_import else names.get_attr
         if _is_special(op.name):
             method = names.get_special_attr
+        elif op.on_import:
+            method = names.get_shared_attr
+        else:
+            method = names.get_likely_property if op.is_property else names.get_attr
         return self._code.result_of(method, owner, self.attribute_cache(op.name, owner))
 
     def set_attr(self, op: ops.SetAttr) -> None:

@@ -25,19 +25,22 @@ _SLICER = Literal("type('_', (), {'__getitem__': lambda _, key: key})()")
 
 @dataclass(frozen=True)
 class Attribute:
-    """The attribute `name` of the object `owner`. `on_import` is as for `ops.Named`."""
+    """The attribute `name` of the object `owner`. The flags are as for `ops.Named`."""
 
     owner: Value
     name: str
     on_import: bool
+    is_property: bool
 
     def load(self, builder: FunctionBuilder) -> Value:
         """Read the attribute."""
-        return builder.value(ops.GetAttr(self.name, self.on_import), OBJECT, self.owner)
+        load = ops.GetAttr(self.name, self.on_import, self.is_property)
+        return builder.value(load, OBJECT, self.owner)
 
     def store(self, builder: FunctionBuilder, term: Term) -> None:
         """Assign a term to the attribute."""
-        builder.add(ops.SetAttr(self.name), self.owner, numbers.as_object(builder, term))
+        store = ops.SetAttr(self.name, self.on_import, self.is_property)
+        builder.add(store, self.owner, numbers.as_object(builder, term))
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,8 @@ def reference(context: Context, node: ast.Attribute | ast.Subscript) -> Referenc
     """Lower the owner and any key of `a.b` or `a[b]`, but do not yet read or write it."""
     owner = context.as_object(node.value)
     if isinstance(node, ast.Attribute):
-        return Attribute(owner, node.attr, context.function.is_module_or_class(node.value))
+        on_import = context.function.is_module_or_class(node.value)
+        return Attribute(owner, node.attr, on_import, node.attr in context.group.property_names)
     if name := context.function.buffer_indexed(node):
         index = context.term(node.slice)
         if isinstance(index, Tree):

@@ -32,13 +32,11 @@ class Context:
 
     `helper` gives another function after its early passes, if that may be inlined in this one.
     A function `is_hot` if a loop may call it.
-    `properties` has the names that are most likely those of properties.
     """
 
     helper: Callable[[Built], Function | None] = lambda built: None
     may_recurse: bool = False
     is_hot: bool = False
-    properties: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -172,7 +170,6 @@ class _Optimiser:
             context = Context(
                 may_recurse=self._calls.may_recurse(analysed),
                 is_hot=analysed in self._calls.called_by_loops,
-                properties=self._group.property_names,
             )
             run_passes(function, self._pipeline.late, context, self._observe)
             if _size(function) > _MOST_OPERATIONS:

@@ -51,6 +51,14 @@ def _is_hazard(op: Op) -> bool:
     return isinstance(op, _SLOW + _OVERWRITING)
 
 
+def _is_guarded_store(op: Op) -> bool:
+    """Whether an operation is just a store with its fast path, as `find_slots` makes."""
+    match op:
+        case ops.Guarded(body=[*_, last], fallback=[ops.SetAttr() | ops.SetGlobal(), *_]):
+            return isinstance(last, ops.StoreSlot)
+    return False
+
+
 @dataclass
 class _LiveRange:
     """From the position where an object is defined, to the last where it is needed."""
@@ -85,7 +93,10 @@ class _Liveness:
                 if result.type is OBJECT:
                     self.ranges[result] = _LiveRange(position, position)
             for inner in op.blocks:
-                self._scan(inner, is_rare or queries.is_rare_arm(op, inner))
+                if _is_guarded_store(op) and inner is op.blocks[0]:
+                    continue  # its fallback has the same operands, and stands for it
+                is_rare_arm = queries.is_rare_arm(op, inner) and not _is_guarded_store(op)
+                self._scan(inner, is_rare or is_rare_arm)
             if isinstance(op, ops.Loop):
                 self._extend_through_loop(position)
 

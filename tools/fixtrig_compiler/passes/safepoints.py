@@ -45,6 +45,7 @@ _WIDE_DIVISION_CYCLES = 300
 _ALLOCATION_CYCLES = 1000
 
 _HEAVIEST_STRIP_ROUND = 600  # cycles; beside a heavier round, a safepoint in each costs little
+_INTERRUPTED_STRIP_CYCLES = TANK // 8  # it pays in full, even if a slow arm ends it at once
 _LARGEST_STRIP_STEP = TANK // 2 - 1  # so that the length of a strip fits a word
 _HEAVIEST_BATCHED_ROUND = 128  # cycles; beside a heavier round, a draw in each costs little
 _ROUNDS_PER_BATCH = 16
@@ -211,7 +212,7 @@ def _strip_mine(
 ) -> None:
     """Split a loop into an outer one that has the safepoint, and an inner one that has none.
 
-    The inner loop runs one strip: as many rounds as a tank pays for. Each of `slow_arms` makes its
+    The inner loop runs one strip: as many rounds as some fuel pays for. Each of `slow_arms` makes its
     round the last of the strip.
     """
     start, _stop = loop.args
@@ -227,7 +228,8 @@ def _strip_mine(
     is_empty = has_ended(code, loop, start, current_stop(code, loop))
     code.branch(is_empty).otherwise.append(outer)
     with code.into(outer.body):
-        strip_start = _start_strip(code, loop, strip_end, round_cycles)
+        budget = _INTERRUPTED_STRIP_CYCLES if slow_arms else TANK
+        strip_start = _start_strip(code, loop, strip_end, round_cycles, budget)
         inner = ops.CountedLoop(
             body=loop.body,
             step=loop.step,
@@ -240,10 +242,12 @@ def _strip_mine(
         code.branch(code.negated(is_done), rare=True).otherwise.append(ops.Break(outer.label))
 
 
-def _start_strip(code: Builder, loop: ops.CountedLoop, strip_end: Var, round_cycles: int) -> Value:
+def _start_strip(
+    code: Builder, loop: ops.CountedLoop, strip_end: Var, round_cycles: int, budget: int
+) -> Value:
     """Move `strip_end` on by a strip, and pay for that strip. Returns the count at its start."""
     stride = abs(loop.step)
-    longest = TANK // round_cycles * stride  # under 2^30, as a round takes 4 cycles or more
+    longest = budget // round_cycles * stride  # under 2^30, as a round takes 4 cycles or more
     stop = current_stop(code, loop)
     strip_start = code.get(strip_end, bounds(loop.results[0]))
     remaining = distance(code, loop, strip_start, stop)

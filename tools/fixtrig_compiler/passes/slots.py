@@ -25,7 +25,7 @@ from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.ops import Block, Function, MapOf, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
-from fixtrig_compiler.ir.values import BOOL, I32, OBJECT, Int, Temp, Value, Var
+from fixtrig_compiler.ir.values import BOOL, I32, OBJECT, Cursor, Int, Temp, Value, Var
 from fixtrig_compiler.operators import Predicate
 from fixtrig_compiler.ranges import SMALL
 
@@ -50,6 +50,10 @@ def _runs_code(op: Op) -> bool:
     return op.side_effect is SideEffect.RUNS_CODE
 
 
+def _has_a_slot(op: ops.Named) -> bool:
+    return not op.name.startswith("__") and not op.is_property
+
+
 def _nearly_always_run(block: Block) -> Iterator[Op]:
     """The operations of a block that are in no rare arm, and in no arm of a plain `If`."""
     for op in block:
@@ -67,9 +71,9 @@ def _goes_on_after_code(block: Block) -> bool:
 
 
 class _SlotFinder(Rewriter):
-    def __init__(self, function: Function, properties: Collection[str], is_hot: bool) -> None:
+    def __init__(self, function: Function, is_hot: bool) -> None:
         super().__init__()
-        self._properties = properties
+        self._is_conditional = False  # whether the code here may not run at all
         self._is_hot = is_hot  # whether the code here may run many times for one call from outside
         operations = list(queries.walk(function.body))
         self._inlined_methods = {op.args[0] for op in operations if isinstance(op, ops.Is)}
@@ -81,22 +85,21 @@ class _SlotFinder(Rewriter):
 
     # Which operations get a fast path
 
-    def _has_a_slot(self, op: ops.Named) -> bool:
-        return not op.name.startswith("__") and op.name not in self._properties
-
     def _can_be_quiet(self, op: Op, temps: Collection[Value]) -> bool:
         """Whether an operation has a fast path that runs no Python, in a loop with these temps."""
         match op:
             case ops.GetAttr() | ops.SetAttr():
-                return self._has_a_slot(op)
+                return _has_a_slot(op)
             case ops.GetSuperMethod():
                 return False
             case ops.GetMethod():
                 return op.results[0] in self._inlined_methods and op.args[0] not in temps
             case ops.GetItem(args=[_, key]) | ops.SetItem(args=[_, key, _]):
-                return key.type is I32 or (op.hint is not None and isinstance(key, Temp))
-            case ops.Next():
-                return not op.cursor.is_reverse
+                if op.hint is None:
+                    return key.type is I32
+                return op.hint.is_sequence and (key.type is I32 or isinstance(key, Temp))
+            case ops.Next(Cursor(is_reverse, hint)):
+                return not is_reverse and (hint is None or hint.is_sequence)
         return isinstance(op, ops.Len | ops.Truth | ops.SetGlobal)
 
     def _should_be_quiet(self, op: Op) -> bool:
@@ -113,6 +116,12 @@ class _SlotFinder(Rewriter):
         self._found = found
         if _runs_code(op) or any(map(_goes_on_after_code, queries.usual_blocks(op))):
             found.clear()
+
+    def visit_if(self, op: ops.If) -> None:
+        was_conditional = self._is_conditional
+        self._is_conditional = was_conditional or not op.rare
+        self.default(op)
+        self._is_conditional = was_conditional
 
     def visit_counted_loop(self, op: ops.CountedLoop) -> None:
         self.visit_loop(op)
@@ -207,7 +216,7 @@ class _SlotFinder(Rewriter):
         self._guarded(op, fast_path)
 
     def visit_get_attr(self, op: ops.GetAttr) -> None:
-        if not self._has_a_slot(op):
+        if not _has_a_slot(op) or (self._is_conditional and not self._is_hot):
             self.default(op)
         elif not op.on_import:
             self._load(op, self._slot_in(MapOf.INSTANCE, op.args, op.name))
@@ -283,12 +292,13 @@ class _SlotFinder(Rewriter):
         self._attempt(op)
 
 
-def find_slots(function: Function, properties: Collection[str], is_hot: bool) -> None:
-    """Give a function's accesses their fast paths, but for those of the likely `properties`.
+def find_slots(function: Function, is_hot: bool) -> None:
+    """Give a function's accesses their fast paths.
 
-    Outside its loops, a global or an item is worth the bytes only if the function `is_hot`.
+    Outside its loops, a global, an item, or an attribute within an `if` is worth the bytes only
+    if the function `is_hot`.
     """
-    _SlotFinder(function, properties, is_hot).rewrite(function.body)
+    _SlotFinder(function, is_hot).rewrite(function.body)
     if function.class_name and function.parameters and not function.is_generator:
         # `simplify` then puts this in place of each that is like it.
         entry = Builder([], function.line)

@@ -80,7 +80,8 @@ def scan(holder: int, cache: int) -> tuple[bool, int]:
     return False, NULL
 
 
-def _look_up(holder: int, cache: int) -> tuple[bool, int]:
+def look_up(holder: int, cache: int) -> tuple[bool, int]:
+    """The same as `scan`, but it tries the inline cache first."""
     is_found, entry = cached_entry(holder, cache)
     if is_found:
         return True, entry
@@ -89,8 +90,8 @@ def _look_up(holder: int, cache: int) -> tuple[bool, int]:
 
 @shared
 def search(holder: int, cache: int) -> int:
-    """The name's entry, or NULL. It tries the inline cache first."""
-    _, entry = _look_up(holder, cache)
+    """The entry that `look_up` gives, as a call."""
+    _, entry = look_up(holder, cache)
     return entry
 
 

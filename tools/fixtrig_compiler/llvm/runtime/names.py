@@ -58,22 +58,35 @@ def get_special_attr(owner: int, cache: int) -> int:
     return drain_fuel(invoke(firmware(layout.LOAD_ATTR), owner, qstr(name_of(cache))))
 
 
+def _class_attribute(instance: int, cache: int) -> int:
+    """Load an attribute that an instance does not have itself."""
+    value = maps.class_attribute(load(32, instance), cache)
+    getter = _our_accessor(value, layout.GETTER)
+    if getter and has_accessors(instance):
+        arguments = scratch(1)
+        store(32, arguments, instance)
+        return functions.call_implicitly(getter, 1, arguments)
+    return value if _is_only_data(value) else get_special_attr(instance, cache)
+
+
+@shared
+def get_likely_property(owner: int, cache: int) -> int:
+    """Load `owner.name`. In MicroPython an instance's own attributes come before any property."""
+    if is_instance(owner) and not maps.may_have(owner, name_of(cache), name_of(cache)):
+        return _class_attribute(owner, cache)
+    entry = maps.search(maps.members(owner), cache)
+    return value_at(entry) if entry else get_special_attr(owner, cache)
+
+
 @shared
 def get_attr(owner: int, cache: int) -> int:
-    """Load `owner.name`. In MicroPython an instance's own attributes come before any property."""
+    """Load `owner.name`, which is most likely an instance's own."""
     if is_instance(owner):
-        is_found, entry = maps.scan(owner, cache)
+        is_found, entry = maps.look_up(owner, cache)
         if is_found:
             return value_at(entry)
-        if setting(Setting.HAS_PROPERTIES) or setting(Setting.READS_SHARED_ATTRIBUTES):
-            value = maps.class_attribute(load(32, owner), cache)
-            getter = _our_accessor(value, layout.GETTER)
-            if getter and has_accessors(owner):
-                arguments = scratch(1)
-                store(32, arguments, owner)
-                return functions.call_implicitly(getter, 1, arguments)
-            if _is_only_data(value):
-                return value
+    if setting(Setting.HAS_PROPERTIES) or setting(Setting.READS_SHARED_ATTRIBUTES):
+        return get_likely_property(owner, cache)
     return get_special_attr(owner, cache)
 
 

@@ -79,18 +79,18 @@ def subscript_in_place(row: Row, count: int) -> int:
 
 @fast
 def add(vectors: list[Vector], other: Vector) -> int:
-    total = 0
+    last = 0
     for vector in vectors:
-        total += vector + other
-    return total
+        last = vector + other
+    return last
 
 
 @fast
 def add_in_place(vectors: list[Vector], other: Vector) -> int:
-    total = 0
+    last = 0
     for vector in vectors:
-        total += vector.x + other.x
-    return total
+        last = vector.x + other.x
+    return last
 
 
 @fast
