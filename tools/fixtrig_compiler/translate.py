@@ -219,7 +219,7 @@ def portable_source(
 ) -> PortableSource:
     """A file as viper that suits every chip, and every compiler from MicroPython 1.23 on.
 
-    It is compiled once, to find now what a board would refuse. `keywords` is as for `build_mpy`.
+    It is compiled once, to find now what a board would refuse. `keywords` is as for `build`.
     """
 
     def build() -> PortableSource:

@@ -12,7 +12,7 @@ To lower a part of its own node, a function calls `context.term` or `context.sta
 how the modules recurse without importing each other in a cycle.
 
 An expression gives a term, which `terms` describes. `numbers` turns a term into what its user
-needs, with the fast path from `integers`. `slots` keeps one in variables.
+needs, with the fast path from `integers`. `storage` keeps one in variables.
 
 `low_level` stands apart. It compiles the dialect of the kernels and of LLVM's runtime.
 """

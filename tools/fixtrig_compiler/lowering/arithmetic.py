@@ -12,7 +12,7 @@ from fixtrig_compiler.lowering import numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.python_operators import PYTHON_OPERATORS, UNARY_OPERATORS
-from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.storage import settled
 from fixtrig_compiler.lowering.terms import EXACT, MOST_LEAVES, Dual, Term, Tree, leaves
 from fixtrig_compiler.operators import Builtin, Operation
 

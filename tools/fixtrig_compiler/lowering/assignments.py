@@ -14,7 +14,7 @@ from fixtrig_compiler.lowering.calls import GLOBALS
 from fixtrig_compiler.lowering.conditions import for_each_arm
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.outlines import call_outline
-from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.storage import settled
 from fixtrig_compiler.lowering.terms import Term, Tree
 from fixtrig_compiler.ranges import INT32
 
@@ -136,9 +136,9 @@ def _shape(context: Context, target: ast.expr, value: ast.expr) -> Shape:
         return [_shape(context, item, part) for item, part in pairs]
     term = context.term(value)
     if isinstance(term, Tree) and isinstance(target, ast.Name) and context.frame.has(target.id):
-        slot = context.frame.slot_like(target.id)
-        slot.store(term)
-        return slot.load()
+        storage = context.frame.storage_like(target.id)
+        storage.store(term)
+        return storage.load()
     return settled(context.builder, term)
 
 

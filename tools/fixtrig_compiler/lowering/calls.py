@@ -15,7 +15,7 @@ from fixtrig_compiler.lowering.conditions import condition
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.items import buffer_length
 from fixtrig_compiler.lowering.kernel_calls import kernel_call
-from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.storage import settled
 from fixtrig_compiler.lowering.terms import Term
 from fixtrig_compiler.operators import Builtin
 

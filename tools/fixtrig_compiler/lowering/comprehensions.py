@@ -14,7 +14,7 @@ from fixtrig_compiler.ir.values import BOOL, I32, OBJECT, Int, Literal, Value, V
 from fixtrig_compiler.lowering import arithmetic
 from fixtrig_compiler.lowering.conditions import condition
 from fixtrig_compiler.lowering.context import Code, Context
-from fixtrig_compiler.lowering.slots import DualSlot, settled
+from fixtrig_compiler.lowering.storage import DualStorage, settled
 from fixtrig_compiler.lowering.terms import Term
 from fixtrig_compiler.operators import Builtin, PythonOperator
 
@@ -62,7 +62,7 @@ def _for_each_item(context: Context, node: Comprehension, collector: Code) -> No
 
 def _sum(context: Context, generator: ast.GeneratorExp, start: ast.expr | None) -> Term:
     builder = context.builder
-    total = DualSlot(builder, "sum", builder.widest)
+    total = DualStorage(builder, "sum", builder.widest)
     total.store(Int(I32, 0) if start is None else context.term(start))
 
     def add() -> None:
@@ -96,7 +96,7 @@ def _extreme(context: Context, generator: ast.GeneratorExp, which: Builtin) -> T
     builder = context.builder
     is_empty = Var("is_empty", BOOL)
     builder.set(is_empty, Int(BOOL, 1))
-    best = DualSlot(builder, which.value, builder.widest)
+    best = DualStorage(builder, which.value, builder.widest)
     best.clear()
 
     def keep_best() -> None:

@@ -11,7 +11,7 @@ from fixtrig_compiler.lowering import arithmetic, numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.python_operators import PYTHON_OPERATORS
-from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.storage import settled
 from fixtrig_compiler.lowering.terms import Dual, Term
 from fixtrig_compiler.operators import IntOperator, Predicate, PythonOperator
 from fixtrig_compiler.ranges import INT32
@@ -59,7 +59,7 @@ def for_each_arm(context: Context, node: ast.expr, lower: Callable[[ast.expr], N
 
 def conditional_expression(context: Context, node: ast.IfExp) -> Term:
     """Lower `a if test else b` for its value."""
-    result = context.slot_for(node)
+    result = context.storage_for(node)
     for_each_arm(context, node, lambda arm: result.store(context.term(arm)))
     return result.load()
 
@@ -100,7 +100,7 @@ def _first_value(
     *leading, last = operands
     if not leading:
         return last()
-    builder, result = context.builder, context.slot_for(node)
+    builder, result = context.builder, context.storage_for(node)
     scope = builder.add(ops.Scope())
     with builder.into(scope.body):
         for operand in leading:

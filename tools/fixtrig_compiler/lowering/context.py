@@ -16,9 +16,9 @@ from fixtrig_compiler.ir import ops
 from fixtrig_compiler.ir.values import BOOL, I32, I64, OBJECT, Int, Temp, Value, Var, literal
 from fixtrig_compiler.lowering import numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
-from fixtrig_compiler.lowering.frame import Frame, slot_for
+from fixtrig_compiler.lowering.frame import Frame, storage_for
 from fixtrig_compiler.lowering.options import Options
-from fixtrig_compiler.lowering.slots import Slot, settled
+from fixtrig_compiler.lowering.storage import Storage, settled
 from fixtrig_compiler.lowering.terms import MOST_LEAVES, Term
 from fixtrig_compiler.operators import Builtin
 from fixtrig_compiler.ranges import INT32, INT64
@@ -123,10 +123,10 @@ class Context:
         """Lower some expressions in order, and return their values as objects."""
         return [self.as_object(node) for node in nodes]
 
-    def slot_for(self, node: ast.expr) -> Slot:
-        """A new slot for the value of an expression."""
+    def storage_for(self, node: ast.expr) -> Storage:
+        """New storage for the value of an expression."""
         kind = self._kinds.of(node)
-        return slot_for(self.builder, "choice", Kind.WIDE if kind is Kind.WORD else kind)
+        return storage_for(self.builder, "choice", Kind.WIDE if kind is Kind.WORD else kind)
 
     # Statements
 

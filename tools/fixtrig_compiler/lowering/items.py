@@ -13,7 +13,7 @@ from fixtrig_compiler.ir.values import I32, I64, NONE, OBJECT, Buffer, Literal, 
 from fixtrig_compiler.lowering import numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Context
-from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.storage import settled
 from fixtrig_compiler.lowering.terms import Dual, Term, Tree
 from fixtrig_compiler.operators import IntOperator, Predicate
 from fixtrig_compiler.ranges import INT32, SMALL, Range

@@ -14,7 +14,7 @@ from fixtrig_compiler.lowering import low_level, numbers
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.integers import fast_path, guard_leaves
-from fixtrig_compiler.lowering.slots import DualSlot
+from fixtrig_compiler.lowering.storage import DualStorage
 from fixtrig_compiler.lowering.terms import Dual, Term, Tree
 
 _Argument = tuple[Term, Overflow]  # which WRAPS if it is an angle, and is otherwise CHECKED
@@ -36,7 +36,7 @@ def kernel_call(context: Context, path: str, nodes: list[ast.expr]) -> Term:
 
     if not any(isinstance(term, Dual | Tree) for term in terms):
         return call(_slow_words(builder, arguments))
-    result = DualSlot(builder, "result", I32)
+    result = DualStorage(builder, "result", I32)
     guarded = builder.add(ops.Guarded())
     with builder.into(guarded.body):
         result.store(call(_fast_words(builder, arguments)))

@@ -31,7 +31,7 @@ from fixtrig_compiler.lowering import arithmetic, numbers
 from fixtrig_compiler.lowering.assignments import Shape
 from fixtrig_compiler.lowering.builder import FunctionBuilder
 from fixtrig_compiler.lowering.context import Code, Context
-from fixtrig_compiler.lowering.slots import DualSlot, settled
+from fixtrig_compiler.lowering.storage import DualStorage, settled
 from fixtrig_compiler.lowering.terms import Dual, Term, Tree
 from fixtrig_compiler.operators import IntOperator, Predicate, PythonOperator
 from fixtrig_compiler.ranges import INT32, SMALL, Range
@@ -108,9 +108,9 @@ def _end(builder: FunctionBuilder, term: Term) -> Value | Dual:
     """One end of a range, as an I32 if it is sure to be one."""
     if not isinstance(term, Dual | Tree) and term.type is I32:
         return term
-    slot = DualSlot(builder, "end", I32)
-    slot.store(term)
-    return slot.load()
+    storage = DualStorage(builder, "end", I32)
+    storage.store(term)
+    return storage.load()
 
 
 def _as_dual(end: Value | Dual) -> Dual:
@@ -190,7 +190,7 @@ def _between_any_numbers(
 
 def _by_long_steps(builder: FunctionBuilder, start: Term, stop: Term, step: int) -> Iteration:
     """Compare and add, just as MicroPython does."""
-    position = DualSlot(builder, "position", builder.widest)
+    position = DualStorage(builder, "position", builder.widest)
     position.store(start)
 
     def advance(loop: ops.Loop) -> Shape:

@@ -16,7 +16,7 @@ from fixtrig_compiler.lowering.context import Context
 from fixtrig_compiler.lowering.expressions import lower_expression
 from fixtrig_compiler.lowering.options import Options
 from fixtrig_compiler.lowering.outlines import call_outline
-from fixtrig_compiler.lowering.slots import settled
+from fixtrig_compiler.lowering.storage import settled
 from fixtrig_compiler.lowering.terms import Dual, Term
 
 

@@ -212,8 +212,8 @@ def _strip_mine(
 ) -> None:
     """Split a loop into an outer one that has the safepoint, and an inner one that has none.
 
-    The inner loop runs one strip: as many rounds as some fuel pays for. Each of `slow_arms` makes its
-    round the last of the strip.
+    The inner loop runs one strip: as many rounds as some fuel pays for. Each of `slow_arms` makes
+    its round the last of the strip.
     """
     start, _stop = loop.args
     strip_end = Var("strip_end", I32)

@@ -1,4 +1,4 @@
-"""Slots: the variables that keep a term, for a local or for a part of an expression."""
+"""Storage: the variables that keep a term, for a local or for a part of an expression."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from fixtrig_compiler.lowering.integers import fast_path, guard_leaves, type_for
 from fixtrig_compiler.lowering.terms import Dual, Term, Tree
 
 
-class PlainSlot:
+class PlainStorage:
     """One variable. It holds any object, or else it raises for all but an int of its type."""
 
     def __init__(self, builder: FunctionBuilder, name: str, type: Type) -> None:
@@ -36,7 +36,7 @@ class PlainSlot:
         self._builder.set(self._variable, NONE if type is OBJECT else Int(type, 0))
 
 
-class DualSlot:
+class DualStorage:
     """Three variables that hold any value, as a dual whose word has this `type`."""
 
     def __init__(
@@ -54,7 +54,7 @@ class DualSlot:
         return Dual(word, is_boxed, boxed)
 
     def set(self, dual: Dual) -> None:
-        """Keep a dual whose word has the slot's own type."""
+        """Keep a dual whose word has the storage's own type."""
         for variable, part in zip(self._variables, dual.parts, strict=True):
             self._builder.set(variable, part)
 
@@ -88,7 +88,7 @@ class DualSlot:
         return replace(dual, word=builder.convert(dual.word, self._type))
 
 
-Slot = PlainSlot | DualSlot
+Storage = PlainStorage | DualStorage
 
 
 def settled(builder: FunctionBuilder, term: Term, word: Type | None = None) -> Value | Dual:
@@ -101,16 +101,18 @@ def settled(builder: FunctionBuilder, term: Term, word: Type | None = None) -> V
     if builder.is_compact:
         return numbers.slow_path(builder, term)
     if term.demand is None:
-        slot = DualSlot(builder, "part", BOOL if term.is_comparison else word or builder.widest)
-        slot.store(term)
-        return slot.load()
+        storage = DualStorage(
+            builder, "part", BOOL if term.is_comparison else word or builder.widest
+        )
+        storage.store(term)
+        return storage.load()
 
     type = type_for(term.demand)
-    slot = DualSlot(builder, "part", type, may_wrap=True)
+    storage = DualStorage(builder, "part", type, may_wrap=True)
     guarded = builder.add(ops.Guarded())
     with builder.into(guarded.body):
         guard_leaves(builder, [term])
-        slot.set(Dual.of_word(builder.convert(fast_path(builder, term), type, WRAPS)))
+        storage.set(Dual.of_word(builder.convert(fast_path(builder, term), type, WRAPS)))
     with builder.into(guarded.fallback):
-        slot.set(Dual(Int(type, 0), Int(BOOL, 1), numbers.slow_path(builder, term)))
-    return replace(slot.load(), whole=term)
+        storage.set(Dual(Int(type, 0), Int(BOOL, 1), numbers.slow_path(builder, term)))
+    return replace(storage.load(), whole=term)
