@@ -54,7 +54,7 @@ def test_a_function_is_built_however_fast_was_imported(start, is_ours):
 def test_a_name_is_expanded_however_it_came_unless_it_is_rebound(before, call, is_expanded):
     ir = optimised_ir(function(f"return {call}(a)", "a: int", before + "\n"))
     # The call that stands behind an inlined helper's guard is further in.
-    assert bool(re.search(r"^    %\d+: object = Call(Method)? ", ir, re.M)) != is_expanded
+    assert bool(re.search(r"^    %\d+: object = Call(Method|ByName)? ", ir, re.M)) != is_expanded
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 import fixtrig_compiler
 from fixtrig_compiler import errors
+from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.builder import Builder
 from fixtrig_compiler.ir.copier import copied
@@ -324,7 +325,7 @@ def test_an_observer_sees_the_function_after_lowering_and_after_each_pass():
 
     pipeline = Pipeline([catalogue.SIMPLIFY], [catalogue.DEAD_CODE, catalogue.SIMPLIFY], 0)
     module = analysed(function("c: Int32 = 6\nreturn c * 7"), "users.py")
-    (ir,) = optimised(module, pipeline, observe=observe)
+    (ir,) = optimised(Group([module]), pipeline, observe=observe).values()
     assert names == ["lower", "simplify", "dead-code", "simplify"]
     assert pipeline.names == ["lower", "simplify", "dead-code"]
     assert ["Arith" in text for text in texts] == [True, False, False, False]
@@ -338,7 +339,7 @@ STAGES = [
     ["errors", "ranges", "mpy", "kernels"],
     ["buffers"],
     ["analysis"],
-    ["ir", "checks", "program"],
+    ["ir", "checks", "program", "products"],
     ["lowering"],
     ["passes"],
     ["llvm", "viper"],

@@ -9,13 +9,16 @@ from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.values import I32, Int, Temp, Var
 from fixtrig_compiler.passes import induction
 from fixtrig_compiler.passes.abstract_state import AbstractState, AbstractValue
+from fixtrig_compiler.passes.calls_by_name import join_calls
 from fixtrig_compiler.passes.dead_code import remove_dead_code
 from fixtrig_compiler.passes.duals import lower_duals
+from fixtrig_compiler.passes.forget_slots import forget_slots
 from fixtrig_compiler.passes.index_checks import hoist_index_checks
 from fixtrig_compiler.passes.inline import inline_helpers, inline_kernels
 from fixtrig_compiler.passes.roots import insert_roots
 from fixtrig_compiler.passes.safepoints import Costs, insert_safepoints
 from fixtrig_compiler.passes.simplify import simplify
+from fixtrig_compiler.passes.slots import find_slots
 from fixtrig_compiler.passes.speculation import speculate_small_ints
 from fixtrig_compiler.passes.versioning import version_loops
 from fixtrig_compiler.ranges import SMALL, Range
@@ -390,6 +393,80 @@ def test_a_recursions_safepoint_does_not_part_a_tuple_from_its_return():
     text = after(ir, tidy, partial(add_safepoints, may_recurse=True))
     assert (text.count("ChangeDepth 1"), text.count("ChangeDepth -1")) == (1, 2)
     assert len(queries.consumed_at_once(ir.body, ops.MakeTuple, ops.Return)) == 1
+
+
+# calls_by_name, slots and forget_slots
+
+
+@pytest.mark.parametrize(
+    ("body", "is_joined"),
+    [
+        ("return a.put(b, 1)", True),
+        ("return a.put(g())", False),  # which may replace the method
+        ("return a.put(item=b)", False),
+        ("return a.put(*b)", False),
+        ("c, d = a.get()\nreturn c", False),  # its tuple may be on the stack
+    ],
+)
+def test_a_lookup_is_joined_to_its_call_if_nothing_comes_between(body, is_joined):
+    text = after(lowered(body, "a, b"), tidy, join_calls)
+    assert ("CallByName" in text) == is_joined
+    assert ("GetMethod" in text) != is_joined
+
+
+def with_slots(body, is_hot=True):
+    ir = speculated(body)
+    after(ir, partial(find_slots, is_hot=is_hot), tidy)
+    return ir
+
+
+@pytest.mark.parametrize(
+    ("body", "searches"),
+    [
+        ("return a.x + a.x", 1),
+        ("a.x += 1", 1),
+        ("return a.x + a.y", 2),
+        ("return a.x + b.x", 2),
+        ("return a.x, b(), a.x", 2),
+        ("if b is None: b = a.x\nreturn a.x, b", 2),
+        ("return a.__class__", 0),
+    ],
+)
+def test_uses_of_a_name_share_a_slot_until_any_python_runs(body, searches):
+    assert len(on_usual_path(with_slots(body), ops.FindSlot)) == searches
+
+
+@pytest.mark.parametrize(
+    ("body", "is_lifted"),
+    [
+        ("b += a.x", True),
+        ("a.x += a.items[i]", True),
+        ("b += GAIN", True),
+        ("b += a.x\n g()", False),
+        ("a = a.next", False),
+    ],
+)
+def test_a_quiet_loop_keeps_a_slot_from_round_to_round(body, is_lifted):
+    ir = with_slots(f"for i in range(9):\n {body}\nreturn a, b")
+    assert "FindSlot" in after(ir)
+    assert (on_usual_path(ir, ops.FindSlot) == []) == is_lifted
+
+
+@pytest.mark.parametrize("body", ["return GAIN", "if b is None: return a.x"])
+def test_a_function_that_no_loop_calls_gets_fewer_fast_paths(body):
+    assert on_usual_path(with_slots(body), ops.FindSlot)
+    assert not on_usual_path(with_slots(body, is_hot=False), ops.FindSlot)
+
+
+@pytest.mark.parametrize(
+    ("body", "runs_python"),
+    [("a.x += b", "Evaluate"), ("while b is not None: a.x = a.y", "Poll")],
+)
+def test_a_slot_is_forgotten_after_any_python(body, runs_python):
+    forgetting = re.compile(rf"{runs_python}.*\n *Set slot\S* 0\n")
+    ir = with_slots(body)
+    assert not forgetting.search(after(ir, add_safepoints))
+    assert forgetting.search(after(ir, forget_slots))
 
 
 # roots

@@ -2,15 +2,20 @@
 
 import pytest
 
+from fixtrig_compiler import translate
 from fixtrig_compiler.analysis.constants import MOST_BITS
 from fixtrig_compiler.analysis.limits import LARGEST_FUNCTION, MOST_ARGUMENTS
-from fixtrig_compiler.translate import analysed, with_llvm, with_viper
+from fixtrig_compiler.translate import analysed, with_viper
 from fixtrig_tools import cli
 from fixtrig_tools.building import module
 from tests_host.command import files_in, write
 from tests_host.fast_support import IMPORTS, built, checked, function
 
 EACH_WAY = pytest.mark.parametrize("way", [built, checked])
+
+
+def with_llvm(analysis, architecture):
+    return translate.with_llvm([analysis], architecture)
 
 
 def reasons(source, backend=with_viper):
