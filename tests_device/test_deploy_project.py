@@ -8,11 +8,14 @@ import shutil
 
 import pytest
 
-from fixtrig_tools import cli, commands, cross
+from fixtrig_tools import cli, commands, cross, runtimes
+from fixtrig_tools.building import inputs, products
 from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.device.deploy_project import deploy_project
 from fixtrig_tools.device.disk import RECORD
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.record import Record
+from tests_device import qemu, releases
 from tests_device.deploying import cut_off, give_disk
 from tests_device.targets import unix
 from tests_host.command import files_in, write
@@ -240,3 +243,189 @@ def test_a_disk_that_was_filled_after_a_cut(board, tmp_path):
     board.run("os.remove('/log')")
     deploying(files)(board)
     assert board.run("import main") == "whole\n"
+
+
+# The runtime that built modules share. LLVM does not build for the unix port, so these projects
+# are built for an M0, and QEMU runs what the unix port was given.
+
+
+def module(imports="", result="1"):
+    return f"from fixtrig.fast import fast\n{imports}\n@fast\ndef f():\n    return {result}\n"
+
+
+SHARING = {
+    "x.py": module("import util", "util.f() + 10"),
+    "y.py": module("import util", "util.f() + 20"),
+    "util.py": module(),
+}
+
+
+@pytest.fixture
+def for_an_m0(monkeypatch):
+    monkeypatch.setattr(commands, "architecture_of", lambda board: "armv6m")
+
+
+def runtimes_in(root):
+    return {name for name in held(root) if "_fast_" in name}
+
+
+def run_on_an_m0(root, source):
+    with qemu.loaded("m0", files=held(root)) as m0:
+        return m0.run(f"sys.path.append('/flash/lib')\n{source}")
+
+
+def results(root, *names):
+    printed = run_on_an_m0(root, f"for name in {names}: print(__import__(name).f())")
+    return [int(line) for line in printed.split()]
+
+
+def test_a_runtime_stays_for_just_as_long_as_a_module_needs_it(folder, root, board, for_an_m0):
+    write(folder, SHARING)
+    deploy("x.py")
+    of_x = runtimes_in(root)
+    deploy("y.py")
+    (of_y,) = runtimes_in(root) - of_x
+    assert results(root, "x", "y") == [11, 21]
+
+    write(folder, {"y.py": module(result="20")})
+    deploy("y.py")  # util stays for x, and still needs the runtime that it had from y's build
+    assert runtimes_in(root) == of_x | {of_y}
+    assert results(root, "x", "y") == [11, 20]
+    deploy("x.py")
+    assert runtimes_in(root) == of_x
+    assert results(root, "x", "y") == [11, 20]
+
+    write(folder, {"x.py": module()})
+    deploy("x.py")
+    assert set(held(root)) == {"x.mpy", "y.mpy"}
+    assert "_fast_" not in (root / RECORD).read_text()
+
+
+@pytest.mark.parametrize("copy", ["spare.mpy", "lib/deep/er/spare.mpy", "x.mpy.bak"])
+def test_a_runtime_stays_for_a_module_that_was_copied_by_hand(
+    folder, root, board, for_an_m0, copy
+):
+    write(folder, SHARING)
+    deploy("x.py")
+    (old,) = runtimes_in(root)
+    write(root, {copy: held(root)["x.mpy"]})
+    write(folder, {"util.py": module(result="2")})
+    deploy("x.py")
+    (new,) = runtimes_in(root) - {old}
+    assert runtimes_in(root) == {old, new}
+    (root / copy).unlink()
+    deploy("x.py")
+    assert runtimes_in(root) == {new}
+
+
+@pytest.mark.parametrize("offset", [0, 2032, 2040, 2048, 5000])
+def test_the_board_finds_a_runtimes_name_anywhere_in_a_module(root, board, offset):
+    runtime = "_fast_0123456789.mpy"
+    write(root, {"mine.mpy": bytes(offset) + b"_fast_0123456789\0"})
+    deploy_project(board, {runtime: b"M"}, {runtimes.ORIGIN: [runtime]})
+    deploy_project(board, {}, {runtimes.ORIGIN: []})
+    assert runtimes_in(root) == {runtime}
+
+
+def test_a_runtime_moves_to_lib_and_back(folder, root, board, for_an_m0, capsys):
+    shutil.rmtree(folder / "lib")
+    write(folder, SHARING | {"main.py": ""})
+    deploy(".")
+    (runtime,) = runtimes_in(root)
+    write(folder, {"lib/plain.py": ""})
+    deploy(".")
+    assert runtimes_in(root) == {f"lib/{runtime}"}
+    shutil.rmtree(folder / "lib")
+    deploy(".")
+    assert runtimes_in(root) == {runtime}
+    assert "Keeping" not in capsys.readouterr().err
+    deploy(".", "--sizes")
+    output = capsys.readouterr().out
+    assert f"{runtime}, the shared runtime" in output
+    assert re.search(r"project is in .*\nFiles copied: 0, .* removed: 0", output)
+
+
+def built_project(folder):
+    """A function that deploys the project as it is now, with no more building."""
+    gathered = inputs.gather([folder])
+    built = products.make(gathered, "armv6m", products.options_for(gathered, None, []))
+    files = {name: product.data for name, product in built.items()}
+    origins = products.origins(gathered, built, lambda each: each.board_path)
+    return files, lambda board: deploy_project(board, files, origins)
+
+
+@pytest.mark.parametrize("has_main", [True, False])
+def test_no_cut_leaves_a_module_without_its_runtime(tmp_path, root, board, has_main):
+    versions = []
+    for number in "12":
+        sources = {"A.py": module(result=number), "b.py": module(), "lib/c.py": module()}
+        write(tmp_path / number, sources | {"main.py": ""})
+        files, deploy_it = built_project(tmp_path / number)
+        if not has_main:  # and so no guard
+            del files["main.py"]
+        versions.append((files, deploy_it))
+    (old, deploy_old), (new, deploy_new) = versions
+    deploy_old(board)
+    start = shutil.copytree(root, root.with_name("start"))
+
+    for cut in itertools.count():
+        shutil.rmtree(root)
+        shutil.copytree(start, root)
+        if not cut_off(board, cut, deploy_new):
+            break
+        modules = {name: data for name, data in held(root).items() if name.endswith(".mpy")}
+        assert modules.items() <= old.items() or modules.items() <= new.items()
+        for data in modules.values():
+            for name in re.findall(rb"_fast_[0-9a-f]{10}", data):
+                assert f"lib/{name.decode()}.mpy" in modules
+        # The user may go on to either version.
+        files, deploy_it = versions[cut % 2]
+        deploy_it(board)
+        assert held(root) == files
+    assert cut > 20
+
+
+def test_a_board_too_full_for_a_new_build_keeps_the_old_one_whole(board, tmp_path):
+    sources = SHARING | {"main.py": ""}
+    write(tmp_path / "old", sources)
+    write(tmp_path / "new", sources | {"util.py": module(result="2"), "a.bin": bytes(20_000)})
+    (old, deploy_old), (new, deploy_new) = (built_project(tmp_path / n) for n in ("old", "new"))
+
+    def on_board():
+        names = set(board.value("os.listdir('/')")) - {RECORD}
+        return {name: board.read_file(f"/{name}") for name in names}
+
+    refusals = 0
+    for blocks in itertools.count(16):
+        give_disk(board, tmp_path / "flash", blocks)
+        deploy_old(board)
+        try:
+            deploy_new(board)
+        except ToolError as error:
+            assert "the project needs" in str(error)
+            assert on_board() == old
+            refusals += 1
+        else:
+            break
+    assert refusals
+    assert on_board() == new
+
+
+@pytest.mark.parametrize("release", ["80ea9a3", "f41da67"])
+def test_a_board_that_a_release_deployed_to(folder, root, board, for_an_m0, capsys, release):
+    write(folder, SHARING | {"dropped.py": ""})
+    write(folder.parent, {"tool.py": ""})
+    has_projects = release == "f41da67"
+    for paths in (["."], ["../tool.py"]) if has_projects else ([],):
+        releases.deploy(release, *paths, cwd=folder, root=root, micropython=board.command[0])
+    assert ("dropped.mpy" in held(root)) == has_projects
+    (folder / "dropped.py").unlink()
+    deploy(".")
+    assert "Keeping" not in capsys.readouterr().err
+    (runtime,) = runtimes_in(root)
+    expected = DEPLOYED | {"x.mpy", "y.mpy", "util.mpy", runtime}
+    if has_projects:
+        expected.add("tool.mpy")
+    assert set(held(root)) == expected
+    assert set(Record.parse((root / RECORD).read_bytes()).digests) == expected
+    assert run_on_an_m0(root, "import main") == "__main__ 4 new\n"

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from fixtrig import polar_y
-from fixtrig_compiler.llvm.runtime import convention, layout, start
+from fixtrig_compiler.llvm.runtime import convention, layout
 from fixtrig_dev.footprint import weigh_imports
 from fixtrig_tools import cache, cli, project
 from fixtrig_tools.device.board import BoardError, connect
@@ -37,6 +37,20 @@ BUILT_PROGRAM = {
     "lib/legs.py": "from fixtrig import polar_y\nfrom fixtrig.fast import fast\n"
     + "".join(map(STEP.format, NUMBERS))
     + f"STEPS = {', '.join(f'step{number}' for number in NUMBERS)}",
+}
+MORE_MODULES = {
+    "gait/__init__.py": """import legs
+from fixtrig.fast import fast
+
+@fast
+class Gait:
+    def __init__(self, angle):
+        self.angle = angle
+
+    def steps(self):
+        yield legs.step3(self.angle)
+        yield legs.step200(self.angle)
+"""
 }
 
 
@@ -102,12 +116,14 @@ def test_a_copy_dropped_into_modules_gives_the_manifest_line(chip):
                 board.run(f"import {module}")
 
 
+@pytest.mark.parametrize("is_shared", [False, True], ids=["one built module", "several"])
 @pytest.mark.parametrize("chip", ["m0", "rv32"])
-def test_a_built_program_is_frozen_beside_the_library(chip, tmp_path):
-    write(tmp_path, BUILT_PROGRAM)
+def test_a_built_program_is_frozen_beside_the_library(chip, is_shared, tmp_path):
+    write(tmp_path, BUILT_PROGRAM | (MORE_MODULES if is_shared else {}))
     out, architecture = tmp_path / "build", qemu.CHIPS[chip].architecture
     assert cli.main(["build", str(tmp_path), "--out", str(out), "--arch", architecture]) == 0
     files = {f"build/{name}": data for name, data in files_in(out).items()}
+    assert any("_fast_" in name for name in files) == is_shared
     ours = str(project.CHECKOUT / "manifest.py")
     files["manifest.py"] = f"include({ours!r})\nfreeze_mpy('build')".encode()
     # The image is cached by its manifest's path, so that path tells what is frozen.
@@ -116,11 +132,14 @@ def test_a_built_program_is_frozen_beside_the_library(chip, tmp_path):
     with qemu.frozen(chip, str(manifest)) as board:
         expected = [polar_y(1000, 1 << 20) * number // 7 for number in NUMBERS]
         assert board.run("import main") == f"__main__ {expected}\n"
+        if is_shared:
+            board.run("import gait")
+            assert board.value("list(gait.Gait(1 << 20).steps())") == [expected[1], expected[2]]
         board.run("import legs, uctypes")
-        # A function's state has the `define` that made it, which has the stub for the whole block.
+        # A function's state has the definer that made it, which has the stub for the whole block.
         board.run("word = lambda at: int.from_bytes(uctypes.bytes_at(at, 4), 'little')")
-        define = f"word(word(id(step) + {convention.STATE}) + {convention.DEFINE})"
-        block = f"word(word({define} + {start.STUB}) + {layout.CODE})"
+        define = f"word(word(id(step) + {convention.STATE}) + {convention.DEFINER})"
+        block = f"word(word({define} + {convention.STUB}) + {layout.CODE})"
         assert board.value(f"[{block} % 4 for step in legs.STEPS]") == [0] * len(NUMBERS)
 
 

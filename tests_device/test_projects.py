@@ -83,6 +83,43 @@ def test_a_call_with_keywords_from_another_module(folder, m0, capfd, backend):
     assert capfd.readouterr().out == "4\n"
 
 
+def test_run_finds_the_runtime_of_each_module(folder, m0, capfd):
+    """Two modules are ready-made, from another build, and two are the same file."""
+    write(folder, {"vendor/ready.py": f"import made\n{LEG}", "vendor/made.py": LEG})
+    assert cli.main(["build", "vendor/ready.py", "--out", "lib"]) == 0
+    script = """import lib.leg, sys, ready, made
+from parts import half
+sys.path.append(sys.path.pop(0))
+import leg
+print(lib.leg.half(2), leg.half(4), ready.half(6), made.half(8), half(10))
+"""
+    write(folder, {"script.py": script, "lib/leg.py": LEG, "parts.py": LEG})
+    capfd.readouterr()
+    assert cli.main(["run", "script.py", "--port", m0]) == 0
+    assert capfd.readouterr().out == "1 2 3 4 5\n"
+
+
+def test_a_script_that_its_own_module_imports(folder, m0, capfd):
+    script = f"{LEG}\nif __name__ == '__main__':\n    import other\n    print(other.f(half(16)))"
+    other = "from main import fast, half\n@fast\ndef f(a):\n    return half(a)"
+    write(folder, {"main.py": script, "other.py": other})
+    assert cli.main(["run", "main.py", "--port", m0]) == 0
+    assert capfd.readouterr().out == "4\n"
+
+
+def test_a_traceback_through_built_code_has_only_the_users_frames(folder, m0, capfd):
+    script = """from fixtrig.fast import fast
+from parts import leg
+@fast
+def steps():
+    yield leg.step(abs)
+list(steps())
+"""
+    write(folder, PROJECT | {"my robot/script.py": script})
+    assert cli.main([*ARGUMENTS, "--port", m0]) == 1
+    assert frames(capfd.readouterr().err) == [("my robot/script.py", "6"), FRAMES[1]]
+
+
 def test_as_typed_gives_the_line_inside_a_fast_function(folder, m0, capfd):
     write(folder, PROJECT | {"my robot/script.py": "from parts import leg\nleg.half(None)"})
     assert cli.main([*ARGUMENTS, "--as-typed", "--port", m0]) == 1
@@ -180,10 +217,14 @@ def test_a_real_board_keeps_its_own_files_and_none_of_ours(folder):
     }
     left_by_a_power_cut = {"/.fixtrig-run/settings.py": b"LEVEL = 0"}
     script = """import settings
+from fixtrig.fast import fast
 from parts import leg
+@fast
+def quarter(a):  # so that two modules are built, and have a runtime to share
+    return leg.half(leg.half(a))
 with open("log.txt", "w") as log:
     log.write("new")
-print(settings.LEVEL, leg.half(8), open("my table.txt").read())
+print(settings.LEVEL, quarter(16), open("my table.txt").read())
 """
     write(folder, PROJECT | {"my robot/script.py": script})
     with plugged_in_pico({f"/{name}": own[name] for name in own} | left_by_a_power_cut) as pico:
@@ -212,6 +253,16 @@ def test_a_board_starts_a_built_main(folder):
         board.run("import main")  # as the board does, but for the raw REPL that interrupted it
         board.reset()
         assert board.read_file("said") == b"__main__2"
+
+
+def test_a_main_that_changes_folder_before_it_imports_what_is_built(folder):
+    main = "import os\nos.chdir('game')\nimport level\nprint(level.half(level.sprite.half(8)))"
+    sources = {"main.py": main, "game/level.py": f"import sprite\n{LEG}", "game/sprite.py": LEG}
+    write(folder / "my game", sources)
+    assert cli.main(["build", "my game"]) == 0
+    built = {f"/{name}": data for name, data in files_in(folder / "build").items()}
+    with plugged_in_pico(built) as pico, connect(pico.port, clock=pico.clock) as board:
+        assert board.run("import os\nos.chdir('/')\nimport main") == "2\n"
 
 
 @pytest.mark.parametrize("generated", [1, 7, 2048, 9000])

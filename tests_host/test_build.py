@@ -5,11 +5,14 @@ import hashlib
 import itertools
 import os
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
+from fixtrig_compiler import program
 from fixtrig_tools import cli, cross, project
 from fixtrig_tools.building import imports, marks
 from fixtrig_tools.running import written
@@ -37,6 +40,17 @@ def built(*arguments, out="build"):
     files = files_in(Path(out))
     del files[marks.RECORD]
     return files
+
+
+def sections(printed):
+    """The titles and the texts of what --emit prints for several files."""
+    before, *parts = re.split(r"^==> (.*) <==\n", printed, flags=re.MULTILINE)
+    assert not before
+    return parts[::2], parts[1::2]
+
+
+def runtimes_in(files):
+    return {name for name in files if "_fast_" in name}
 
 
 def test_modules_packages_and_main(folder, capsys):
@@ -209,11 +223,24 @@ def test_the_default_back_end(folder, architecture, default):
 def test_emit_prints_and_writes_nothing(folder, capsys, stage, shown):
     write(folder, {"a.py": f"import b\n{FAST}", "b.py": FAST})
     assert cli.main(["build", "a.py", "--emit", stage]) == 0
-    alone = capsys.readouterr().out
-    assert shown in alone
+    named = capsys.readouterr().out
     assert cli.main(["build", ".", "--emit", stage]) == 0
-    assert capsys.readouterr().out.startswith(f"==> a.py <==\n{alone}==> b.py <==\n")
+    titles, texts = sections(capsys.readouterr().out)
+    assert all(shown in text for text in texts)
+    if stage in ("llvm", "asm"):
+        assert titles == ["a.py", "b.py", "the shared runtime"]
+        assert sections(named) == (titles[::2], texts[::2])
+    else:
+        assert titles == ["a.py", "b.py"]
+        assert named == texts[0]
     assert sorted(path.name for path in folder.iterdir()) == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize("name", ["a.py", "ready.mpy"])
+def test_emit_of_a_file_with_nothing_built(folder, capsys, name):
+    write(folder, {"a.py": "import b, c", "b.py": FAST, "c.py": FAST, "ready.mpy": "M"})
+    assert cli.main(["build", name, "--emit", "asm"]) == 0
+    assert capsys.readouterr() == ("", "There is no @fast function to show\n")
 
 
 @pytest.mark.parametrize("backend", ["llvm", "viper"])
@@ -261,6 +288,8 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("a.py --source --out other", "a.py is a source"),
         ("a.py --out links", "a.mpy is a source"),
         ("a.py other/a.py", "would both make"),
+        ("a.py other/a.mpy", "would both make a.mpy"),
+        ("main.py main_built.py", "would both make main_built.mpy"),
         ("a.py --out main.py", "not a folder"),
         ("a.py --arch pico", "choose from"),
         ("a.py absent.py", "cannot read absent.py"),
@@ -281,6 +310,8 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("a.py new.py --source", "new.py, line 10: MicroPython cannot compile"),
         ("a.py constant.py", "constant.py, line 11: "),
         ("a.py deep.py", "deep.py"),
+        ("fast.py new.py z.py", "new.py, line 10: MicroPython cannot compile"),
+        ("fast.py new.py z.py --backend viper", "new.py, line 10: MicroPython cannot compile"),
     ],
 )
 def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
@@ -295,6 +326,7 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
         folder,
         mistakes | {"fast.py": FAST, "imports_typo.py": "import typo", "other/notes.txt": "other"},
     )
+    write(folder, {"z.py": FAST, "main_built.py": "", "other/a.mpy": "M"})
     write(folder, {"film.mp4": bytes(17 << 20) if "film" in arguments else b""})
     (folder / "empty").mkdir()
     (folder / "broken").mkdir()
@@ -306,6 +338,17 @@ def test_a_refusal_writes_nothing(folder, capsys, arguments, cause):
     assert files_in(folder) == before
 
 
+def test_the_file_that_is_too_deep_for_the_compiler_is_named(folder, capsys, monkeypatch):
+    def with_bindings(module, bindings, real=program.with_bindings):
+        if "deep" in module.filename:
+            raise RecursionError
+        return real(module, bindings)
+
+    monkeypatch.setattr(program, "with_bindings", with_bindings)
+    write(folder, {"a.py": FAST, "deep.py": FAST + "x = " + "-" * 50 + "1", "z.py": FAST})
+    assert "deep.py: an expression is nested too deeply" in refused(capsys, "build", ".")
+
+
 def test_a_function_whose_viper_will_not_compile_stays_bytecode(folder, capsys, monkeypatch):
     def broken(source, *rest, real=cross.compile_source):
         return real(re.sub(rb"(def _fast_\w+_line5\w*)\(", rb"\1(,", source), *rest)
@@ -315,6 +358,150 @@ def test_a_function_whose_viper_will_not_compile_stays_bytecode(folder, capsys, 
     assert built("a.py", "--backend", "viper")["a.mpy"][2] >> 2 == 0  # it has no native code
     notice = "a.py, line 5: twice stays bytecode, since MicroPython cannot compile"
     assert capsys.readouterr().err.count(notice) == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "place"),
+    [
+        ("a.py b.py", ""),
+        ("main.py b.py", ""),
+        ("a.py gait/b.py", ""),
+        ("a.py lib/b.py", "lib"),
+        ("main.py game/b.py", "lib"),
+    ],
+)
+def test_where_the_runtime_goes(folder, names, place):
+    write(folder, dict.fromkeys(names.split(), FAST))
+    (runtime,) = runtimes_in(built("."))
+    assert Path(runtime).parent == Path(place)
+    assert not runtimes_in(built(".", "--backend", "viper"))
+
+
+def test_one_built_module_needs_no_runtime(folder):
+    write(folder, {"a.py": FAST, "b.py": "import a"})
+    assert set(built(".")) == {"a.mpy", "b.mpy"}
+
+
+def test_a_project_builds_the_same_from_anywhere_and_in_any_order(folder):
+    sources = {"a.py": f"import b\n{FAST}", "b.py": FAST, "main.py": FAST.replace("sin", "cos")}
+    write(folder / "one", sources)
+    write(folder / "the other", sources)
+    command = [sys.executable, "-c", "from fixtrig_tools.cli import main; main()", "build"]
+    runs = {"1": ["one"], "2": [folder / "the other" / name for name in reversed(sources)]}
+    outputs = []
+    for seed, paths in runs.items():
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run([*command, *paths, "--out", seed], env=environment, check=True)
+        outputs.append(files_in(folder / seed) | {marks.RECORD: b""})
+    assert outputs[0] == outputs[1]
+    assert len(runtimes_in(outputs[0])) == 1
+
+
+def test_a_runtime_stays_for_just_as_long_as_a_module_needs_it(folder):
+    write(folder, dict.fromkeys(["x.py", "y.py"], f"import util\n{FAST}") | {"util.py": FAST})
+    of_x = runtimes_in(built("x.py"))
+    of_both = runtimes_in(built("y.py"))
+    assert len(of_both) == 2
+    write(folder, {"y.py": FAST})
+    assert runtimes_in(built("y.py")) == of_both  # util stays for x, as y's build made it
+    assert runtimes_in(built("x.py")) == of_x
+
+    write(folder, {"build/mine/copy.mpy": (folder / "build/x.mpy").read_bytes(), "x.py": ""})
+    assert runtimes_in(built("x.py")) == of_x
+    (folder / "build/mine/copy.mpy").unlink()
+    assert set(built("y.py")) == {"x.mpy", "y.mpy"}
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_an_earlier_builds_runtime_is_not_taken_for_the_users(folder, has_record):
+    write(folder, {"a.py": FAST, "b.py": FAST, "_fast_add.mpy": "the user's"})
+    old = runtimes_in(built(".", out=".")) - {"_fast_add.mpy"}
+    if not has_record:
+        (folder / marks.RECORD).unlink()
+    write(folder, {"b.py": FAST + "x = 1"})
+    files = built(".")
+    assert len(runtimes_in(files) - old) == len(runtimes_in(files)) == 2
+    assert files["_fast_add.mpy"] == b"the user's"
+
+
+@pytest.mark.parametrize("path", ["p", "p/main.py", "p/lib/a.mpy"])
+def test_a_ready_made_module_brings_its_runtime(folder, path):
+    write(folder, {"a.py": FAST, "b.py": FAST})
+    ready = built("a.py", "b.py", out="theirs")
+    write(folder / "p/lib", ready)
+    write(folder, {"p/main.py": "import a"})
+    (runtime,) = runtimes_in(ready)
+    files = built(path)
+    assert [files[name] for name in runtimes_in(files)] == [ready[runtime]]
+
+
+SIZED = """from fixtrig.fast import fast
+
+@fast
+class Dial:
+    @property
+    def level(self):
+        return self.raw
+
+    @level.setter
+    def level(self, value):
+        self.raw = value * self.gain // self.steps + self.offset * value
+"""
+
+
+def sizes_in(printed):
+    """Each row's bytes, line and name, for each file, and the total."""
+    heading, _, table = printed.partition("\n")
+    assert heading.split()[:2] == ["bytes", "line"]
+    assert max(map(len, table.partition("in all")[0].splitlines())) < 80
+    *files, [(total, _, _)] = (
+        [(int(row[:9].replace(",", "")), row[9:16].strip(), row[16:].strip()) for row in rows]
+        for rows in map(str.splitlines, table.partition("in all")[0].split("\n\n"))
+    )
+    return files, total
+
+
+@pytest.mark.parametrize("backend", ["llvm", "viper"])
+def test_sizes(folder, capsys, backend):
+    write(folder, {"a.py": FAST, "dial.py": SIZED, "plain.py": ""})
+    written = built(".", "--sizes", "--backend", backend)
+    files, total = sizes_in(capsys.readouterr().out)
+    rows = {name.partition(",")[0]: (size, rest) for (size, _, name), *rest in files}
+    assert set(rows) == set(written) - {"plain.mpy"}
+    sizes = [size for size, _ in rows.values()]
+    assert sizes == sorted(sizes, reverse=True)
+    assert sum(sizes) == total
+    for name, (size, rest) in rows.items():
+        assert 0 < size < len(written[name])
+        assert not rest or sum(row[0] for row in rest) == size
+    setter, getter, other = rows["dial.mpy"][1]
+    assert (setter[1:], getter[1:]) == (("10", "Dial.level"), ("6", "Dial.level"))
+    assert setter[0] > getter[0] > 0
+    assert ("runtime" in other[2]) == (backend == "viper")
+
+
+@pytest.mark.parametrize("backend", ["llvm", "viper"])
+def test_a_functions_size_is_about_what_it_adds_to_its_file(folder, capsys, backend):
+    """As viper, `wide` has a frame so large that it is in two parts."""
+    wide = f"\n@fast\ndef wide(a):\n    return [{'a.x + 1, ' * 60}]\n"
+    own = "\n@micropython.viper\ndef own() -> int:\n    return 1\n"
+    found = []
+    for source in (FAST + wide + own, FAST + wide + own + wide.replace("wide", "again")):
+        write(folder, {"a.py": source})
+        size = len(built("a.py", "--sizes", "--backend", backend)["a.mpy"])
+        [rows], _ = sizes_in(capsys.readouterr().out)
+        found.append((size, {name: size for size, _, name in rows}))
+    (before, first), (after, second) = found
+    assert second["again"] == pytest.approx(after - before, rel=0.1)
+    assert second["a.mpy"] - first["a.mpy"] == pytest.approx(after - before, rel=0.1)
+    assert "own" not in second
+
+
+def test_sizes_with_nothing_built(folder, capsys):
+    write(folder, {"a.py": ""})
+    built("a.py", "--sizes")
+    assert "no sizes to show" in capsys.readouterr().err
+    assert "give its path" in refused(capsys, "deploy", "--sizes", "--port", "absent")
 
 
 def test_run_follows_every_kind_of_import(folder):

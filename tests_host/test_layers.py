@@ -9,7 +9,7 @@ PACKAGE = Path(fixtrig_tools.__file__).parent
 # Each may import those on earlier rows, but none beside it.
 LAYERS = [
     ["board_files", "console", "errors", "on_board", "record", "search_path"],
-    ["cache", "project"],
+    ["cache", "project", "runtimes"],
     ["cross"],
     ["building", "firmware"],
     ["device"],

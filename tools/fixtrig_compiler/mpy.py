@@ -43,9 +43,13 @@ _BYTE_VALUES = 256
 
 
 class _Code(NamedTuple):
-    """A function's kind, and the offsets of its header and of its code's two ends."""
+    """A function's kind, and the offsets of its header and of its code's two ends.
+
+    Its `depth` is 0 for the module's own code, and 1 for a function at the top level.
+    """
 
     kind: int
+    depth: int
     header: int
     start: int
     end: int
@@ -66,13 +70,12 @@ class Mpy:
         self._offset = _HEADER_BYTES
         self.names = self._read_number()
         constant_count = self._read_number()
-        for _ in range(self.names):
-            length, is_built_in = divmod(self._read_number(), 2)
-            if not is_built_in:
-                self._offset += length + 1  # it ends with a NUL
+        self._source_name = self._read_name()  # the first is always that of the source file
+        for _ in range(self.names - 1):
+            self._read_name()
         self.constants = [self._read_constant() for _ in range(constant_count)]
         self._functions: list[_Code] = []
-        self._read_function()
+        self._read_function(depth=0)
         assert self._offset == len(data), "mpy-cross has changed its format"
 
     def _read_groups(self) -> list[int]:
@@ -89,6 +92,14 @@ class Mpy:
             number = (number << _GROUP_BITS) | group
         return number
 
+    def _read_name(self) -> slice:
+        """Pass over an interned string, and return where it is in the file."""
+        start = self._offset
+        length, is_built_in = divmod(self._read_number(), 2)
+        if not is_built_in:
+            self._offset += length + 1  # it ends with a NUL
+        return slice(start, self._offset)
+
     def _read_constant(self) -> int:
         """Pass over a constant, and return its kind."""
         kind = self._read_number()
@@ -104,19 +115,19 @@ class Mpy:
             self._offset += length
         return kind
 
-    def _read_function(self) -> None:
+    def _read_function(self, depth: int) -> None:
         """Note a function, and then each function that it defines."""
         header_offset = self._offset
         header = self._read_number()
         kind = header & _KIND_MASK
         end = self._offset + (header >> _LENGTH_SHIFT)
-        self._functions.append(_Code(kind, header_offset, self._offset, end))
+        self._functions.append(_Code(kind, depth, header_offset, self._offset, end))
         self._offset = end
         for _ in range(_NUMBERS_AFTER_CODE[kind]):
             self._read_number()
         if header & _HAS_CHILDREN:
             for _ in range(self._read_number()):
-                self._read_function()
+                self._read_function(depth + 1)
 
     @property
     def fun_table(self) -> int:
@@ -127,6 +138,24 @@ class Mpy:
     def native_functions(self) -> int:
         """How many of the file's functions are viper or native."""
         return sum(1 for function in self._functions if function.kind in (_NATIVE, _VIPER))
+
+    @property
+    def code_bytes(self) -> int:
+        """The size of all the file's machine code."""
+        return sum(each.end - each.start for each in self._functions if each.kind != _BYTECODE)
+
+    @property
+    def viper_sizes(self) -> list[int]:
+        """The bytes of code of each viper function at the top level, in the source's order."""
+        vipers = (each for each in self._functions if each.kind == _VIPER and each.depth == 1)
+        return [each.end - each.start for each in vipers]
+
+    def with_source_name(self, name: str) -> bytes:
+        """The file, with `name` as its source's. Tracebacks give that, and freezing goes by it."""
+        text = name.encode()
+        data = self._data.copy()
+        data[self._source_name] = _encoded(2 * len(text)) + text + b"\0"
+        return bytes(data)
 
     def with_first_viper(self, code: bytes) -> bytes:
         """The file, with `code` as the machine code of its first viper function."""

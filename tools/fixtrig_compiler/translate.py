@@ -176,8 +176,9 @@ def build(
     by_module = {member.module: member for member in members}
 
     def compile_python(module: Module | None, preamble: str, body: str) -> bytes:
-        if module is None:
-            return members[0].cross_compile(preamble, architecture)
+        if module is None:  # the runtime, whose hash must not depend on that member's name
+            mpy = members[0].cross_compile(preamble, architecture)
+            return Mpy(mpy).with_source_name(RUNTIME_PREFIX)
         _, cross_compile, prologue = by_module[module]
         return _compiled(module, cross_compile, architecture, preamble + prologue, body)
 
@@ -190,13 +191,23 @@ def build(
         return products
 
     def through_viper(module: Module) -> Product:
-        mpy = compile_python(module, *with_viper(module, architecture, keywords).python())
+        viper = with_viper(module, architecture, keywords)
+        mpy = compile_python(module, *viper.python())
         _check_constants(module, mpy, architecture, llvm_blocks=0)
-        return Product(module.import_name, mpy, {})
+        return Product(module.import_name, mpy, viper.sizes(mpy))
 
     built = _until_done(through_llvm) if backend is Backend.LLVM else {}
     products = [built.get(each) or _until_done(partial(through_viper, each)) for each in by_module]
-    return [*products, built[None]] if None in built else products
+    if runtime := built.get(None):
+        # A frozen module is imported by the name of its source.
+        named = Mpy(runtime.mpy).with_source_name(f"{runtime.name}.py")
+        products.append(runtime._replace(mpy=named))
+    return products
+
+
+def code_bytes(product: Product) -> int:
+    """The size of all the machine code in a file that `build` made."""
+    return Mpy(product.mpy).code_bytes
 
 
 def _check_constants(module: Module, mpy: bytes, architecture: str, llvm_blocks: int) -> None:
@@ -219,7 +230,7 @@ def portable_source(
 ) -> PortableSource:
     """A file as viper that suits every chip, and every compiler from MicroPython 1.23 on.
 
-    It is compiled once, to find now what a board would refuse. `keywords` is as for `build_mpy`.
+    It is compiled once, to find now what a board would refuse. `keywords` is as for `build`.
     """
 
     def build() -> PortableSource:

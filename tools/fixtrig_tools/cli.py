@@ -12,6 +12,7 @@ from fixtrig_tools.errors import ScriptEndedError, ToolError
 
 _PORT_HELP = "a real board, in any form that `mpremote connect` takes: /dev/ttyACM0, COM3, auto"
 _PATH_HELP = "a .py file, a package, a project's folder, or data"
+_SIZES_HELP = "print the bytes of machine code of each built function"
 _INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
 
 
@@ -89,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
         choices=["ir", "llvm", "asm", "viper"],
         help="print the @fast functions at this stage, and write no files",
     )
+    instead.add_argument("--sizes", action="store_true", help=_SIZES_HELP)
     build.add_argument(
         "--after",
         metavar="PASS",
@@ -119,6 +121,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     _add_compiler(deploy)
     _add_fast(deploy)
+    deploy.add_argument("--sizes", action="store_true", help=_SIZES_HELP)
     deploy.add_argument("--port", required=True, help=_PORT_HELP)
 
     firmware = command("firmware", "build a .uf2 with the library frozen in flash")

@@ -9,7 +9,7 @@ from pathlib import Path
 from fixtrig_compiler.translate import Stage, llvm_builds_for
 from fixtrig_tools import cross
 from fixtrig_tools.bench import report, runner
-from fixtrig_tools.building import inputs, module, outputs, products
+from fixtrig_tools.building import inputs, module, outputs, products, sizes as size_table
 from fixtrig_tools.console import say
 from fixtrig_tools.device.board import Board, connect
 from fixtrig_tools.device.deploy import architecture_of, deploy as deploy_library
@@ -50,20 +50,22 @@ def _emit(
             f"--emit {stage.value} shows the work of LLVM, which builds for ARM and RV32; "
             "for the viper back end, use --emit viper"
         )
-    chosen_files = {choice.file for choice in options.chosen}
-    own_files = {path for each in gathered for path in each.own_sources.values()}
     members = list(products.members_of(gathered).values())
-    texts = {
-        str(path or "the shared runtime"): text
-        for path, text in module.emitted(members, architecture, stage, options, after).items()
-        if path is None or path in own_files or path.resolve() in chosen_files
-    }
-    for title, text in texts.items():
-        if len(own_files) > 1 or len(texts) > 1:
+    texts = module.emitted(members, architecture, stage, options, after)
+    named_files = {path for each in gathered for path in each.own_sources.values()}
+    chosen_files = {choice.file for choice in options.chosen}
+    paths = {member.path for member in members}
+    wanted = [path for path in paths if path in named_files or path.resolve() in chosen_files]
+    sections = {str(path): texts[path] for path in sorted(wanted) if path in texts}
+    if not sections:
+        say("There is no @fast function to show")
+        return
+    if None in texts:
+        sections["the shared runtime"] = texts[None]
+    for title, text in sections.items():
+        if len(wanted) > 1 or len(sections) > 1:
             print(f"==> {title} <==")
         print(text.rstrip("\n"))
-    if not texts:
-        say("There is no @fast function to show")
 
 
 def build(
@@ -75,6 +77,7 @@ def build(
     source: bool,
     emit: str | None,
     after: str | None,
+    sizes: bool,
 ) -> int:
     """Build modules and packages, and say what to do with them."""
     known = cross.ARCHITECTURES.values()
@@ -91,7 +94,10 @@ def build(
     if emit:
         _emit(gathered, arch, Stage(emit), options, after)
         return 0
-    written = outputs.write(gathered, products.make(gathered, arch, options, source), out)
+    built = products.make(gathered, arch, options, source)
+    written = outputs.write(gathered, built, out)
+    if sizes:
+        size_table.print_table(built)
     for path, product in written.files.items():
         verb = "Copied" if product.is_copy else "Built"
         print(f"{verb} {path} ({len(product.data):,} bytes)")
@@ -173,13 +179,15 @@ def _deploy_library(board: Board, may_be_frozen: bool) -> None:
 
 
 def _deploy_with_library(
-    board: Board, gathered: list[inputs.Input], options: module.Options
+    board: Board, gathered: list[inputs.Input], options: module.Options, sizes: bool
 ) -> None:
     architecture = architecture_of(board)
     # This comes first, so that a mistake in the project changes nothing on the board.
     built = products.make(gathered, architecture, options)
+    if sizes:  # before the copy, as they are most wanted when the project does not fit
+        size_table.print_table(built)
     _deploy_library(board, may_be_frozen=True)
-    origins = {each.board_path: products.names_from(each, built) for each in gathered}
+    origins = products.origins(gathered, built, lambda each: each.board_path)
     done = deploy_project(board, {name: product.data for name, product in built.items()}, origins)
     form = f"built for {architecture}" if architecture else "as typed, so @fast code is not built"
     print(
@@ -190,15 +198,17 @@ def _deploy_with_library(
         print("Reset the board to start main.py.")
 
 
-def deploy(paths: list[Path], backend: str | None, fast: list[str], port: str) -> int:
+def deploy(paths: list[Path], backend: str | None, fast: list[str], sizes: bool, port: str) -> int:
     """Copy the library to a board, and any project, built for that board."""
     if fast and not paths:
         raise ToolError("--fast names code in your project; give its path, as in: deploy .")
+    if sizes and not paths:
+        raise ToolError("--sizes measures your project; give its path, as in: deploy .")
     gathered = inputs.gather(paths) if paths else []
     options = products.options_for(gathered, backend, fast)
     with connect(port) as board:
         if gathered:
-            _deploy_with_library(board, gathered, options)
+            _deploy_with_library(board, gathered, options, sizes)
         else:
             _deploy_library(board, may_be_frozen=False)
     return 0

@@ -1,16 +1,21 @@
 """The entry to the viper back end: from a file's analysis to the Python that is built for it."""
 
 import ast
+import re
 from collections.abc import Collection
 
 from fixtrig_compiler import program
+from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.module import Module
+from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import Observer, optimised, unobserved
 from fixtrig_compiler.viper.function import function_text
 from fixtrig_compiler.viper.pipeline import pipeline_for
-from fixtrig_compiler.viper.preamble import Preamble
+from fixtrig_compiler.viper.preamble import Preamble, built_name
 from fixtrig_compiler.viper.wrappers import Wrappers
+
+_VIPER_DEF = re.compile(r"^@micropython\.viper\ndef (\w+)", re.MULTILINE)
 
 
 class Viper:
@@ -51,6 +56,18 @@ class Viper:
         outlines = program.outlines(module, self._bindings)
         preamble = self._preamble.text(module, outlines, self._definitions)
         return preamble, program.with_bindings(module, self._bindings)
+
+    def sizes(self, mpy: bytes) -> dict[Function, int]:
+        """Each function's bytes of machine code, in the .mpy that was made of `python`."""
+        # A .mpy has no names for viper functions, but keeps their order. Any of the user's follow.
+        preamble, _ = self.python()
+        by_name = dict(zip(_VIPER_DEF.findall(preamble), Mpy(mpy).viper_sizes, strict=False))
+        sizes = {}
+        for function in self._module.functions:
+            name = built_name(function.node.lineno, self._module.prefix)
+            # One with a large frame is in two parts, of which the first only probes the stack.
+            sizes[function] = by_name[name] + by_name.get(f"{name}_large", 0)
+        return sizes
 
 
 def _leave_what_viper_lacks(module: Module) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from fixtrig_tools import runtimes
 from fixtrig_tools.building import marks, source
 from fixtrig_tools.search_path import SEARCHED_FOLDERS, importable
 
@@ -44,21 +45,31 @@ def _find(folder: Path, parts: list[str]) -> tuple[str, Path] | None:
     return None
 
 
-def of(folder: Path, sources: Mapping[str, Path]) -> Imports:
-    """Follow every import, reached or not, from sources that are given by their paths in it."""
+def _imported(name: str, path: Path) -> list[list[str]]:
+    """The dotted names that may be modules, in a file's imports. `name` is its path from sys.path.
+
+    Of a ready-made .mpy's imports, only its runtime is known.
+    """
+    if name.endswith(".mpy"):
+        return [[runtime] for runtime in runtimes.imported_by(path.read_bytes())]
+    with source.parsing(path):
+        tree = ast.parse(source.read(path))
+    package = name.split("/")[:-1]
+    return [parts for node in ast.walk(tree) for parts in _named(node, package)]
+
+
+def of(folder: Path, modules: Mapping[str, Path]) -> Imports:
+    """Follow every import, reached or not, from modules that are given by their paths in it."""
     found = Imports()
-    unread = [(importable(name), path) for name, path in sources.items()]
+    unread = [(importable(name), path) for name, path in modules.items()]
     for name, path in unread:  # it grows
-        with source.parsing(path):
-            tree = ast.parse(source.read(path))
-        package = name.split("/")[:-1]
-        for parts in (parts for node in ast.walk(tree) for parts in _named(node, package)):
+        for parts in _imported(name, path):
             steps = (_find(folder, parts[: last + 1]) for last in range(len(parts)))
             files = dict(filter(None, steps))
             if not files:
                 found.others.add(parts[0])
             for new in sorted(files.keys() - found.files.keys()):
                 found.files[new] = files[new]
-                if new.endswith(".py") and (new, files[new]) not in unread:
+                if (new, files[new]) not in unread:
                     unread.append((new, files[new]))
     return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from fixtrig_tools import runtimes
 from fixtrig_tools.building import imports, marks
 from fixtrig_tools.console import say
 from fixtrig_tools.errors import ToolError
@@ -135,6 +136,17 @@ def _check_size(path: Path, files: Iterable[Path]) -> None:
         )
 
 
+def _without_spare_runtimes(files: dict[str, Path]) -> dict[str, Path]:
+    """A folder's files, less the runtimes of earlier builds that none of its .mpy files needs."""
+    modules = (file for name, file in files.items() if name.endswith(".mpy"))
+    needed = {name for file in modules for name in runtimes.imported_by(file.read_bytes())}
+    return {
+        name: file
+        for name, file in files.items()
+        if not runtimes.is_runtime(name) or runtimes.import_name(name) in needed
+    }
+
+
 def _input(path: Path, out: Path | None) -> Input:
     if not path.is_dir():
         if not path.is_file():
@@ -156,10 +168,13 @@ def _input(path: Path, out: Path | None) -> Input:
         }
     _check_size(path, files.values())
     files = {_usual_name(name): file for name, file in files.items()}
-    sources = {name: file for name, file in files.items() if is_source(file)}
+    if path.is_dir():
+        files = _without_spare_runtimes(files)
+    modules = {name: file for name, file in files.items() if name.endswith(MODULE_SUFFIXES)}
+    sources = {name: file for name, file in modules.items() if is_source(file)}
     imported = {
         file.relative_to(root).as_posix(): file
-        for file in imports.of(root, sources).files.values()
+        for file in imports.of(root, modules).files.values()
     }
     return Input(path, board_path, imported | files, sources)
 

@@ -43,7 +43,8 @@ class Choice(NamedTuple):
 class Member(NamedTuple):
     """One source of a build, and where a board is to have its .mpy, such as "lib/leg.mpy".
 
-    Tracebacks call it `shown`. `run_as` is its `__name__`, if that is not to be its `import_name`.
+    Tracebacks call it `shown`. `run_as` is its `__name__`, if that is not to be the name under
+    which the board imports it.
     """
 
     path: Path
@@ -51,17 +52,21 @@ class Member(NamedTuple):
     shown: str
     run_as: str = ""
 
-    @property
-    def import_name(self) -> str:
-        """Its path as a dotted name, such as "steps.leg" or "steps.__init__"."""
-        return importable(self.target).removesuffix(".mpy").replace("/", ".")
+
+class Size(NamedTuple):
+    """A built function's qualified name, the line of its `def`, and its machine code's size."""
+
+    name: str
+    line: int
+    code_bytes: int
 
 
 class Built(NamedTuple):
-    """A .mpy, and the bytes of machine code of each function in it, by its qualified name."""
+    """A .mpy, the size of all its machine code, and that of each built function in it."""
 
     data: bytes
-    sizes: dict[str, int]
+    code_bytes: int
+    sizes: list[Size]
 
 
 @dataclass(frozen=True)
@@ -109,21 +114,42 @@ def _analysis(
         return translate.analysed(source.read(path), str(path), chosen, import_name, classes)
 
 
+def _import_names(members: Iterable[Member]) -> dict[Member, str]:
+    """Each member's dotted name, such as "steps.leg" or "steps.__init__". No two are the same.
+
+    Where a.py hides lib/a.py, the second is "lib.a", which is how a board can still import it.
+    """
+    names: dict[Member, str] = {}
+    for member in sorted(members, key=lambda member: member.target.count("/")):
+        name = importable(member.target).removesuffix(".mpy").replace("/", ".")
+        while name in names.values():
+            name = f"lib.{name}"
+        names[member] = name
+    return names
+
+
 @contextmanager
-def _analysed(members: Sequence[Member], options: Options) -> Iterator[list[translate.Module]]:
-    """Yield each file's analysis, and turn whatever the compiler then refuses into a ToolError."""
+def _analysed(
+    members: Iterable[Member], options: Options
+) -> Iterator[dict[Member, translate.Module]]:
+    """Yield each file's analysis, and turn whatever the compiler then refuses into a ToolError.
+
+    They come in order of their targets, so that the order of a command's paths changes no byte.
+    """
+    members = sorted(members, key=lambda member: member.target)
     classes = set()
     for member in members:
         with source.parsing(member.path):
             classes |= translate.defined_classes(source.read(member.path), str(member.path))
-    modules = [_analysis(each.path, options, each.import_name, classes) for each in members]
+    names = _import_names(members)
+    modules = {each: _analysis(each.path, options, names[each], classes) for each in members}
     try:
-        with source.parsing(*(member.path for member in members)):
+        with source.translating({each.path: module.tree for each, module in modules.items()}):
             yield modules
     except translate.OptionError as error:
         raise ToolError(str(error)) from None
     if options.notices:  # only now, since a back end may leave more functions as it builds
-        for member, module in zip(members, modules, strict=True):
+        for member, module in modules.items():
             options.notices.name_unbuilt(member.path, module)
 
 
@@ -133,7 +159,7 @@ def _say_once_that_llvm_is_missing() -> None:
 
 
 def _backend(
-    modules: list[translate.Module], architecture: str, requested: Backend | None
+    modules: Iterable[translate.Module], architecture: str, requested: Backend | None
 ) -> Backend:
     if not any(module.functions for module in modules):  # so LLVM need not be there
         return Backend.VIPER
@@ -159,32 +185,31 @@ def _prologue(path: Path, run_as: str) -> str:
     return _AS_MAIN + names if run_as == "__main__" else names
 
 
+def _built(product: translate.Product) -> Built:
+    sizes = [Size(each.name, each.node.lineno, size) for each, size in product.sizes.items()]
+    return Built(product.mpy, translate.code_bytes(product), sizes)
+
+
 def build_group(
     members: Sequence[Member], architecture: str, options: Options = DEFAULTS
 ) -> dict[str, Built]:
-    """The .mpy for each member by its `target`, and after those any runtime that they share.
+    """The .mpy for each member by its `target`, and any runtime that they share by its file name.
 
-    It raises ToolError, with the file and the line, if one cannot be built.
+    No two members may have the same target. It raises ToolError, with the file and the line, if
+    one cannot be built.
     """
-    if not members:
-        return {}
     with _analysed(members, options) as modules:
         parts = [
             translate.Member(
                 module, partial(_cross_compile, each.shown), _prologue(each.path, each.run_as)
             )
-            for each, module in zip(members, modules, strict=True)
+            for each, module in modules.items()
         ]
-        backend = _backend(modules, architecture, options.requested_backend)
+        backend = _backend(modules.values(), architecture, options.requested_backend)
         products = translate.build(parts, architecture, backend, options.keyword_calls)
-    targets = [member.target for member in members]
-    # A board finds lib/ from any current folder, and so a module there must find its runtime too.
-    folder = "lib/" if any(importable(target) != target for target in targets) else ""
-    targets += [f"{folder}{runtime.name}.mpy" for runtime in products[len(members) :]]
-    return {
-        target: Built(product.mpy, {each.name: size for each, size in product.sizes.items()})
-        for target, product in zip(targets, products, strict=True)
-    }
+    targets = [member.target for member in modules]
+    targets += [f"{runtime.name}.mpy" for runtime in products[len(modules) :]]
+    return {target: _built(product) for target, product in zip(targets, products, strict=True)}
 
 
 def build(path: Path, architecture: str, options: Options = DEFAULTS) -> bytes:
@@ -200,7 +225,8 @@ def mpy_name(name: str) -> str:
 
 def portable(path: Path, options: Options = DEFAULTS) -> str:
     """What `--source` writes: viper that suits any chip, and any compiler from 1.23 on."""
-    with _analysed([Member(path, mpy_name(path.name), path.name)], options) as (module,):
+    with _analysed([Member(path, mpy_name(path.name), path.name)], options) as modules:
+        (module,) = modules.values()
         cross_compile = partial(_cross_compile, path.name)
         text, crashes_on = translate.portable_source(module, cross_compile, options.keyword_calls)
     if not crashes_on:
@@ -221,7 +247,8 @@ def emitted(
 
     With `after`, it is their IR after each run of the pass of that name.
     """
-    with _analysed(members, options) as modules:
+    with _analysed(members, options) as analyses:
+        modules = list(analyses.values())
         if not any(module.functions for module in modules):
             return {}
         requested = translate.backend_for_stage(stage, options.requested_backend)
@@ -230,5 +257,5 @@ def emitted(
             texts = translate.emit(modules, architecture, backend, stage, options.keyword_calls)
         else:
             texts = translate.ir_after(modules, backend, after, options.keyword_calls)
-    paths = dict(zip(modules, (member.path for member in members), strict=True))
+    paths = {module: member.path for member, module in analyses.items()}
     return {paths[module] if module else None: text for module, text in texts.items() if text}

@@ -2,14 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from fixtrig_tools import runtimes
 from fixtrig_tools.building import marks
 from fixtrig_tools.building.inputs import Input
-from fixtrig_tools.building.products import Product, names_from
+from fixtrig_tools.building.products import Product, origins as origins_of
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.record import Record, digest
 
@@ -74,25 +75,45 @@ def _replace_all(out: Path, files: Mapping[Path, bytes], removed: Iterable[Path]
     shutil.rmtree(staging)
 
 
+def _is_in_place(product: Product, path: Path) -> bool:
+    """Whether a product is a copy of the very file at `path`, as data is with `--out .`."""
+    if product.source is None:
+        return False
+    return product.is_copy and path.resolve() == product.source.resolve()
+
+
+def _runtimes_in_use(
+    out: Path, files: Mapping[Path, Product], stale: Collection[Path]
+) -> set[Path]:
+    """The `stale` runtimes that a module in `out` will still import, once `files` are written."""
+    spare = {path for path in stale if runtimes.is_runtime(path.name)}
+    if not spare:
+        return set()
+    needed = runtimes.missing_from({path.as_posix(): files[path].data for path in files})
+    for path in out.rglob("*.mpy"):
+        if path.is_file() and path not in files and path not in stale:
+            needed |= runtimes.imported_by(path.read_bytes())
+    return {path for path in spare if runtimes.import_name(path.name) in needed}
+
+
 def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> Written:
     """Put the products in `out`, and remove what these inputs once made there and now do not."""
     sources = {product.source.resolve() for product in products.values() if product.source}
-    products = {  # with `--out .`, a data file is already where it belongs
+    products = {
         name: product
         for name, product in products.items()
-        if not (
-            product.source
-            and product.is_copy
-            and (out / name).resolve() == product.source.resolve()
-        )
+        if not _is_in_place(product, out / name)
     }
     record = marks.record_in(out)
     for name, product in products.items():
         _check_target(out, name, product.data, record, sources)
 
-    origins = {_key(each.path, out): names_from(each, products) for each in inputs}
+    origins = origins_of(inputs, products, lambda each: _key(each.path, out))
     files = {out / name: product for name, product in products.items()}
     stale = {out / name for name in record.stale(origins) if _is_recorded(out, name, record)}
+    in_use = _runtimes_in_use(out, files, stale)
+    stale -= in_use
+    origins = runtimes.keeping(origins, [path.relative_to(out).as_posix() for path in in_use])
     # A .py from --source would hide the .mpy that replaces it.
     hiding = (path.with_suffix(".py") for path in files if path.suffix == ".mpy")
     stale |= set(filter(marks.is_generated, hiding))

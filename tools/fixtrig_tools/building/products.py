@@ -1,13 +1,15 @@
 """The files that a build makes of its inputs, before any is written."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fixtrig_tools import runtimes
 from fixtrig_tools.building import choices, marks, module, source
 from fixtrig_tools.building.inputs import Input, is_source
 from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.record import Origins
 from fixtrig_tools.search_path import STARTUP_SCRIPTS, importable
 
 _STUB = marks.MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
@@ -15,11 +17,15 @@ _STUB = marks.MARK + ", since a board starts only a .py file.\nfrom {} import *\
 
 @dataclass(frozen=True)
 class Product:
-    """One file for a board, with the user's file that it comes from, and the inputs with that."""
+    """One file for a board, and the user's file that it comes from.
+
+    `place` is that file's key in its input's `files`. A shared runtime has no source and no place.
+    """
 
     data: bytes
-    source: Path | None  # None for the runtime that built modules share
-    inputs: list[Input]
+    source: Path | None = None
+    place: str | None = None
+    built: module.Built | None = None  # if the compiler made it
 
     @property
     def is_copy(self) -> bool:
@@ -27,33 +33,36 @@ class Product:
         return self.source is not None and not is_source(self.source)
 
 
-def member_for(name: str, path: Path) -> module.Member:
-    """How the source at `path` is built, for the place `name` on a board."""
-    if name in STARTUP_SCRIPTS:
-        return module.Member(path, f"{name.removesuffix('.py')}_built.mpy", name, "__main__")
-    # A frozen module is imported by the name that its tracebacks give, so that has no "lib/".
-    return module.Member(path, module.mpy_name(name), importable(name))
+def _claim(claimed: dict[str, Path], target: str, path: Path) -> None:
+    """Note that the user's file at `path` makes `target`; ToolError if another does too."""
+    first = claimed.setdefault(target, path)
+    if first != path and not first.samefile(path):
+        raise ToolError(f"{first} and {path} would both make {target}; rename one of them")
 
 
-def members_of(inputs: Sequence[Input]) -> dict[str, module.Member]:
-    """Every source of some inputs, by its place on a board."""
-    return {
-        name: member_for(name, path) for name, path in _files(inputs).items() if is_source(path)
-    }
-
-
-def _files(inputs: Sequence[Input]) -> dict[str, Path]:
+def _files_of(inputs: Sequence[Input]) -> dict[str, Path]:
     """Every file of some inputs, which may share some, by its place on a board."""
     files: dict[str, Path] = {}
     for each in inputs:
-        for name, path in each.files.items():
-            _check_same(files.setdefault(name, path), path, name)
+        for place, path in each.files.items():
+            _claim(files, place, path)
     return files
 
 
-def _check_same(first: Path, second: Path, target: str) -> None:
-    if not first.samefile(second):
-        raise ToolError(f"{first} and {second} would both make {target}; rename one of them")
+def _member(place: str, path: Path) -> module.Member:
+    if place in STARTUP_SCRIPTS:
+        return module.Member(path, f"{place.removesuffix('.py')}_built.mpy", place, "__main__")
+    # A frozen module is imported by the name that its tracebacks give, so that has no "lib/".
+    return module.Member(path, module.mpy_name(place), importable(place))
+
+
+def members_of(inputs: Sequence[Input]) -> dict[str, module.Member]:
+    """How each source of some inputs is built, by its place on a board."""
+    files = _files_of(inputs)
+    members = {place: _member(place, path) for place, path in files.items() if is_source(path)}
+    for member in members.values():
+        _claim(files, member.target, member.path)
+    return members
 
 
 def options_for(
@@ -69,6 +78,34 @@ def options_for(
     )
 
 
+def _runtime_folder(places: Collection[str]) -> str:
+    """The folder for the runtime of the sources at these places: "lib/", or else "".
+
+    A board looks in its top folder only while that is the current one, but always in lib. That
+    matters if a program can change folder and still import one of the sources.
+    """
+    in_folders = [place for place in places if "/" in place]
+    has_lib = any(importable(place) != place for place in in_folders)
+    is_whole_program = any(script in places for script in STARTUP_SCRIPTS)
+    return "lib/" if has_lib or (is_whole_program and in_folders) else ""
+
+
+def _compiled(
+    members: Mapping[str, module.Member], architecture: str, options: module.Options
+) -> dict[str, Product]:
+    built = module.build_group(list(members.values()), architecture, options)
+    products = {}
+    for place, member in members.items():
+        if place in STARTUP_SCRIPTS:
+            stub = _STUB.format(member.target.removesuffix(".mpy"))
+            products[place] = Product(stub.encode(), member.path, place)
+        mpy = built.pop(member.target)
+        products[member.target] = Product(mpy.data, member.path, place, mpy)
+    for name, runtime in built.items():  # which is all that can be left
+        products[_runtime_folder(members) + name] = Product(runtime.data, built=runtime)
+    return products
+
+
 def make(
     inputs: Sequence[Input],
     architecture: str | None,
@@ -76,33 +113,25 @@ def make(
     as_source: bool = False,
 ) -> dict[str, Product]:
     """Every product, by its path on a board. With no `architecture`, modules stay as typed."""
-    members = members_of(inputs) if architecture and not as_source else {}
-    built = module.build_group(list(members.values()), architecture or "", options)
-    products: dict[str, Product] = {}
-    origins: dict[str, Path] = {}
-    for name, path in _files(inputs).items():
-        users = [each for each in inputs if name in each.files]
-        made = []
-        if name in members:
-            target = members[name].target
-            if name in STARTUP_SCRIPTS:
-                made.append((name, _STUB.format(members[name].import_name).encode()))
-            made.append((target, built[target].data))
-        elif not is_source(path):
-            made.append((name, path.read_bytes()))
-        elif architecture:
-            made.append((name, module.portable(path, options).encode()))
-        else:
-            made.append((name, source.read(path).encode()))
-        for target, data in made:
-            _check_same(origins.setdefault(target, path), path, target)
-            products[target] = Product(data, path, users)
-
-    for target in built.keys() - products.keys():  # the runtime, which any input may need
-        products[target] = Product(built[target].data, None, list(inputs))
-    return products
+    files = _files_of(inputs)
+    products = {}
+    if architecture and not as_source:
+        products = _compiled(members_of(inputs), architecture, options)
+    for place, path in files.items():
+        if not is_source(path):
+            products[place] = Product(path.read_bytes(), path, place)
+        elif architecture is None:
+            products[place] = Product(source.read(path).encode(), path, place)
+        elif as_source:
+            products[place] = Product(module.portable(path, options).encode(), path, place)
+    return dict(sorted(products.items()))
 
 
-def names_from(origin: Input, products: dict[str, Product]) -> list[str]:
-    """The products that one input makes."""
-    return [name for name, product in products.items() if origin in product.inputs]
+def origins(
+    inputs: Sequence[Input], products: Mapping[str, Product], key: Callable[[Input], str]
+) -> Origins:
+    """For a record: the products of each input under its `key`, and runtimes under their own."""
+    shared = [name for name in products if runtimes.is_runtime(name)]
+    places = {name: product.place for name, product in products.items() if name not in shared}
+    found = {key(each): [name for name in places if places[name] in each.files] for each in inputs}
+    return found | {runtimes.ORIGIN: shared}

@@ -1,14 +1,16 @@
 """Reading a module of the user's, and saying what is wrong with it."""
 
+import ast
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from fixtrig_tools.errors import ToolError
 
 _MOST_BYTES = 4 << 20  # twice a Pico's flash
+_TOO_DEEP = "an expression is nested too deeply; split it up"
 
 
 def read(path: Path) -> str:
@@ -35,14 +37,39 @@ def mistake(path: Path, line: int | None, message: str) -> ToolError:
     return ToolError(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
 
 
+def _without_warnings() -> warnings.catch_warnings:
+    return warnings.catch_warnings(action="ignore")  # CPython's, which a board does not give
+
+
 @contextmanager
-def parsing(path: Path, *others: Path) -> Iterator[None]:
-    """Report what Python's parser, or the translation of @fast, refuses in one of these files."""
+def parsing(path: Path) -> Iterator[None]:
+    """Report what Python's parser, or the analysis of @fast, refuses in this file."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # CPython's, which a board does not give
+        with _without_warnings():
             yield
     except SyntaxError as error:
-        named = [other for other in others if str(other) == error.filename]
-        raise mistake(named[0] if named else path, error.lineno, error.msg) from None
+        raise mistake(path, error.lineno, error.msg) from None
     except (RecursionError, MemoryError):
-        raise mistake(path, None, "an expression is nested too deeply; split it up") from None
+        raise mistake(path, None, _TOO_DEEP) from None
+
+
+def _depth(tree: ast.AST) -> int:
+    """How many levels a tree has. It does not recurse, since the tree may be too deep for that."""
+    depth, level = 0, [tree]
+    while level:
+        depth += 1
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return depth
+
+
+@contextmanager
+def translating(trees: Mapping[Path, ast.AST]) -> Iterator[None]:
+    """Report what the compiler refuses in any of these files, which it builds together."""
+    try:
+        with _without_warnings():
+            yield
+    except SyntaxError as error:
+        raise mistake(Path(str(error.filename)), error.lineno, error.msg) from None
+    except (RecursionError, MemoryError):
+        deepest = max(trees, key=lambda path: _depth(trees[path]))
+        raise mistake(deepest, None, _TOO_DEEP) from None

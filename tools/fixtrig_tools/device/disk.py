@@ -75,6 +75,10 @@ class Disk:
             name: Entry(size, self._digest(name, known)) for name, (size, known) in files.items()
         }
 
+    def modules_that_name(self, name: str) -> list[str]:
+        """Each .mpy below the root that has this name in it, and each such backup of one."""
+        return list(self.board.value(f"modules_with({name.encode()!r}, {self.path('')!r})"))
+
     def record(self) -> Record:
         """What earlier deploys put here."""
         if not self.exists(RECORD):

@@ -4,8 +4,10 @@ The library and a project both go this way. A deploy may be cut off at any step:
 two versions can run, and the next deploy finishes the work.
 """
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 
+from fixtrig_tools import runtimes
 from fixtrig_tools.console import progress
 from fixtrig_tools.device import space
 from fixtrig_tools.device.disk import FOLDER, RECORD, STAGED, Disk, Found, folders_of
@@ -20,6 +22,9 @@ def update(disk: Disk, deployment: Deployment) -> Plan:
     record = disk.record()
     found = _survey(disk, deployment, record)
     plan = plan_for(deployment, record, found)
+    if in_use := _runtimes_in_use(disk, deployment, plan):
+        deployment = replace(deployment, origins=runtimes.keeping(deployment.origins, in_use))
+        plan = plan_for(deployment, record, found)
     during, after = _records(deployment, plan, record)
     # A folder that is up to date and has no record is left so, as it may be full or read-only.
     is_record_outdated = record not in (after, Record())
@@ -53,6 +58,19 @@ def _survey(disk: Disk, deployment: Deployment, record: Record) -> Found:
     found = disk.look_at_all() if deployment.owns_folder else {}
     # Asking by name also finds folders, and on FAT a file whose name is in another case.
     return found | disk.look_at(deployment.names_that_matter(record) - found.keys())
+
+
+def _runtimes_in_use(disk: Disk, deployment: Deployment, plan: Plan) -> list[str]:
+    """The runtimes that a plan would remove, though a module on the board still needs them."""
+    missing = runtimes.missing_from(deployment.files)
+    # The deployment speaks for its own files. One of the user's that it replaces stays, as a .bak.
+    accounted_for = {*plan.outdated, *deployment.files}.difference(plan.in_the_way)
+
+    def is_needed(name: str) -> bool:
+        return name in missing or not accounted_for.issuperset(disk.modules_that_name(name))
+
+    spare = [path for path in plan.outdated if runtimes.is_runtime(path)]
+    return [path for path in spare if is_needed(runtimes.import_name(path))]
 
 
 def _records(deployment: Deployment, plan: Plan, record: Record) -> tuple[Record, Record]:
@@ -92,7 +110,10 @@ def _count_new_folders(
 
 
 def _carry_out(disk: Disk, deployment: Deployment, plan: Plan) -> None:
-    """Change the files behind the guard. Every old file goes before any new one comes."""
+    """Change the files behind the guard. Every old file goes before any new one comes.
+
+    A runtime goes last and comes first, so that no cut leaves a module without its own.
+    """
     guard = deployment.guard
     guarded = guard.name if guard else None
     reason = f"it is yours or has been edited, and is in the way of {deployment.title}"
@@ -102,7 +123,7 @@ def _carry_out(disk: Disk, deployment: Deployment, plan: Plan) -> None:
                 disk.keep_aside(guard.name, reason)
             disk.put(guard.name, guard.contents)
 
-        for name in plan.outdated:
+        for name in sorted(plan.outdated, key=runtimes.is_runtime):
             if name != guarded:
                 disk.call("os.remove", name)
         # An empty folder takes two blocks, and would hide a module of its name.
@@ -117,8 +138,9 @@ def _carry_out(disk: Disk, deployment: Deployment, plan: Plan) -> None:
 
         for folder in folders_of(plan.written):
             disk.call("make_folder", folder)
-        for number, name in enumerate(plan.written, start=1):
-            show(f"{number} of {len(plan.written)}: {name}")
+        written = sorted(plan.written, key=runtimes.is_runtime, reverse=True)
+        for number, name in enumerate(written, start=1):
+            show(f"{number} of {len(written)}: {name}")
             if name != guarded:
                 disk.put(name, deployment.files[name])
 

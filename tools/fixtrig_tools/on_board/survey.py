@@ -5,6 +5,7 @@ import sys
 
 EROFS = 30  # which the errno module leaves out
 IS_FOLDER = 0x4000
+CHUNK_BYTES = 2048
 
 # Every import from here on must load the library afresh, even if boot.py has imported it.
 for loaded in list(sys.modules):
@@ -88,7 +89,7 @@ def digest(path: str) -> str:
         return ""  # so the computer reads the file
     total = sha256()
     with open(path, "rb") as file:
-        while chunk := file.read(2048):
+        while chunk := file.read(CHUNK_BYTES):
             total.update(chunk)
             heartbeat()
     return hexlify(total.digest()).decode()
@@ -112,6 +113,38 @@ def describe(path: str) -> "tuple[int, str | None]":
     """A file's size and SHA-256. A folder has None for that."""
     status = os.stat(path)
     return status[6], None if status[0] & IS_FOLDER else digest(path)
+
+
+def contains(path: str, wanted: bytes) -> bool:
+    with open(path, "rb") as file:
+        overlap = b""
+        while chunk := file.read(CHUNK_BYTES):
+            heartbeat()
+            if wanted in overlap + chunk:
+                return True
+            overlap = chunk[-len(wanted) :]
+    return False
+
+
+def modules_with(wanted: bytes, root: str) -> list[str]:
+    """The path from `root` of each .mpy, or backup of one, that contains these bytes."""
+    top = root.rstrip("/") + "/"
+    found = []
+    folders = [""]
+    while folders:
+        folder = folders.pop()
+        try:
+            for entry in os.ilistdir((top + folder).rstrip("/") or "/"):
+                heartbeat()
+                name = folder + entry[0]
+                if entry[1] & IS_FOLDER:
+                    if name != "lib/fixtrig":
+                        folders.append(name + "/")
+                elif ".mpy" in entry[0] and contains(top + name, wanted):
+                    found.append(name)
+        except OSError:  # such as a card that is mounted, but has been taken out
+            pass
+    return found
 
 
 def make_folder(path: str) -> None:

@@ -46,23 +46,22 @@ def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
     return {name: file.read_bytes() for name, file in found.items()}
 
 
-def _modules(
-    files: dict[str, Path], architecture: str | None, options: module.Options, main: str = ""
+def _for_board(
+    members: Sequence[module.Member], architecture: str | None, options: module.Options
 ) -> dict[str, bytes]:
-    """What a board needs to import files, by their places there. The script runs as `main`."""
-    ready = {name: path.read_bytes() for name, path in files.items() if name.endswith(".mpy")}
-    sources = {name: path for name, path in files.items() if name not in ready}
+    """The files by which a board imports some modules: built together, or with None as typed."""
     if architecture is None:
-        return ready | {name: source.read(path).encode() for name, path in sources.items()}
-    members = []
-    for name, path in sources.items():
-        is_script = name == f"{_SCRIPT}.py"
-        shown = name if name.startswith(_OURS) and not is_script else str(path)
-        members.append(
-            module.Member(path, module.mpy_name(name), shown, main if is_script else "")
-        )
+        return {
+            f"{each.target.removesuffix('.mpy')}.py": source.read(each.path).encode()
+            for each in members
+        }
     built = module.build_group(members, architecture, options)
-    return ready | {target: each.data for target, each in built.items()}
+    return {name: each.data for name, each in built.items()}
+
+
+def _helper_member(helper: str) -> module.Member:
+    name = _OURS + helper
+    return module.Member(_ON_BOARD / f"{helper}.py", f"{name}.mpy", f"{name}.py")
 
 
 class Program:
@@ -111,15 +110,17 @@ class Program:
         data_folder = "" if self._is_emulated else _DATA_FOLDER
         files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
         helpers = [*self._helpers, "one_core"] if self._is_emulated else self._helpers
-        ours = {f"{_OURS}{helper}.py": _ON_BOARD / f"{helper}.py" for helper in helpers}
-        files |= _modules(ours, architecture, module.DEFAULTS)
+        files |= _for_board([*map(_helper_member, helpers)], architecture, module.DEFAULTS)
 
+        members = [module.Member(self._script, f"{_SCRIPT}.mpy", str(self._script), self._name)]
+        for name, path in self._imports.files.items():
+            if path.suffix == ".mpy":
+                files[name] = path.read_bytes()
+            else:
+                members.append(module.Member(path, module.mpy_name(name), str(path)))
         architecture = architecture if self._compiler else None
         self.is_built = architecture is not None
-        theirs = {f"{_SCRIPT}.py": self._script, **self._imports.files}
-        return files | _modules(
-            theirs, architecture, self._compiler or module.DEFAULTS, self._name
-        )
+        return files | _for_board(members, architecture, self._compiler or module.DEFAULTS)
 
     @contextmanager
     def on_board(self, port: str | None, firmware: str | None) -> Iterator[Board]:
