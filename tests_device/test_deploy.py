@@ -332,7 +332,7 @@ def test_an_esp32_c2_is_given_nothing(board, lib):
     assert not lib.exists()
 
 
-def test_a_plain_copy_stops_on_an_esp32_c2_before_it_loads_native_code():
+def test_a_plain_copy_stops_on_an_esp32_c2_before_it_runs_native_code():
     with unix() as board:
         pretend_to_be_an_esp32_c2(board)
         with pytest.raises(BoardError, match="ImportError: an ESP32-C2"):

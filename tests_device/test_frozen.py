@@ -82,7 +82,7 @@ def test_the_strict_board_has_no_floats_and_every_table_at_an_odd_address(target
 def test_the_strict_board_faults_on_a_wide_read_of_a_table(target, pointer):
     target.run(f"""
 import uctypes
-from fixtrig._sine import SINE_BULGE
+from fixtrig import SINE_BULGE
 
 @micropython.viper
 def read(address) -> int:

@@ -68,8 +68,8 @@ def test_a_plain_copy():
 @pytest.mark.parametrize("where", ["pico"])
 def test_the_heap_that_a_deployed_copy_keeps(target):
     [(heap, loaded)] = weigh_imports(target, "fixtrig")
-    assert 0 < heap <= 13 * 1024
-    assert not set(loaded) & set(project.PUBLIC_MODULES[1:])
+    assert 0 < heap <= 12.5 * 1024
+    assert loaded == ["fixtrig"]
 
 
 def test_from_a_wheel_and_from_a_git_url(tmp_path):

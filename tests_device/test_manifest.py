@@ -119,7 +119,11 @@ def test_a_port_that_gives_no_architecture_freezes_the_same_code(
         text = (tree / "frozen.c").read_text()
         (tree / "frozen.c").unlink()
         attributes = re.findall(r"__attribute__.*section\(.*", text)
-        return frozen_modules(text), attributes, re.findall(r"__sine\w*\[\d+\] __", text)
+        return (
+            frozen_modules(text),
+            attributes,
+            re.findall(r"fixtrig___init___\w*\[\d+\] __", text),
+        )
 
     expected = native_code(architecture)
     assert all(expected)

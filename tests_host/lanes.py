@@ -77,8 +77,7 @@ def sweep(function, *columns):
     """function(*row) for each row of these columns of arguments."""
     source = in_32_bits(function.__wrapped__)
     casts = {"ptr8": _ptr8, "uint": lambda address: address, "int": lambda truth: truth}
-    unchecked = types.SimpleNamespace(_refuse_wide=lambda *lanes: None)  # every lane is a word
-    casts["__builtins__"] = {"__import__": lambda *_: unchecked}
+    casts["_CHECK"] = lambda *lanes: None  # every lane is a word
     body = types.FunctionType(source.__code__, source.__globals__ | casts)
     body.__kwdefaults__ = source.__kwdefaults__ | {"as_word": lambda lanes, name: lanes}
 

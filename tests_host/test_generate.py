@@ -48,7 +48,7 @@ def test_every_table_and_kernel_is_used():
 
 
 def test_a_changed_table_is_put_back():
-    source = MODULES["_sine"].read_text(encoding="utf-8")
+    source = MODULES["__init__"].read_text(encoding="utf-8")
     assert generate.regenerate(source.replace("\\x00", "\\x01", 1)) == source
 
 

@@ -11,7 +11,7 @@ import types
 
 import pytest
 
-from fixtrig import _inverse, _sine
+import fixtrig
 from fixtrig.doom import _direction, _sine as _doom_sine, _tangent
 from fixtrig_tools import cross, project
 from fixtrig_tools.bench.calls import CASES
@@ -58,7 +58,7 @@ def test_tables_are_compact():
     def size(*modules):
         return sum(len(v) for m in modules for v in vars(m).values() if isinstance(v, bytes))
 
-    assert 0 < size(_sine, _inverse) <= 1100
+    assert 0 < size(fixtrig) <= 1100
     assert 0 < size(_doom_sine, _tangent, _direction) <= 21_000
 
 
@@ -111,6 +111,21 @@ def test_it_compiles(architecture):
     thumb = {"_fft_thumb", "_frames_thumb", "_rotate_thumb", "_wave_thumb"}
     assert left_out == (set() if "arm" in architecture else thumb)
     assert all(data.startswith(b"M") for data in files.values())
+
+
+def test_the_linker_can_copy_each_table_of_constants():
+    most = int(re.search(r"_MOST_CONSTANTS = const\((\d+)\)", read("lib/fixtrig/_linker.py"))[1])
+    for name, data in cross.library_files("armv6m").items():
+        # After a header of four bytes come the counts of names and of constants, as varints.
+        names, constants = data[4:6]
+        assert names < 0x80 and constants <= most, name
+
+
+def test_import_star_brings_the_public_names_alone():
+    functions = {name for name in public_calls() if "." not in name}
+    defined = {n for n, v in vars(fixtrig).items() if getattr(v, "__module__", "") == "fixtrig"}
+    assert functions == {name for name in defined if not name.startswith("_")}
+    assert set(fixtrig.__all__) - functions == {"TURN", "HALF_TURN", "QUARTER_TURN", "ONE", "MAX"}
 
 
 def test_the_stub_of_fast_declares_what_it_exports():

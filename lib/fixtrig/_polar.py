@@ -4,12 +4,18 @@
 
 import sys
 
+from fixtrig import ARCTAN_BULGE, SINE_BULGE
 from fixtrig._buffers import OVERLAP, count_items
-from fixtrig._inverse import ARCTAN_BULGE
-from fixtrig._sine import SINE_BULGE
+from fixtrig._linker import link
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import Any as object, const, micropython, ptr8, ptr16, uint
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _QUADRANT_BITS = const(22)
@@ -72,15 +78,13 @@ def from_polar(
     # generated: count, per_turn = unboxed(boxed_count, boxed_per_turn)
     count = boxed_count if 1 else 0
     per_turn = boxed_per_turn if 1 else 0
-    if (count & per_turn & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        count >>= 1
-        per_turn >>= 1
-    else:
+    if ((count & per_turn & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         count = int(boxed_count)
         per_turn = int(boxed_per_turn)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_count, boxed_per_turn)
+        _CHECK(boxed_count, boxed_per_turn, 0)  # type: ignore[operator]
+    else:
+        count >>= 1
+        per_turn >>= 1
     # end of generated
     pairs = int(count_items(radii))
     if int(count_items(angles)) < pairs:
@@ -156,15 +160,13 @@ def to_polar(
     # generated: count, per_turn = unboxed(boxed_count, boxed_per_turn)
     count = boxed_count if 1 else 0
     per_turn = boxed_per_turn if 1 else 0
-    if (count & per_turn & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        count >>= 1
-        per_turn >>= 1
-    else:
+    if ((count & per_turn & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         count = int(boxed_count)
         per_turn = int(boxed_per_turn)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_count, boxed_per_turn)
+        _CHECK(boxed_count, boxed_per_turn, 0)  # type: ignore[operator]
+    else:
+        count >>= 1
+        per_turn >>= 1
     # end of generated
     items = int(count_items(xy))
     if x:

@@ -4,8 +4,9 @@
 
 import sys
 
+from fixtrig import SINE_BULGE
 from fixtrig._buffers import OVERLAP, TOOLS, count_items
-from fixtrig._sine import SINE_BULGE
+from fixtrig._linker import link
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import Any as object, const, micropython, ptr8, ptr16, ptr32, uint
@@ -15,6 +16,12 @@ try:
     from fixtrig._rotate_thumb import rotate as _thumb_kernel
 except (ImportError, SyntaxError):  # not an ARM board: the files are absent or will not assemble
     FRAMES = _thumb_kernel = None
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _QUADRANT_BITS = const(22)
@@ -63,27 +70,23 @@ def rotate(
     scale = boxed_scale if 1 else 0
     dx = boxed_dx if 1 else 0
     dy = boxed_dy if 1 else 0
-    if (scale & dx & dy & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        scale >>= 1
-        dx >>= 1
-        dy >>= 1
-    else:
+    if ((scale & dx & dy & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         scale = int(boxed_scale)
         dx = int(boxed_dx)
         dy = int(boxed_dy)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_scale, boxed_dx, boxed_dy)
+        _CHECK(boxed_scale, boxed_dx, boxed_dy)  # type: ignore[operator]
+    else:
+        scale >>= 1
+        dx >>= 1
+        dy >>= 1
     # end of generated
     # generated: count = unboxed(boxed_count)
     count = boxed_count if 1 else 0
-    if (count & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        count >>= 1
-    else:
+    if ((count & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         count = int(boxed_count)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_count)
+        _CHECK(boxed_count, 0, 0)  # type: ignore[operator]
+    else:
+        count >>= 1
     # end of generated
     type_of, length_of, plain_array, past_the_end, no_items, sines, frames = _TOOLS
     # generated: length = item_count(src, count_items)

@@ -8,10 +8,18 @@ integer's unit. Nothing here allocates.
 
 import sys
 
+from fixtrig._linker import link
+
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, object, uint
 
 __all__ = ("div", "from_int", "lerp", "mul", "muldiv", "mulq", "sqrt", "to_int")
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _DIGIT_BITS = const(10)  # three of them make a result
@@ -33,13 +41,11 @@ _MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
 def from_int(n: object) -> int:
     """The integer n as fixed. Saturates from ±16384."""
     n_ = n if 1 else 0
-    if (n_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        n_ >>= 1
-    else:
+    if ((n_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         n_ = int(n)
-        import fixtrig
-
-        fixtrig._refuse_wide(n)
+        _CHECK(n, 0, 0)  # type: ignore[operator]
+    else:
+        n_ >>= 1
     if n_ > _MAX_WHOLE:
         return _MAX
     if n_ < -_MAX_WHOLE:
@@ -51,13 +57,11 @@ def from_int(n: object) -> int:
 def to_int(a: object) -> int:
     """The integer nearest to the fixed a."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     if a_ < 0:
         return (a_ + (_HALF - 1)) >> _FRACTION_BITS
     return ((a_ >> (_FRACTION_BITS - 1)) + 1) >> 1
@@ -68,15 +72,13 @@ def mul(a: object, b: object) -> int:
     """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
-    if (a_ & b_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-        b_ >>= 1
-    else:
+    if ((a_ & b_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
-        import fixtrig
-
-        fixtrig._refuse_wide(a, b)
+        _CHECK(a, b, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
+        b_ >>= 1
     negative = (a_ ^ b_) >> _SIGN
     if a_ < 0:
         a_ = -a_
@@ -105,17 +107,15 @@ def mulq(a: object, b: object, q: object) -> int:
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     q_ = q if 1 else 0
-    if (a_ & b_ & q_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-        b_ >>= 1
-        q_ >>= 1
-    else:
+    if ((a_ & b_ & q_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         q_ = int(q)
-        import fixtrig
-
-        fixtrig._refuse_wide(a, b, q)
+        _CHECK(a, b, q)  # type: ignore[operator]
+    else:
+        a_ >>= 1
+        b_ >>= 1
+        q_ >>= 1
     if uint(q_) > uint(_MAX_BITS):
         import builtins
 
@@ -153,17 +153,15 @@ def muldiv(a: object, b: object, c: object) -> int:
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     c_ = c if 1 else 0
-    if (a_ & b_ & c_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-        b_ >>= 1
-        c_ >>= 1
-    else:
+    if ((a_ & b_ & c_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         c_ = int(c)
-        import fixtrig
-
-        fixtrig._refuse_wide(a, b, c)
+        _CHECK(a, b, c)  # type: ignore[operator]
+    else:
+        a_ >>= 1
+        b_ >>= 1
+        c_ >>= 1
     if c_ == 0:
         import builtins
 
@@ -209,15 +207,13 @@ def div(a: object, b: object) -> int:
     """a * ONE / b: the ratio of two values in the same unit, as fixed. ZeroDivisionError at 0."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
-    if (a_ & b_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-        b_ >>= 1
-    else:
+    if ((a_ & b_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
-        import fixtrig
-
-        fixtrig._refuse_wide(a, b)
+        _CHECK(a, b, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
+        b_ >>= 1
     sign = ((a_ ^ b_) >> _SIGN) | 1
     if a_ < 0:
         a_ = -a_
@@ -270,13 +266,11 @@ def div(a: object, b: object) -> int:
 def sqrt(a: object) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     root = 0
     if (a_ | (a_ - 1)) >> _SIGN:
         if a_ == 0:
@@ -307,17 +301,15 @@ def lerp(a: object, b: object, t: object) -> int:
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     t_ = t if 1 else 0
-    if (a_ & b_ & t_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-        b_ >>= 1
-        t_ >>= 1
-    else:
+    if ((a_ & b_ & t_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         t_ = int(t)
-        import fixtrig
-
-        fixtrig._refuse_wide(a, b, t)
+        _CHECK(a, b, t)  # type: ignore[operator]
+    else:
+        a_ >>= 1
+        b_ >>= 1
+        t_ >>= 1
     sign = 1
     span = uint(b_ - a_)
     if b_ < a_:

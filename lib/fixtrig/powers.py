@@ -2,10 +2,18 @@
 
 import sys
 
+from fixtrig._linker import link
+
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, object, ptr8, uint
 
 __all__ = ("exp", "exp2", "log", "log2", "log10", "pow")
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _LN_2 = const(45426)
@@ -97,13 +105,11 @@ EXP2_SAG = const(
 def log2(a: object) -> int:
     """The base-2 logarithm, within 1 LSB, and exact at powers of 2. ValueError from 0 down."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     if a_ <= 0:
         import builtins
 
@@ -130,13 +136,11 @@ def log2(a: object) -> int:
 def log(a: object) -> int:
     """The natural logarithm, within 1 LSB. ValueError from 0 down."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     if a_ <= 0:
         import builtins
 
@@ -166,13 +170,11 @@ def log(a: object) -> int:
 def log10(a: object) -> int:
     """The base-10 logarithm, within 1 LSB, and exact at powers of 10. ValueError from 0 down."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     if a_ <= 0:
         import builtins
 
@@ -205,13 +207,11 @@ def log10(a: object) -> int:
 def exp2(a: object) -> int:
     """2**a, within 1 LSB + 4 parts in a million, and exact at integers. Saturates from 14."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     if a_ >= _TOP_OCTAVE * _ONE:
         return _MAX
     if a_ < _LOWEST_OCTAVE * _ONE:
@@ -231,13 +231,11 @@ def exp2(a: object) -> int:
 def exp(a: object) -> int:
     """e**a, within 1 LSB + 4 parts in a million. Saturates from about 9.7."""
     a_ = a if 1 else 0
-    if (a_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-    else:
+    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
-        import fixtrig
-
-        fixtrig._refuse_wide(a)
+        _CHECK(a, 0, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
     if a_ >= _EXP_TOO_LARGE:
         return _MAX
     if a_ < _EXP_TOO_SMALL:
@@ -262,15 +260,13 @@ def pow(a: object, b: object) -> int:
     """
     a_ = a if 1 else 0
     b_ = b if 1 else 0
-    if (a_ & b_ & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a_ >>= 1
-        b_ >>= 1
-    else:
+    if ((a_ & b_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
-        import fixtrig
-
-        fixtrig._refuse_wide(a, b)
+        _CHECK(a, b, 0)  # type: ignore[operator]
+    else:
+        a_ >>= 1
+        b_ >>= 1
     sign = 1
     if a_ <= 0:
         if b_ == 0:

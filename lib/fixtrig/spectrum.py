@@ -4,8 +4,9 @@ import sys
 from array import array
 from builtins import bytearray, bytes, len, memoryview, type  # a global is found far sooner
 
+from fixtrig import sin
 from fixtrig._buffers import OVERLAP, count_items
-from fixtrig._sine import sin
+from fixtrig._linker import link
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import (
@@ -25,6 +26,12 @@ except (ImportError, SyntaxError):  # not an ARM board: the file is absent or wi
     _thumb_kernel = None  # type: ignore[assignment]
 
 __all__ = ("Spectrum",)
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _TURN = const(1 << 24)
@@ -204,15 +211,13 @@ class Spectrum:
         # generated: channel, channels = unboxed(boxed_channel, boxed_channels)
         channel = boxed_channel if 1 else 0
         channels = boxed_channels if 1 else 0
-        if (channel & channels & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-            channel >>= 1
-            channels >>= 1
-        else:
+        if ((channel & channels & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
             channel = int(boxed_channel)
             channels = int(boxed_channels)
-            import fixtrig
-
-            fixtrig._refuse_wide(boxed_channel, boxed_channels)
+            _CHECK(boxed_channel, boxed_channels, 0)  # type: ignore[operator]
+        else:
+            channel >>= 1
+            channels >>= 1
         # end of generated
         kind = type(samples)
         code = 0

@@ -3,10 +3,18 @@
 import sys
 from builtins import bytearray, isinstance, len, str  # a global is found far sooner
 
+from fixtrig._linker import link
+
 if sys.implementation.name != "micropython":
     from fixtrig._host import Any as object, const, micropython, ptr8, uint
 
 __all__ = ("from_str", "to_str")
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _FRACTION_BITS = const(16)
@@ -34,13 +42,11 @@ def _parse(end: int, source: object, boxed_scale: object) -> int:
     """The first `end` bytes of some text, times the scale and rounded; else ValueError."""
     # generated: scale = unboxed(boxed_scale)
     scale = boxed_scale if 1 else 0
-    if (scale & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        scale >>= 1
-    else:
+    if ((scale & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         scale = int(boxed_scale)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_scale)
+        _CHECK(boxed_scale, 0, 0)  # type: ignore[operator]
+    else:
+        scale >>= 1
     # end of generated
     if scale < 1:
         import builtins  # naming a global anywhere in here would slow every call
@@ -172,17 +178,15 @@ def _room(boxed_a: object, boxed_digits: object, boxed_scale: object) -> int:
     a = boxed_a if 1 else 0
     digits = boxed_digits if 1 else 0
     scale = boxed_scale if 1 else 0
-    if (a & digits & scale & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        a >>= 1
-        digits >>= 1
-        scale >>= 1
-    else:
+    if ((a & digits & scale & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a = int(boxed_a)
         digits = int(boxed_digits)
         scale = int(boxed_scale)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_a, boxed_digits, boxed_scale)
+        _CHECK(boxed_a, boxed_digits, boxed_scale)  # type: ignore[operator]
+    else:
+        a >>= 1
+        digits >>= 1
+        scale >>= 1
     # end of generated
     if digits < 0 or scale < 1:
         import builtins  # naming a global anywhere in here would slow every call

@@ -5,8 +5,9 @@
 import sys
 from array import array
 
+from fixtrig import SINE_BULGE
 from fixtrig._buffers import TOOLS, count_samples
-from fixtrig._sine import SINE_BULGE
+from fixtrig._linker import link
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import Any as object, const, micropython, ptr8, ptr16, ptr32, uint
@@ -33,6 +34,13 @@ _FIRST = const(0)  # these two are tested with `is`, which leaves a float for _r
 _MONO = const(1)
 _CHANNEL_BITS = const(15)  # the Thumb kernel takes the channel and their number in one argument
 _PHASE_BITS = const(32)
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
+
 # generated: constants
 _STEP_BITS = const(14)  # of those, the ones that say how far it is from a knot to the next
 _STEP_MASK = const((1 << _STEP_BITS) - 1)
@@ -68,15 +76,13 @@ def _render(
     # generated: at, channels = unboxed(boxed_channel, boxed_channels)
     at = boxed_channel if 1 else 0
     channels = boxed_channels if 1 else 0
-    if (at & channels & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        at >>= 1
-        channels >>= 1
-    else:
+    if ((at & channels & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         at = int(boxed_channel)
         channels = int(boxed_channels)
-        import fixtrig
-
-        fixtrig._refuse_wide(boxed_channel, boxed_channels)
+        _CHECK(boxed_channel, boxed_channels, 0)  # type: ignore[operator]
+    else:
+        at >>= 1
+        channels >>= 1
     # end of generated
     if at < 0 or at >= channels:
         raise ValueError("channel must be from 0 to channels - 1")

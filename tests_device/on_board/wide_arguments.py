@@ -20,6 +20,16 @@ FITTING = (-1 << 31, (1 << 31) - 1)
 TOO_WIDE = (1 << 31, (-1 << 31) - 1, (1 << 32) + 1, (-1 << 61) + 1, (1 << 64) + 1)
 
 
+class OnlyInt:
+    """It passes for an int, though it cannot be compared with one."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __int__(self):
+        return self.value
+
+
 def complaint(f, arguments):
     try:
         f(*arguments)
@@ -54,9 +64,13 @@ def faults(wrapping):
                     found.append((nth, at, value, said))
 
     low, high = FITTING
+    wrapped = OnlyInt(high)
+    if complaint(muldiv, [1, 1, OnlyInt((1 << 32) + 1)]) is None:
+        found.append("a wide __int__")
     heap_lock()  # these are no small ints, so they take the slow way
     try:
-        result = muldiv(low, True, high)
+        of_ints = muldiv(low, True, high)
+        of_an_object = muldiv(low, True, wrapped)
     finally:
         heap_unlock()
-    return found if result == -1 else [result]
+    return found if of_ints == of_an_object == -1 else [of_ints, of_an_object]

@@ -77,6 +77,7 @@ def _weights(
     placed = {f"/lib/fixtrig/{name}": data for name, data in files.items()}
     with pico_holding(firmware, placed) as board:
         weights = weigh_imports(board, *project.PUBLIC_MODULES)
+    weights[0][1].append("fixtrig._linker")  # the first import needs it, and then unloads it
     return [
         {"flash": sum(by_module[module] for module in loaded), "heap": heap}
         for heap, loaded in weights

@@ -9,7 +9,7 @@ No board imports this. But it keeps to syntax that MicroPython parses, since peo
 package by dropping the whole of it into their port's modules/ folder.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable as Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any as Any, TypeVar, cast
 

@@ -4,10 +4,17 @@
 
 import sys
 
+from fixtrig._linker import link
 from fixtrig.doom._sine import finecosine
 
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, object, ptr8, uint
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _SLOPEBITS = const(11)
@@ -407,13 +414,11 @@ def tantoangle(i: object) -> int:
     """The 32-bit angle whose tangent is i / 2048; IndexError outside 0..2048."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        index >>= 1
-    else:
+    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
-        import fixtrig
-
-        fixtrig._refuse_wide(i)
+        _CHECK(i, 0, 0)  # type: ignore[operator]
+    else:
+        index >>= 1
     # end of generated
     entry = ptr8(ANGLES)
     if uint(index) > uint(_SLOPERANGE):

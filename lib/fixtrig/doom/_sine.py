@@ -4,8 +4,16 @@
 
 import sys
 
+from fixtrig._linker import link
+
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, object, ptr8, uint
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _ANGLETOFINESHIFT = const(19)
@@ -310,13 +318,11 @@ def finesine(i: object) -> int:
     """The sine of fine angle i, as fixed; IndexError outside 0..10239."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        index >>= 1
-    else:
+    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
-        import fixtrig
-
-        fixtrig._refuse_wide(i)
+        _CHECK(i, 0, 0)  # type: ignore[operator]
+    else:
+        index >>= 1
     # end of generated
     entry = ptr8(SINES)
     if uint(index) >= uint(_FINEANGLES + _FINE_QUADRANT):
@@ -341,13 +347,11 @@ def finecosine(i: object) -> int:
     """finesine(i + 2048): the cosine of fine angle i, as fixed; IndexError outside 0..8191."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        index >>= 1
-    else:
+    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
-        import fixtrig
-
-        fixtrig._refuse_wide(i)
+        _CHECK(i, 0, 0)  # type: ignore[operator]
+    else:
+        index >>= 1
     # end of generated
     entry = ptr8(SINES)
     if uint(index) >= uint(_FINEANGLES):

@@ -2,8 +2,16 @@
 
 import sys
 
+from fixtrig._linker import link
+
 if sys.implementation.name != "micropython":
     from fixtrig._host import const, micropython, object, ptr8, uint
+
+# generated: link
+_CHECK = const(b"check")  # a placeholder
+link(globals(), lambda: {_CHECK: sys.modules["fixtrig"]._check})
+del link
+# end of generated
 
 # generated: constants
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
@@ -305,13 +313,11 @@ def finetangent(i: object) -> int:
     """The tangent, as fixed, from -90° at index 0 to 90° at 4095; IndexError outside those."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if (index & 1) << _SIGN >> _SIGN >> 1:  # all small, in 32-bit words
-        index >>= 1
-    else:
+    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
-        import fixtrig
-
-        fixtrig._refuse_wide(i)
+        _CHECK(i, 0, 0)  # type: ignore[operator]
+    else:
+        index >>= 1
     # end of generated
     entry = ptr8(TANGENTS)
     if uint(index) >= uint(2 * _MIDDLE):

@@ -5,6 +5,7 @@ A block runs from `# generated: MARKER` to `# end of generated`, and its marker 
     def sin, cos                      those public functions, whole
     a = quadrant_sine(a, table)       that statement, with a copy of each kernel that it calls
     x, y = unboxed(a, b)              those objects as words, or else OverflowError
+    link                              what a module needs, once, if it checks any argument so
     SINE_BULGE                        that table
     constants                         those `_CONSTANTS` of the kernels that the module uses
 """
@@ -21,13 +22,14 @@ from pathlib import Path
 from fixtrig_dev.generate import sources
 from fixtrig_dev.generate.copies import Refused, copies
 from fixtrig_dev.generate.functions import viper_function
-from fixtrig_dev.generate.unboxing import unboxing
+from fixtrig_dev.generate.unboxing import LINKING, unboxing
 from fixtrig_tools import project
 
 _BLOCK = re.compile(
     r"^( *)# generated: ([^\n]+)\n(?:(?! *# generated:).*\n)*? *# end of generated\n", re.M
 )
 _CONSTANTS = "constants"
+_LINK = "link"
 _FUNCTIONS = "def "
 _UNBOXED = re.compile(r"(.+) = unboxed\((.+)\)")
 
@@ -49,6 +51,8 @@ def _with_definitions(source: str) -> str:
             return match[0]
         if name == _CONSTANTS:
             return _block(match, "")
+        if name == _LINK:
+            return _block(match, LINKING)
         if name not in sources.tables():
             raise Refused(f"there is no table {name}")
         return _block(match, "".join(f"{line}\n" for line in sources.tables()[name]()))

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fixtrig._sine import SINE_BULGE
+from fixtrig import SINE_BULGE
 from fixtrig_tools import cache
 from fixtrig_tools.firmware import debian
 from fixtrig_tools.firmware.job import job
