@@ -68,7 +68,7 @@ def test_a_plain_copy():
 @pytest.mark.parametrize("where", ["pico"])
 def test_the_heap_that_a_deployed_copy_keeps(target):
     [(heap, loaded)] = weigh_imports(target, "fixtrig")
-    assert 0 < heap <= 12.5 * 1024
+    assert 0 < heap <= 11 * 1024
     assert loaded == ["fixtrig"]
 
 

@@ -155,6 +155,24 @@ def test_an_argument_past_32_bits_raises_unless_it_wraps(target):
     assert target.value(f"faults({WRAPPING})") == []
 
 
+@pytest.mark.parametrize("where", ["m0_loaded", *FAST_BOARDS])
+def test_what_was_linked_outlives_a_collection(target):
+    calls = "[cos(12345), acos(-777), polar_x(True, 0), polar_x(1 << 30, 999), mul(1 << 30, 3)]"
+    host = CPython()
+    on_both(target, host, "from fixtrig import *\nfrom fixtrig.fixed import mul")
+    target.run("""
+import gc
+gc.collect()
+junk = None
+try:
+    while True:  # write over each block that is free
+        junk = junk, -1
+except MemoryError:
+    junk = None
+""")
+    assert target.value(calls) == host.value(calls)
+
+
 @pytest.mark.parametrize("where", ["cpython", *FAST_BOARDS])
 def test_an_angle_may_have_any_size(target):
     rng = random.Random(0)

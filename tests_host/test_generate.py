@@ -10,6 +10,8 @@ import pytest
 from fixtrig_dev import generate
 from fixtrig_dev.generate import sources
 from fixtrig_dev.generate.copies import Refused
+from fixtrig_dev.generate.tighten import tightened
+from fixtrig_dev.generate.unparse import unparse
 from fixtrig_tools import project
 
 MODULES = project.board_modules()
@@ -102,3 +104,25 @@ def test_a_copy_acts_as_a_call_would(kernels, body):
 def test_a_copy_that_would_not_is_refused(kernels, body, reason):
     with pytest.raises(Refused, match=reason):
         generate.regenerate(marked(body))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("x += y * 3", "x = y * 3 + x"),
+        ("x = y + 1; x = y * x", "x = (y + 1) * y"),
+        ("x = (y << 8) | ((0 >> x) & 255)", "x = y << 8"),
+        ("x = y + 0", None),  # which keeps an index out of its register
+        ("x -= y * 3", None),
+        ("x += uint(y) * 3", None),  # the sum would become a uint
+        ("u = uint(y); x += u * 3", None),
+        ("t = y + 1; x = t * t", None),
+        ("t = y + 1; x = t * 3; y = t", None),
+        ("while x:\n t = t + 1\n if y:\n  t = t + 1\n  x = t * 3", None),
+    ],
+)
+def test_arithmetic_is_tightened_only_where_that_changes_nothing(before, after):
+    def statements(source):
+        return ast.parse(f"{source}\nreturn x, y").body
+
+    assert unparse(tightened(statements(before))) == unparse(statements(after or before))

@@ -63,57 +63,47 @@ _RADIANS_KEPT = const(26353589)  # the same in radians, as fixed, rounded down
 _WIDE_DIGIT = const(12)  # two digits of this many bits make an angle
 # end of generated
 
-# Placeholders, for what is linked below.
+# Placeholders, for what is linked at the end.
 _CHECK = const(b"check")
-_REFUSE_WIDE = const(b"refuse_wide")
 _INT = const(b"int")
 _INT_MIN = const(b"int_min")
 _INT_MAX = const(b"int_max")
+_OVERFLOW_ERROR = const(b"overflow_error")
+_TWIN_TURN = const(b"twin_turn")
 
+_TOO_WIDE = const("%d is past 32 bits; use a coarser unit, or wrap() an angle")
 
-def _refuse_wide(a: int, b: int = 0, c: int = 0) -> None:
-    """OverflowError unless all fit 32 bits, signed."""
-    a = int(a)
-    if not -0x80000000 <= a <= 0x7FFFFFFF:
-        raise OverflowError("%d is past 32 bits; use a coarser unit, or wrap() an angle" % a)
-    if b or c:  # a loop would allocate its tuple
-        _refuse_wide(b, c)
+if sys.implementation.name == "micropython" and WORD_BYTES == 4:
 
+    @micropython.viper
+    def _check(a: object, b: object, c: object):  # type: ignore[no-untyped-def]
+        """OverflowError unless all fit 32 bits, signed. Viper's int() must have accepted each.
 
-@micropython.viper
-def _check(a: object, b: object, c: object):  # type: ignore[no-untyped-def]
-    """_refuse_wide, but quicker, for a 32-bit board. Viper's int() must have taken all three.
+        Each function calls this if one of its arguments is no small int.
+        """
+        left = 3
+        while left:
+            bits = a if 1 else 0
+            if not bits & 3:  # an address, and so no small int or bool, which would fit
+                # An object starts with its type. One that only has an __int__ cannot be compared.
+                if ptr32(bits)[0] ^ (_INT if 1 else 0):  # type: ignore[operator]
+                    a = _INT(a)  # type: ignore[operator]
+                if a < _INT_MIN or a > _INT_MAX:  # type: ignore[operator]
+                    raise _OVERFLOW_ERROR(_TOO_WIDE % a)  # type: ignore[operator]
+            a = b
+            b = c
+            left -= 1
 
-    Each function calls this if one of its arguments is no small int.
-    """
-    left = 3
-    while left:
-        bits = a if 1 else 0
-        # A small int or a bool is no address, and fits. Any other object starts with its type,
-        # which must be int before it can be compared: it may only have an __int__.
-        if not bits & 3 and (
-            ptr32(bits)[0] ^ (_INT if 1 else 0) or a < _INT_MIN or a > _INT_MAX  # type: ignore[operator]
-        ):
-            _REFUSE_WIDE(a)  # type: ignore[operator]
-        a = b
-        b = c
-        left -= 1
+else:
 
+    def _check(a: object, b: object, c: object):  # type: ignore[no-untyped-def]
+        """The same for CPython and 64-bit ports, where every call comes here."""
+        a = int(a)
+        if not -0x80000000 <= a <= 0x7FFFFFFF:
+            raise OverflowError(_TOO_WIDE % a)
+        if b or c:  # a loop would allocate its tuple
+            _check(b, c, 0)
 
-if sys.implementation.name != "micropython" or WORD_BYTES > 4:
-    _check = _refuse_wide
-
-link(
-    globals(),
-    lambda: {
-        _CHECK: _check,
-        _REFUSE_WIDE: _refuse_wide,
-        _INT: int,
-        _INT_MIN: -0x80000000,
-        _INT_MAX: 0x7FFFFFFF,
-    },
-)
-del link, WORD_BYTES
 
 # The first quadrant in 256 steps. A knot holds the bulge, which is the sine less the straight line
 # from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than a fixed.
@@ -180,8 +170,9 @@ ARCTAN_BULGE = const(
 
 # generated: def sin, cos, polar_y, polar_x, tan
 @micropython.viper
-def sin(a: int) -> int:
+def sin(a: int) -> object:
     """The sine of an angle, as fixed: under 0.8 LSB out, and exact at quarter turns."""
+    a = ((_TWIN_TURN if 1 else 0) >> 1) + a  # type: ignore[operator]
     knot = ptr8(SINE_BULGE)
     sign = 1 - ((a >> _QUADRANT_BITS) & 2)
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
@@ -192,7 +183,8 @@ def sin(a: int) -> int:
         + a
         + _ROUND_Q22
     ) >> _BULGE_SHIFT
-    return ((a + bulge) >> _SPARE_BITS) * sign
+    boxed = ((((a + bulge) >> _SPARE_BITS) * sign) << 1) | 1 if 1 else SINE_BULGE
+    return boxed
 
 
 @micropython.viper
@@ -213,52 +205,64 @@ def cos(a: int) -> int:
 
 
 @micropython.viper
-def polar_y(r: object, a: int) -> int:
+def polar_y(r: object, a: int) -> object:
     """mul(r, sin(a)) in one call: the y of the point at radius r and angle a, in r's unit."""
     r_ = r if 1 else 0
-    if ((r_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & r_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         r_ = int(r)
         _CHECK(r, 0, 0)  # type: ignore[operator]
     else:
         r_ >>= 1
+    a = ((_TWIN_TURN if 1 else 0) >> 1) + a  # type: ignore[operator]
     sign = 1 - (((a >> _QUADRANT_BITS) ^ (r_ >> (_SIGN - 1))) & 2)
-    r_ *= (r_ >> _SIGN) | 1
+    r_ = ((r_ >> _SIGN) | 1) * r_
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
     knot = ptr8((a >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
     bulge = (knot[1] << _BYTE) | knot[0]
     a = (
-        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
-        + a
-        + _ROUND_Q22
-    ) >> _BULGE_SHIFT
-    a = (a + bulge) >> _SPARE_BITS
+        (
+            (
+                ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+                + a
+                + _ROUND_Q22
+            )
+            >> _BULGE_SHIFT
+        )
+        + bulge
+    ) >> _SPARE_BITS
     r_ = int(((uint(r_ & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r_) >> _HALF_WORD) * a)
     if uint(r_) >> _MAX_BITS:
         r_ = _MAX
-    return r_ * sign
+    boxed = ((r_ * sign) << 1) | 1 if 1 else r
+    return boxed
 
 
 @micropython.viper
 def polar_x(r: object, a: int) -> int:
     """mul(r, cos(a)) in one call: the x of the point at radius r and angle a, in r's unit."""
     r_ = r if 1 else 0
-    if ((r_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & r_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         r_ = int(r)
         _CHECK(r, 0, 0)  # type: ignore[operator]
     else:
         r_ >>= 1
     a += _QUARTER_TURN
     sign = 1 - (((a >> _QUADRANT_BITS) ^ (r_ >> (_SIGN - 1))) & 2)
-    r_ *= (r_ >> _SIGN) | 1
+    r_ = ((r_ >> _SIGN) | 1) * r_
     a = (1 - ((a >> (_QUADRANT_BITS - 1)) & 2)) * a & (_HALF_TURN - 1)
     knot = ptr8((a >> _STEP_BITS << 1) + uint(ptr8(SINE_BULGE)))
     bulge = (knot[1] << _BYTE) | knot[0]
     a = (
-        ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
-        + a
-        + _ROUND_Q22
-    ) >> _BULGE_SHIFT
-    a = (a + bulge) >> _SPARE_BITS
+        (
+            (
+                ((((knot[3] << _BYTE) | knot[2]) - bulge) * (a & _STEP_MASK) >> _RISE_SHIFT)
+                + a
+                + _ROUND_Q22
+            )
+            >> _BULGE_SHIFT
+        )
+        + bulge
+    ) >> _SPARE_BITS
     r_ = int(((uint(r_ & _LOW_HALF) * a + _HALF) >> _FRACTION_BITS) + (uint(r_) >> _HALF_WORD) * a)
     if uint(r_) >> _MAX_BITS:
         r_ = _MAX
@@ -310,7 +314,7 @@ def atan2(y: object, x: object) -> int:
     """
     y_ = y if 1 else 0
     x_ = x if 1 else 0
-    if ((y_ & x_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & y_ & x_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         y_ = int(y)
         x_ = int(x)
         _CHECK(y, x, 0)  # type: ignore[operator]
@@ -329,7 +333,7 @@ def atan2(y: object, x: object) -> int:
         sense = -sense
     if uint(y_) > uint(x_):
         x_, y_ = y_, x_
-        axis += sense * _QUARTER_TURN
+        axis = sense * _QUARTER_TURN + axis
         sense = -sense
     if x_ ^ y_:
         while uint(x_) >> _SIDE_BITS:
@@ -338,18 +342,25 @@ def atan2(y: object, x: object) -> int:
             y_ = int(uint(y_) >> drop)
         reciprocal = _MAX // x_
         y_ *= reciprocal
-        y_ += (_MAX - reciprocal * x_) * (y_ >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+        y_ = ((_MAX - reciprocal * x_) * (y_ >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS) + y_
         knot = ptr8((y_ >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
         x_ = (knot[1] << _BYTE) | knot[0]
-        x_ = (
-            (((knot[3] << _BYTE) | knot[2]) - x_) * ((y_ >> _FINE_BITS) & _STEP_MASK)
-            >> _RISE_SHIFT
-        ) + (x_ << _BULGE_SHIFT)
         axis = (
-            ((y_ >> (_FINE_BITS - 1)) + x_ + (1 << (_SPARE_BITS - 1))) >> _SPARE_BITS
+            (
+                (y_ >> (_FINE_BITS - 1))
+                + (
+                    (
+                        (((knot[3] << _BYTE) | knot[2]) - x_) * ((y_ >> _FINE_BITS) & _STEP_MASK)
+                        >> _RISE_SHIFT
+                    )
+                    + (x_ << _BULGE_SHIFT)
+                )
+                + (1 << (_SPARE_BITS - 1))
+            )
+            >> _SPARE_BITS
         ) * sense + axis
     elif x_:
-        axis += sense * _EIGHTH_TURN
+        axis = sense * _EIGHTH_TURN + axis
     return _HALF_TURN - ((_HALF_TURN - axis) & _TURN_MASK)
 
 
@@ -357,7 +368,7 @@ def atan2(y: object, x: object) -> int:
 def atan(t: object) -> int:
     """The angle whose tangent is the fixed t: the same as atan2(t, ONE)."""
     t_ = t if 1 else 0
-    if ((t_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & t_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         t_ = int(t)
         _CHECK(t, 0, 0)  # type: ignore[operator]
     else:
@@ -378,7 +389,7 @@ def atan(t: object) -> int:
             t_ = int(uint(t_) >> drop)
     reciprocal = _MAX // x
     t_ *= reciprocal
-    t_ += (_MAX - reciprocal * x) * (t_ >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS
+    t_ = ((_MAX - reciprocal * x) * (t_ >> (_MAX_BITS - _SHARE_BITS)) >> _SHARE_BITS) + t_
     knot = ptr8((t_ >> (_STEP_BITS + _FINE_BITS) << 1) + uint(ptr8(ARCTAN_BULGE)))
     x = (knot[1] << _BYTE) | knot[0]
     x = (
@@ -390,13 +401,13 @@ def atan(t: object) -> int:
 
 
 @micropython.viper
-def asin(v: object) -> int:
+def asin(v: object) -> object:
     """The angle whose sine is the fixed v, within ±QUARTER_TURN and within 0.001°.
 
     It is exact at 0 and ±ONE, and takes anything beyond ±ONE as ±ONE.
     """
     v_ = v if 1 else 0
-    if ((v_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & v_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         v_ = int(v)
         _CHECK(v, 0, 0)  # type: ignore[operator]
     else:
@@ -405,13 +416,34 @@ def asin(v: object) -> int:
     sense = (v_ >> _SIGN) | 1
     v_ *= sense
     if not uint(v_) >> _FRACTION_BITS:
-        r = ((_R4 * v_ + _HALF) >> _FRACTION_BITS) + _R3
-        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R2
-        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R1
-        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R0
+        r = (
+            (
+                (
+                    (
+                        (
+                            (
+                                (
+                                    ((((_R4 * v_ + _HALF) >> _FRACTION_BITS) + _R3) * v_ + _HALF)
+                                    >> _FRACTION_BITS
+                                )
+                                + _R2
+                            )
+                            * v_
+                            + _HALF
+                        )
+                        >> _FRACTION_BITS
+                    )
+                    + _R1
+                )
+                * v_
+                + _HALF
+            )
+            >> _FRACTION_BITS
+        ) + _R0
         arch = (_ONE - v_) * v_
-        arch = (arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)
-        v_ = ((_ONE - v_) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
+        v_ = ((_ONE - v_) << (_MAX_BITS - _FRACTION_BITS)) - (
+            ((arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)) >> 2
+        )
         drop = 1
         while not v_ >> 29:
             v_ <<= 2
@@ -419,14 +451,18 @@ def asin(v: object) -> int:
         root = (v_ >> 16) + _ROOT_LINE
         root = (v_ // root + root) >> 1
         root = (((v_ - root * root) << 7) // root + (root << 8)) >> drop
-    return (_QUARTER_TURN - root) * sense
+    result = (_QUARTER_TURN - root) * sense
+    if (_TWIN_TURN if 1 else 0) >> 1:  # type: ignore[operator]
+        result = _QUARTER_TURN - result
+    boxed = ((result) << 1) | 1 if 1 else v
+    return boxed
 
 
 @micropython.viper
 def acos(v: object) -> int:
     """The angle whose cosine is the fixed v, from 0 to HALF_TURN: QUARTER_TURN - asin(v)."""
     v_ = v if 1 else 0
-    if ((v_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & v_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         v_ = int(v)
         _CHECK(v, 0, 0)  # type: ignore[operator]
     else:
@@ -435,13 +471,34 @@ def acos(v: object) -> int:
     sense = (v_ >> _SIGN) | 1
     v_ *= sense
     if not uint(v_) >> _FRACTION_BITS:
-        r = ((_R4 * v_ + _HALF) >> _FRACTION_BITS) + _R3
-        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R2
-        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R1
-        r = ((r * v_ + _HALF) >> _FRACTION_BITS) + _R0
+        r = (
+            (
+                (
+                    (
+                        (
+                            (
+                                (
+                                    ((((_R4 * v_ + _HALF) >> _FRACTION_BITS) + _R3) * v_ + _HALF)
+                                    >> _FRACTION_BITS
+                                )
+                                + _R2
+                            )
+                            * v_
+                            + _HALF
+                        )
+                        >> _FRACTION_BITS
+                    )
+                    + _R1
+                )
+                * v_
+                + _HALF
+            )
+            >> _FRACTION_BITS
+        ) + _R0
         arch = (_ONE - v_) * v_
-        arch = (arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)
-        v_ = ((_ONE - v_) << (_MAX_BITS - _FRACTION_BITS)) - (arch >> 2)
+        v_ = ((_ONE - v_) << (_MAX_BITS - _FRACTION_BITS)) - (
+            ((arch >> _HALF_WORD) * r + ((arch & _LOW_HALF) * r >> _HALF_WORD)) >> 2
+        )
         drop = 1
         while not v_ >> 29:
             v_ <<= 2
@@ -457,15 +514,15 @@ def hypot(x: object, y: object) -> int:
     """The length of (x, y) in their unit: nearest if both fit 16 bits, else within 1, to MAX."""
     x_ = x if 1 else 0
     y_ = y if 1 else 0
-    if ((x_ & y_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & x_ & y_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         x_ = int(x)
         y_ = int(y)
         _CHECK(x, y, 0)  # type: ignore[operator]
     else:
         x_ >>= 1
         y_ >>= 1
-    x_ *= (x_ >> _SIGN) | 1
-    y_ *= (y_ >> _SIGN) | 1
+    x_ = ((x_ >> _SIGN) | 1) * x_
+    y_ = ((y_ >> _SIGN) | 1) * y_
     if uint(x_) < uint(y_):
         x_, y_ = y_, x_
     root = x_
@@ -495,9 +552,9 @@ def hypot(x: object, y: object) -> int:
                 x_rest -= x_ << spare
                 y_rest -= y_ << spare
                 owed = (x_rest * x_rest + y_rest * y_rest) >> (spare + 1)
-                owed += x_ * x_rest + y_ * y_rest + (excess << (spare - 1))
+                owed = x_ * x_rest + y_ * y_rest + (excess << (spare - 1)) + owed
                 step = owed // root
-                length += (owed - (step * step >> (spare + 1)) + (root >> 1)) // root
+                length = (owed - (step * step >> (spare + 1)) + (root >> 1)) // root + length
             root = length
     if uint(root) >> _MAX_BITS:
         root = _MAX
@@ -524,7 +581,7 @@ def angle_diff(a: int, b: int) -> int:
 def from_degrees(d: object) -> int:
     """The angle nearest to d whole degrees. From 64 turns on, whole turns are dropped."""
     d_ = d if 1 else 0
-    if ((d_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & d_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         d_ = int(d)
         _CHECK(d, 0, 0)  # type: ignore[operator]
     else:
@@ -539,7 +596,7 @@ def from_degrees(d: object) -> int:
 def to_degrees(a: object) -> int:
     """The whole degrees nearest to a signed 32-bit angle, with its sign and whole turns."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -560,7 +617,7 @@ def from_steps(n: object, per_turn: object) -> int:
     """
     n_ = n if 1 else 0
     per_turn_ = per_turn if 1 else 0
-    if ((n_ & per_turn_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & n_ & per_turn_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         n_ = int(n)
         per_turn_ = int(per_turn)
         _CHECK(n, per_turn, 0)  # type: ignore[operator]
@@ -584,7 +641,7 @@ def from_steps(n: object, per_turn: object) -> int:
         place = _TURN_BITS
         while place:
             place -= _BYTE
-            wider = (n_ << _BYTE) | ((0 >> place) & ((1 << _BYTE) - 1))
+            wider = n_ << _BYTE
             if uint(per_turn_) >> (_SIGN - _BYTE):
                 digit = int(uint(n_) >> 1) // (int(uint(per_turn_) >> (_BYTE + 1)) + 1)
             else:
@@ -601,10 +658,10 @@ def from_steps(n: object, per_turn: object) -> int:
         angle = (((n_ - digit * per_turn_) << _WIDE_DIGIT) + (per_turn_ >> 1)) // per_turn_ + (
             digit << _WIDE_DIGIT
         )
-    turns += angle >> _TURN_BITS
+    turns = (angle >> _TURN_BITS) + turns
     angle &= _TURN_MASK
     if uint(turns) < uint(_TURNS_KEPT):
-        angle += turns << _TURN_BITS
+        angle = (turns << _TURN_BITS) + angle
     return angle * sign
 
 
@@ -616,7 +673,7 @@ def to_steps(a: object, per_turn: object) -> int:
     """
     a_ = a if 1 else 0
     per_turn_ = per_turn if 1 else 0
-    if ((a_ & per_turn_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & per_turn_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         per_turn_ = int(per_turn)
         _CHECK(a, per_turn, 0)  # type: ignore[operator]
@@ -629,9 +686,10 @@ def to_steps(a: object, per_turn: object) -> int:
         raise builtins.ValueError("per_turn must be 1 or more")
     sign = (a_ >> _SIGN) | 1
     a_ *= sign
-    low = uint(a_ & _LOW_HALF) * (per_turn_ & _LOW_HALF)
-    middle = (uint(a_) >> _HALF_WORD) * (per_turn_ & _LOW_HALF) + (low >> _HALF_WORD)
-    middle += (uint(per_turn_) >> _HALF_WORD) * (a_ & _LOW_HALF)
+    middle = (uint(a_) >> _HALF_WORD) * (per_turn_ & _LOW_HALF) + (
+        uint(a_ & _LOW_HALF) * (per_turn_ & _LOW_HALF) >> _HALF_WORD
+    )
+    middle = (uint(per_turn_) >> _HALF_WORD) * (a_ & _LOW_HALF) + middle
     top = (uint(a_) >> _HALF_WORD) * (uint(per_turn_) >> _HALF_WORD)
     a_ = int(((middle + (1 << (_BYTE - 1))) >> _BYTE) + (top << _BYTE))
     if (top >> (_MAX_BITS - _BYTE)) | (uint(a_) >> _MAX_BITS):
@@ -643,7 +701,7 @@ def to_steps(a: object, per_turn: object) -> int:
 def from_radians(q: object) -> int:
     """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
     q_ = q if 1 else 0
-    if ((q_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & q_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         q_ = int(q)
         _CHECK(q, 0, 0)  # type: ignore[operator]
     else:
@@ -662,7 +720,7 @@ def from_radians(q: object) -> int:
 def to_radians(a: object) -> int:
     """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -677,6 +735,21 @@ def to_radians(a: object) -> int:
 # end of generated
 
 
+# cos, polar_x and acos then run their twins' code: see tools/fixtrig_dev/generate/twins.py.
+link(
+    globals(),
+    lambda: {
+        _CHECK: _check,
+        _INT: int,
+        _INT_MIN: -0x80000000,
+        _INT_MAX: 0x7FFFFFFF,
+        _OVERFLOW_ERROR: OverflowError,
+        _TWIN_TURN: 0,
+    },
+    ((sin, cos), (polar_y, polar_x), (asin, acos)),
+    {_TWIN_TURN: QUARTER_TURN},
+)
+
 if sys.implementation.name != "micropython":
     # A list, and last in the file, so that it leaves no constant on a board's heap.
     __all__ = [
@@ -684,4 +757,4 @@ if sys.implementation.name != "micropython":
         "atan2", "cos", "from_degrees", "from_radians", "from_steps", "hypot", "polar_x",
         "polar_y", "sin", "tan", "to_degrees", "to_radians", "to_steps", "wrap",
     ]  # fmt: skip
-del sys  # a board would pass it on to `import *`
+del WORD_BYTES, link, sys  # a board would pass these on to `import *`

@@ -22,6 +22,8 @@ WORD_BYTES = len(bytes(array("l", [0])))
 _CONTEXT_WORD = const(1)  # of a function, which is an mp_obj_fun_bc_t
 _GLOBALS_WORD = const(1)  # of that context, which is an mp_module_context_t
 _TABLE_WORD = const(3)  # of the context too
+_FUNCTION_WORDS = const(4)  # its type, context, children and code
+_CONTEXT_WORDS = const(4)  # its type, globals, names and table
 _MOST_CONSTANTS = const(24)  # a table does not hold its length, so a test keeps ours within this
 _UNKNOWN_LAYOUT = const("fixtrig does not know this MicroPython's modules; update fixtrig")
 
@@ -55,11 +57,27 @@ def write(addr: int, value: int) -> None:
     copy(addr, value.to_bytes(WORD_BYTES, "little"), WORD_BYTES)
 
 
-def link(names: "dict[str, Any]", values: "Callable[[], dict[bytes, Any]]") -> None:
+def find(table: int, value: int) -> int:
+    """How many bytes into a table of constants a word first is, or else the most that one has."""
+    offset = 0
+    while offset < _MOST_CONSTANTS * WORD_BYTES and read(table + offset) != value:
+        offset += WORD_BYTES
+    return offset
+
+
+def link(
+    names: "dict[str, Any]",
+    values: "Callable[[], dict[bytes, Any]]",
+    twins: "tuple[tuple[Any, Any], ...]" = (),
+    changes: "dict[bytes, Any] | None" = None,
+) -> None:
     """Replace each placeholder with its value, in the module whose globals are `names`.
 
-    `values` is a function of that module, since only a function leads to the table. On a board
-    this module also unloads itself, and is freed once the caller has deleted `link`.
+    `values` is a function of that module, since only a function leads to the table. In each pair
+    of viper functions in `twins`, the second must do what the first does with `changes` to those
+    values. Where code takes heap, it then runs the first one's code, and its own is freed.
+
+    On a board this module also unloads itself, and is freed once the caller has deleted `link`.
     """
     replacements = values()
     if sys.implementation.name != "micropython":  # here a const is a plain global
@@ -76,15 +94,28 @@ def link(names: "dict[str, Any]", values: "Callable[[], dict[bytes, Any]]") -> N
     if read(context + _GLOBALS_WORD * WORD_BYTES) != addressof(names):
         raise ImportError(_UNKNOWN_LAYOUT)
     table = read(context + _TABLE_WORD * WORD_BYTES)
-    if str(package.__path__).startswith(".frozen/"):  # then the table is in flash
-        in_ram = names["_table"] = bytearray(_MOST_CONSTANTS * WORD_BYTES)
-        table = copy(in_ram, table, len(in_ram))
+    table_bytes = find(table, 0)  # no constant is 0, so this covers them all, and maybe more
+    offsets = {key: find(table, addressof(key)) for key in replacements}
+    if max(offsets.values()) >= table_bytes:
+        raise ImportError(_UNKNOWN_LAYOUT)
+
+    # Each bytearray below outlives its name, as the collector follows the address that is written.
+    is_in_flash = str(package.__path__).startswith(".frozen/")
+    if is_in_flash:
+        in_ram = bytearray(table_bytes)
+        table = copy(in_ram, table, table_bytes)
         write(context + _TABLE_WORD * WORD_BYTES, table)
     for placeholder, value in replacements.items():
-        for index in range(_MOST_CONSTANTS):
-            entry = table + index * WORD_BYTES
-            if read(entry) == addressof(placeholder):
-                write(entry, addressof(value))
-                break
-        else:
-            raise ImportError(_UNKNOWN_LAYOUT)
+        write(table + offsets[placeholder], addressof(value))
+
+    if changes and not is_in_flash:
+        context_bytes = _CONTEXT_WORDS * WORD_BYTES
+        context_and_table = bytearray(context_bytes + table_bytes)
+        context = copy(context_and_table, context, context_bytes)
+        table = copy(context + context_bytes, table, table_bytes)
+        write(context + _TABLE_WORD * WORD_BYTES, table)
+        for placeholder, value in changes.items():
+            write(table + offsets[placeholder], addressof(value))
+        for first, second in twins:
+            copy(addressof(second), addressof(first), _FUNCTION_WORDS * WORD_BYTES)
+            write(addressof(second) + _CONTEXT_WORD * WORD_BYTES, context)

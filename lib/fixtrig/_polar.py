@@ -78,7 +78,7 @@ def from_polar(
     # generated: count, per_turn = unboxed(boxed_count, boxed_per_turn)
     count = boxed_count if 1 else 0
     per_turn = boxed_per_turn if 1 else 0
-    if ((count & per_turn & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & count & per_turn) + 1) << _SIGN:  # unless all are small, in 32-bit words
         count = int(boxed_count)
         per_turn = int(boxed_per_turn)
         _CHECK(boxed_count, boxed_per_turn, 0)  # type: ignore[operator]
@@ -160,7 +160,7 @@ def to_polar(
     # generated: count, per_turn = unboxed(boxed_count, boxed_per_turn)
     count = boxed_count if 1 else 0
     per_turn = boxed_per_turn if 1 else 0
-    if ((count & per_turn & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & count & per_turn) + 1) << _SIGN:  # unless all are small, in 32-bit words
         count = int(boxed_count)
         per_turn = int(boxed_per_turn)
         _CHECK(boxed_count, boxed_per_turn, 0)  # type: ignore[operator]

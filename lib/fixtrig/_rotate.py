@@ -70,7 +70,7 @@ def rotate(
     scale = boxed_scale if 1 else 0
     dx = boxed_dx if 1 else 0
     dy = boxed_dy if 1 else 0
-    if ((scale & dx & dy & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & scale & dx & dy) + 1) << _SIGN:  # unless all are small, in 32-bit words
         scale = int(boxed_scale)
         dx = int(boxed_dx)
         dy = int(boxed_dy)
@@ -82,7 +82,7 @@ def rotate(
     # end of generated
     # generated: count = unboxed(boxed_count)
     count = boxed_count if 1 else 0
-    if ((count & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & count) + 1) << _SIGN:  # unless all are small, in 32-bit words
         count = int(boxed_count)
         _CHECK(boxed_count, 0, 0)  # type: ignore[operator]
     else:

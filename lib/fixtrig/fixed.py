@@ -41,7 +41,7 @@ _MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
 def from_int(n: object) -> int:
     """The integer n as fixed. Saturates from ±16384."""
     n_ = n if 1 else 0
-    if ((n_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & n_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         n_ = int(n)
         _CHECK(n, 0, 0)  # type: ignore[operator]
     else:
@@ -57,7 +57,7 @@ def from_int(n: object) -> int:
 def to_int(a: object) -> int:
     """The integer nearest to the fixed a."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -72,7 +72,7 @@ def mul(a: object, b: object) -> int:
     """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
-    if ((a_ & b_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & b_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         _CHECK(a, b, 0)  # type: ignore[operator]
@@ -107,7 +107,7 @@ def mulq(a: object, b: object, q: object) -> int:
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     q_ = q if 1 else 0
-    if ((a_ & b_ & q_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & b_ & q_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         q_ = int(q)
@@ -127,7 +127,7 @@ def mulq(a: object, b: object, q: object) -> int:
         b_ = -b_
     low = uint(a_ & _LOW_HALF) * (b_ & _LOW_HALF)
     middle = (uint(a_) >> _HALF_WORD) * (b_ & _LOW_HALF) + (low >> _HALF_WORD)
-    middle += (uint(b_) >> _HALF_WORD) * (a_ & _LOW_HALF)
+    middle = (uint(b_) >> _HALF_WORD) * (a_ & _LOW_HALF) + middle
     top = (uint(a_) >> _HALF_WORD) * (uint(b_) >> _HALF_WORD)
     if q_ > _HALF_WORD:
         if top >> (q_ - 2):
@@ -135,8 +135,8 @@ def mulq(a: object, b: object, q: object) -> int:
         else:
             a_ = int((((middle >> (q_ - _HALF_WORD - 1)) + 1) >> 1) + (top << (32 - q_)))
     else:
-        middle += top << _HALF_WORD
-        if (top | (middle >> q_)) >> (_MAX_BITS - _HALF_WORD):
+        middle = (top << _HALF_WORD) + middle
+        if ((middle >> q_) | top) >> (_MAX_BITS - _HALF_WORD):
             a_ = _MAX
         else:
             a_ = int((((low & _LOW_HALF) + (1 << q_ >> 1)) >> q_) + (middle << (_HALF_WORD - q_)))
@@ -153,7 +153,7 @@ def muldiv(a: object, b: object, c: object) -> int:
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     c_ = c if 1 else 0
-    if ((a_ & b_ & c_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & b_ & c_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         c_ = int(c)
@@ -177,7 +177,7 @@ def muldiv(a: object, b: object, c: object) -> int:
         return (a_ * b_ + (c_ >> 1)) // c_ * sign
     low = uint(a_ & _LOW_HALF) * (b_ & _LOW_HALF)
     middle = (uint(a_) >> _HALF_WORD) * (b_ & _LOW_HALF) + (low >> _HALF_WORD)
-    middle += (uint(b_) >> _HALF_WORD) * (a_ & _LOW_HALF)
+    middle = (uint(b_) >> _HALF_WORD) * (a_ & _LOW_HALF) + middle
     top = (uint(a_) >> _HALF_WORD) * (uint(b_) >> _HALF_WORD)
     a_ = int((top << 2) + (middle >> _WHOLE_BITS))
     if top >> _MAX_BITS or uint(a_) >= uint(c_):
@@ -207,7 +207,7 @@ def div(a: object, b: object) -> int:
     """a * ONE / b: the ratio of two values in the same unit, as fixed. ZeroDivisionError at 0."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
-    if ((a_ & b_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & b_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         _CHECK(a, b, 0)  # type: ignore[operator]
@@ -250,7 +250,7 @@ def div(a: object, b: object) -> int:
         quotient = a_ // top
         a_ = (a_ << 8) - quotient * b_
         quotient <<= 8
-        if (a_ + (b_ >> 9)) >> 23:
+        if ((b_ >> 9) + a_) >> 23:
             top = a_ // top
             quotient += top
             a_ = (a_ << 8) - top * b_
@@ -259,20 +259,20 @@ def div(a: object, b: object) -> int:
     else:
         quotient = a_ // b_ << _FRACTION_BITS
         a_ = (a_ << _FRACTION_BITS) - quotient * b_
-    return ((a_ + (b_ >> 1)) // b_ + quotient) * sign
+    return (((b_ >> 1) + a_) // b_ + quotient) * sign
 
 
 @micropython.viper
 def sqrt(a: object) -> int:
     """The square root of the fixed a, as fixed. ValueError below 0."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
         a_ >>= 1
     root = 0
-    if (a_ | (a_ - 1)) >> _SIGN:
+    if ((a_ - 1) | a_) >> _SIGN:
         if a_ == 0:
             return 0
         import builtins
@@ -301,7 +301,7 @@ def lerp(a: object, b: object, t: object) -> int:
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     t_ = t if 1 else 0
-    if ((a_ & b_ & t_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & b_ & t_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         t_ = int(t)
@@ -332,7 +332,7 @@ def lerp(a: object, b: object, t: object) -> int:
     if b_ < -_MAX_WHOLE - 4:
         return sign * -_MAX
     a_ = (a_ & _LOW_HALF) * sign + int(carried & _LOW_HALF) + (b_ << _HALF_WORD)
-    a_ += (int(low & _LOW_HALF) + _HALF + (a_ >> _SIGN)) >> _FRACTION_BITS
+    a_ = ((int(low & _LOW_HALF) + _HALF + (a_ >> _SIGN)) >> _FRACTION_BITS) + a_
     if a_ > _MAX:
         a_ = _MAX
     elif a_ < -_MAX:

@@ -105,7 +105,7 @@ EXP2_SAG = const(
 def log2(a: object) -> int:
     """The base-2 logarithm, within 1 LSB, and exact at powers of 2. ValueError from 0 down."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -136,7 +136,7 @@ def log2(a: object) -> int:
 def log(a: object) -> int:
     """The natural logarithm, within 1 LSB. ValueError from 0 down."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -170,7 +170,7 @@ def log(a: object) -> int:
 def log10(a: object) -> int:
     """The base-10 logarithm, within 1 LSB, and exact at powers of 10. ValueError from 0 down."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -207,7 +207,7 @@ def log10(a: object) -> int:
 def exp2(a: object) -> int:
     """2**a, within 1 LSB + 4 parts in a million, and exact at integers. Saturates from 14."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -220,8 +220,8 @@ def exp2(a: object) -> int:
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
-        _OCTAVE
-        + (a_ & (_OCTAVE - 1))
+        (a_ & (_OCTAVE - 1))
+        + _OCTAVE
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
     return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a_ >> _OCTAVE_BITS))) + 1) >> 1
@@ -231,7 +231,7 @@ def exp2(a: object) -> int:
 def exp(a: object) -> int:
     """e**a, within 1 LSB + 4 parts in a million. Saturates from about 9.7."""
     a_ = a if 1 else 0
-    if ((a_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         _CHECK(a, 0, 0)  # type: ignore[operator]
     else:
@@ -244,8 +244,8 @@ def exp(a: object) -> int:
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
-        _OCTAVE
-        + (a_ & (_OCTAVE - 1))
+        (a_ & (_OCTAVE - 1))
+        + _OCTAVE
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
     return ((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a_ >> _OCTAVE_BITS))) + 1) >> 1
@@ -260,7 +260,7 @@ def pow(a: object, b: object) -> int:
     """
     a_ = a if 1 else 0
     b_ = b if 1 else 0
-    if ((a_ & b_ & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a_ & b_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)
         b_ = int(b)
         _CHECK(a, b, 0)  # type: ignore[operator]
@@ -321,8 +321,8 @@ def pow(a: object, b: object) -> int:
     knot = ptr8(uint(ptr8(EXP2_SAG)) + ((a_ >> 15) & 0x1FE))
     height = (knot[1] << 8) | knot[0]
     mantissa = (
-        _OCTAVE
-        + (a_ & (_OCTAVE - 1))
+        (a_ & (_OCTAVE - 1))
+        + _OCTAVE
         - ((height << 5) + ((((knot[3] << 8) | knot[2]) - height) * (a_ & _LOW_HALF) >> 11))
     )
     return (((mantissa << 6 >> (_TOP_OCTAVE - 1 - (a_ >> _OCTAVE_BITS))) + 1) >> 1) * sign

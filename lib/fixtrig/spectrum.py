@@ -211,7 +211,7 @@ class Spectrum:
         # generated: channel, channels = unboxed(boxed_channel, boxed_channels)
         channel = boxed_channel if 1 else 0
         channels = boxed_channels if 1 else 0
-        if ((channel & channels & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+        if ((1 & channel & channels) + 1) << _SIGN:  # unless all are small, in 32-bit words
             channel = int(boxed_channel)
             channels = int(boxed_channels)
             _CHECK(boxed_channel, boxed_channels, 0)  # type: ignore[operator]

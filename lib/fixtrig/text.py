@@ -42,7 +42,7 @@ def _parse(end: int, source: object, boxed_scale: object) -> int:
     """The first `end` bytes of some text, times the scale and rounded; else ValueError."""
     # generated: scale = unboxed(boxed_scale)
     scale = boxed_scale if 1 else 0
-    if ((scale & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & scale) + 1) << _SIGN:  # unless all are small, in 32-bit words
         scale = int(boxed_scale)
         _CHECK(boxed_scale, 0, 0)  # type: ignore[operator]
     else:
@@ -178,7 +178,7 @@ def _room(boxed_a: object, boxed_digits: object, boxed_scale: object) -> int:
     a = boxed_a if 1 else 0
     digits = boxed_digits if 1 else 0
     scale = boxed_scale if 1 else 0
-    if ((a & digits & scale & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & a & digits & scale) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a = int(boxed_a)
         digits = int(boxed_digits)
         scale = int(boxed_scale)

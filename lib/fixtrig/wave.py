@@ -76,7 +76,7 @@ def _render(
     # generated: at, channels = unboxed(boxed_channel, boxed_channels)
     at = boxed_channel if 1 else 0
     channels = boxed_channels if 1 else 0
-    if ((at & channels & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & at & channels) + 1) << _SIGN:  # unless all are small, in 32-bit words
         at = int(boxed_channel)
         channels = int(boxed_channels)
         _CHECK(boxed_channel, boxed_channels, 0)  # type: ignore[operator]

@@ -134,6 +134,12 @@ class _Narrower(ast.NodeTransformer):
                     self.kinds.setdefault(name.id, self.kind(value))
         return self.generic_visit(node)
 
+    def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
+        is_a_cast = ast.unparse(node.test) == "1" and self.kind(node.body) in _WORDS
+        if is_a_cast and self.kind(node) == "object":  # to the small int that has these bits
+            return ast.BinOp(self.visit(node.body), ast.RShift(), ast.Constant(1))
+        return self.generic_visit(node)
+
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
         current = ast.parse(ast.unparse(node.target), mode="eval").body
         plain = ast.Assign([node.target], ast.BinOp(current, node.op, node.value))

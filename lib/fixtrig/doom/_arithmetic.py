@@ -79,7 +79,7 @@ def fixed_div(a: int, b: int) -> int:
             quotient = a // top
             a = (a << 8) - quotient * b
             quotient <<= 8
-            if (a + (b >> 9)) >> 23:
+            if ((b >> 9) + a) >> 23:
                 top = a // top
                 quotient += top
                 a = (a << 8) - top * b

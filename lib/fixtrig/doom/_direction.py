@@ -414,7 +414,7 @@ def tantoangle(i: object) -> int:
     """The 32-bit angle whose tangent is i / 2048; IndexError outside 0..2048."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
         _CHECK(i, 0, 0)  # type: ignore[operator]
     else:

@@ -318,7 +318,7 @@ def finesine(i: object) -> int:
     """The sine of fine angle i, as fixed; IndexError outside 0..10239."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
         _CHECK(i, 0, 0)  # type: ignore[operator]
     else:
@@ -347,7 +347,7 @@ def finecosine(i: object) -> int:
     """finesine(i + 2048): the cosine of fine angle i, as fixed; IndexError outside 0..8191."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
         _CHECK(i, 0, 0)  # type: ignore[operator]
     else:

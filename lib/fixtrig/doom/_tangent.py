@@ -313,7 +313,7 @@ def finetangent(i: object) -> int:
     """The tangent, as fixed, from -90° at index 0 to 90° at 4095; IndexError outside those."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
-    if ((index & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words
+    if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words
         index = int(i)
         _CHECK(i, 0, 0)  # type: ignore[operator]
     else:

@@ -4,9 +4,10 @@ import ast
 from textwrap import indent
 
 from fixtrig_compiler.kernels.public import doom
-from fixtrig_dev.generate import sources
+from fixtrig_dev.generate import sources, twins
 from fixtrig_dev.generate.copies import Refused, flattened
 from fixtrig_dev.generate.expand import expand
+from fixtrig_dev.generate.tighten import tightened
 from fixtrig_dev.generate.unboxing import unboxing
 from fixtrig_dev.generate.unparse import unparse
 
@@ -40,5 +41,9 @@ def viper_function(name: str) -> str:
     if words:
         body += unboxing(list(words.values()), list(words))
     renamed = {boxed: ast.Name(word, ast.Load()) for boxed, word in words.items()}
-    body += unparse(expand(function, renamed, None))
-    return f"@micropython.viper\ndef {name}({parameters}) -> int:\n{indent(body, '    ')}\n"
+    statements = tightened(expand(function, renamed, None))
+    if twins.is_shared(name):
+        body, result = body + twins.shared_body(name, statements), "object"
+    else:
+        body, result = body + unparse(statements), "int"
+    return f"@micropython.viper\ndef {name}({parameters}) -> {result}:\n{indent(body, '    ')}\n"

@@ -30,7 +30,7 @@ def unboxing(words: Sequence[str], objects: Sequence[str]) -> str:
     lines = [
         *(f"{word} = {boxed} if 1 else 0" for word, boxed in pairs),
         # If all are odd then this is 2 << 31, which is 0 only in 32 bits.
-        f"if (({' & '.join(words)} & 1) + 1) << _SIGN:  # unless all are small, in 32-bit words",
+        f"if ((1 & {' & '.join(words)}) + 1) << _SIGN:  # unless all are small, in 32-bit words",
         *(f"    {word} = int({boxed})" for word, boxed in pairs),
         f"    _CHECK({', '.join(padded)})  # type: ignore[operator]",
         "else:",
