@@ -6,6 +6,8 @@ constant, and `link` puts the real object in its place, in the module's table of
 
 Python has no way to that table, so this goes by the layout of the firmware's objects. Every native
 function in a .mpy file finds the table in the same way, so each format of file fixes that layout.
+
+MicroPython never frees a name that is new to it, so functions and parameters here borrow its own.
 """
 
 import sys
@@ -57,10 +59,10 @@ def write(addr: int, value: int) -> None:
     copy(addr, value.to_bytes(WORD_BYTES, "little"), WORD_BYTES)
 
 
-def find(table: int, value: int) -> int:
-    """How many bytes into a table of constants a word first is, or else the most that one has."""
+def find(addr: int, value: int) -> int:
+    """A word's first offset in the table at an address, in bytes, or else the longest table's."""
     offset = 0
-    while offset < _MOST_CONSTANTS * WORD_BYTES and read(table + offset) != value:
+    while offset < _MOST_CONSTANTS * WORD_BYTES and read(addr + offset) != value:
         offset += WORD_BYTES
     return offset
 
