@@ -117,6 +117,8 @@ def resuming(items, signals: Uint8Array):
         if rounds_after > 2:
             return "went on"
         signals[IS_WARM] = item > 1
+        if item & 15 == 15:
+            id(item)  # this loop then polls. Otherwise only the generator's might, every time.
     return "ended"
 
 
