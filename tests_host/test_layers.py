@@ -8,12 +8,13 @@ import fixtrig_tools
 PACKAGE = Path(fixtrig_tools.__file__).parent
 # Each may import those on earlier rows, but none beside it.
 LAYERS = [
-    ["board_files", "console", "errors", "on_board", "record", "search_path"],
+    ["board_files", "console", "errors", "on_board", "record", "search_path", "tables"],
     ["cache", "project", "runtimes"],
     ["cross"],
     ["building", "firmware"],
     ["device"],
     ["bench", "running"],
+    ["profiling", "ranges"],
     ["commands"],
     ["cli"],
 ]

@@ -48,7 +48,8 @@ def places(module: Module) -> str:
     """
     nodes = [function.node for function in reversed(module.functions)]  # so inner ones are first
     rows = [(node.lineno, node.end_lineno, node.name, node.lineno) for node in nodes]
-    rows += [(module.borrow(place), module.borrow(place), *place) for place in module.borrowed]
+    for place in module.borrowed:
+        rows.append((module.borrow(place), module.borrow(place), place.function, place.line))
     return repr(tuple(rows))
 
 

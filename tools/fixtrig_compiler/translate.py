@@ -7,6 +7,7 @@ A mistake in a file is a SyntaxError that names it.
 A request that cannot be met is an `OptionError`.
 """
 
+import ast
 import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -17,13 +18,15 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from fixtrig_compiler.analysis import spelling
 from fixtrig_compiler.analysis.group import Group
-from fixtrig_compiler.analysis.module import Module as Module, StartAgain, class_names
+from fixtrig_compiler.analysis.module import Module as Module, Place as Place, StartAgain, class_names
+from fixtrig_compiler.analysis.rounding import spoilt_constants as spoilt_constants
+from fixtrig_compiler.bytecode import Prelude as Prelude
 from fixtrig_compiler.ir.ops import Function
 from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.llvm.targets import TARGETS
-from fixtrig_compiler.mpy import Mpy
+from fixtrig_compiler.mpy import Mpy as Mpy
 from fixtrig_compiler.passes.pipeline import Pipeline, optimised
-from fixtrig_compiler.products import RUNTIME_PREFIX as RUNTIME_PREFIX, Product as Product
+from fixtrig_compiler.products import RUNTIME_PREFIX as RUNTIME_PREFIX, CodeMap as CodeMap, Product as Product, Span as Span
 from fixtrig_compiler.viper import wrappers
 from fixtrig_compiler.viper.backend import Viper
 from fixtrig_compiler.viper.pipeline import pipeline_for
@@ -103,6 +106,11 @@ def analysed(
     return Module(spelling.parse(source, filename), source, filename, chosen, import_name, classes)
 
 
+def parse(source: str, filename: str) -> ast.Module:
+    """The syntax tree of a file, with its names and its f-strings as MicroPython takes them."""
+    return spelling.parse(source, filename)
+
+
 def defined_classes(source: str, filename: str) -> set[str]:
     """The name of each class that some source defines."""
     return class_names(spelling.parse(source, filename))
@@ -150,13 +158,13 @@ def choose_backend(architecture: str, requested: Backend | None) -> Backend:
     return requested
 
 
-def with_llvm(modules: Sequence[Module], architecture: str) -> "Native | None":
+def with_llvm(modules: Sequence[Module], architecture: str, maps_code: bool = False) -> "Native | None":
     """The LLVM back end's work on a group of files, or None if no function is left to build."""
     from fixtrig_compiler.llvm.backend import Native  # slow to import, and it needs llvmlite
 
     def build() -> Native | None:
         group = Group(modules)
-        return Native(group, TARGETS[architecture]) if group.functions else None
+        return Native(group, TARGETS[architecture], maps_code) if group.functions else None
 
     return _until_done(build)
 
@@ -167,11 +175,12 @@ def with_viper(module: Module, architecture: str | None, keywords: Collection[st
 
 
 def build(
-    members: Sequence[Member], architecture: str, backend: Backend, keywords: Collection[str] = ()
+    members: Sequence[Member], architecture: str, backend: Backend, keywords: Collection[str] = (), maps_code: bool = False
 ) -> list[Product]:
     """The .mpy for each file of a group, in order, and then that of any runtime which they share.
 
     Tracebacks give each file's own line numbers. `keywords` has the project's `keyword_calls`.
+    With `maps_code`, each product has its `code_maps`, for a profile. The machine code is the same.
     """
     by_module = {member.module: member for member in members}
 
@@ -183,7 +192,7 @@ def build(
         return _compiled(module, cross_compile, architecture, preamble + prologue, body)
 
     def through_llvm() -> dict[Module | None, Product]:
-        native = with_llvm(list(by_module), architecture)
+        native = with_llvm(list(by_module), architecture, maps_code)
         products = native.products(compile_python) if native else {}
         for module, product in products.items():
             if module is not None:
@@ -194,7 +203,7 @@ def build(
         viper = with_viper(module, architecture, keywords)
         mpy = compile_python(module, *viper.python())
         _check_constants(module, mpy, architecture, llvm_blocks=0)
-        return Product(module.import_name, mpy, viper.sizes(mpy))
+        return viper.product(mpy)
 
     built = _until_done(through_llvm) if backend is Backend.LLVM else {}
     products = [built.get(each) or _until_done(partial(through_viper, each)) for each in by_module]
@@ -207,7 +216,7 @@ def build(
 
 def code_bytes(product: Product) -> int:
     """The size of all the machine code in a file that `build` made."""
-    return Mpy(product.mpy).code_bytes
+    return sum(map(len, Mpy(product.mpy).machine_code))
 
 
 def _check_constants(module: Module, mpy: bytes, architecture: str, llvm_blocks: int) -> None:

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from fixtrig_tools.errors import ScriptEndedError, ToolError
@@ -13,6 +14,7 @@ from fixtrig_tools.errors import ScriptEndedError, ToolError
 _PORT_HELP = "a real board, in any form that `mpremote connect` takes: /dev/ttyACM0, COM3, auto"
 _PATH_HELP = "a .py file, a package, a project's folder, or data"
 _SIZES_HELP = "print the bytes of machine code of each built function"
+_MOST_SECONDS = 86_400  # a day, which any board's timer can count
 _INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
 
 
@@ -50,6 +52,39 @@ def _add_fast(parser: argparse.ArgumentParser) -> None:
         help="build a module, class or function as if it had @fast, such as ili9341.Display; "
         "give it again for more, or list them as fast under [tool.fixtrig] in pyproject.toml",
     )
+
+
+def _add_script(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the script")
+    parser.add_argument(
+        "data", nargs="*", type=Path, metavar="DATA", help="a file that it can open by its name"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="bring back the files that it writes"
+    )
+    _add_compiler(parser, may_skip=True)
+    _add_fast(parser)
+    _add_target(parser)
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= _MOST_SECONDS:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"give a number above 0 and up to {_MOST_SECONDS:,}")
+
+
+def _add_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seconds",
+        type=_seconds,
+        metavar="N",
+        help="stop after so long by the board's clock (default: when the script ends, or Ctrl-C)",
+    )
+    parser.add_argument(
+        "--all", action="store_true", dest="everything", help="leave no row out of the report"
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,15 +132,18 @@ def _parser() -> argparse.ArgumentParser:
         help="with --emit ir, print the IR after each run of this pass, such as simplify",
     )
 
-    run = command("run", "build and run a script, with the modules that it imports")
-    run.add_argument("file", type=Path, metavar="FILE")
-    run.add_argument(
-        "data", nargs="*", type=Path, metavar="DATA", help="a file that it can open by its name"
+    _add_script(command("run", "build and run a script, with the modules that it imports"))
+
+    profile = command("profile", "run a script, and show where its time goes")
+    _add_script(profile)
+    _add_report(profile)
+    profile.add_argument(
+        "--flame", type=Path, metavar="FILE", help="write a flame graph, for speedscope to open"
     )
-    run.add_argument("--out", type=Path, metavar="DIR", help="bring back the files that it writes")
-    _add_compiler(run, may_skip=True)
-    _add_fast(run)
-    _add_target(run)
+
+    ranges = command("ranges", "run a script, and show which integers can replace its floats")
+    _add_script(ranges)
+    _add_report(ranges)
 
     time = command("time", "build and import a file, and time statements that use its names")
     time.add_argument("file", type=Path, metavar="FILE")

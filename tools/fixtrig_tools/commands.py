@@ -2,9 +2,9 @@
 
 import itertools
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from fixtrig_compiler.translate import Stage, llvm_builds_for
 from fixtrig_tools import cross
@@ -17,8 +17,10 @@ from fixtrig_tools.device.deploy_project import deploy_project
 from fixtrig_tools.device.session import supply_library
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 from fixtrig_tools.firmware import build as images, debian
-from fixtrig_tools.running import stopwatch, written
-from fixtrig_tools.running.program import Program
+from fixtrig_tools.profiling import command as profiler
+from fixtrig_tools.ranges import command as range_finder
+from fixtrig_tools.running import stopwatch
+from fixtrig_tools.running.recording import Run
 
 
 def bench(
@@ -113,6 +115,10 @@ def build(
     return 0
 
 
+def _compiler(as_typed: bool, backend: str | None) -> module.Options | None:
+    return None if as_typed else module.Options(backend)
+
+
 def run(
     file: Path,
     data: list[Path],
@@ -124,20 +130,22 @@ def run(
     firmware: str | None,
 ) -> int:
     """Run a script on the board."""
-    compiler = None if as_typed else module.Options(backend)
-    program = Program(file, data, main=True, compiler=compiler, fast=fast)
-    if out:
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise ToolError(
-                f"cannot make the folder {out} ({error.strerror}); choose another with --out"
-            ) from None
-    with (
-        program.on_board(port, firmware) as board,
-        written.brought_back(board, out, program.sources()) if out else written.mentioned(board),
-    ):
-        program.start(sys.stdout.buffer)
+    request = Run(file, data, out, _compiler(as_typed, backend), fast, port, firmware)
+    program = request.program()
+    with request.on_board(program):
+        program.start(request.output)
+    return 0
+
+
+def profile(flame: Path | None, everything: bool, as_typed: bool, backend: str | None, **run: Any) -> int:
+    """Run a script, and show where its time goes. `run` has the rest of a `Run`."""
+    profiler.profile(Run(compiler=_compiler(as_typed, backend), **run), flame, everything)
+    return 0
+
+
+def ranges(everything: bool, as_typed: bool, backend: str | None, **run: Any) -> int:
+    """Run a script, and show which units its floats need. `run` has the rest of a `Run`."""
+    range_finder.ranges(Run(compiler=_compiler(as_typed, backend), **run), everything)
     return 0
 
 
@@ -152,7 +160,7 @@ def time(
     firmware: str | None,
 ) -> int:
     """Time statements in the names of a file."""
-    compiler = None if as_typed else module.Options(backend)
+    compiler = _compiler(as_typed, backend)
     try:
         results = stopwatch.measure(file, statements, compiler, fast, port, firmware)
     except ScriptEndedError as ended:
@@ -256,6 +264,8 @@ BY_NAME: dict[str, Callable[..., int]] = {
     "build": build,
     "deploy": deploy,
     "firmware": firmware,
+    "profile": profile,
+    "ranges": ranges,
     "run": run,
     "time": time,
 }

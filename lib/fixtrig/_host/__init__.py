@@ -22,6 +22,7 @@ from fixtrig._host.pointers import (
     ptr32 as ptr32,
     typecode as typecode,
 )
+from fixtrig._host.rounding import warn_of_rounding
 from fixtrig._host.saturation import HAS_SATURATED, MAX, warn_of_saturation
 from fixtrig._host.words import WORD_MASK, in_32_bits
 
@@ -78,6 +79,10 @@ class micropython:
             result = body(*arguments)
             if has_saturated and abs(result) == MAX and has_saturated(*map(int, given)):
                 warn_of_saturation(function.__name__)
+            if function.__name__ in ("div", "muldiv"):
+                warn_of_rounding(function.__name__, given, result)
+            elif function.__name__ == "_parse":  # which takes a length before from_str's own two
+                warn_of_rounding("from_str", given[1:], result)
             return result
 
         return cast(_Function, call)

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable
+from types import FrameType
 
 MAX = (1 << 30) - 1
 _ONE = 1 << 16
@@ -28,14 +29,20 @@ HAS_SATURATED: dict[str, Callable[..., bool]] = {
 }
 
 
+def users_frame() -> "tuple[int, FrameType]":
+    """The first frame outside fixtrig, and its `stacklevel` for our caller's warning."""
+    level, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
+        level, frame = level + 1, frame.f_back
+    return level, frame
+
+
 def warn_of_saturation(name: str) -> None:
     """Warn at the first line outside fixtrig.
 
     The text has no numbers in it, so that Python shows it once for each line, even in a loop.
     """
-    level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
-        level, frame = level + 1, frame.f_back
+    level, _ = users_frame()
     warnings.warn(
         "%s() saturated at MAX, as it will in silence on a board; use a coarser unit, or limit "
         "the arguments" % name,

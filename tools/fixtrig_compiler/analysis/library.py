@@ -79,16 +79,16 @@ def argument_bits(path: str) -> list[int | None]:
     ]
 
 
-def constant_result(path: str, arguments: Sequence[int]) -> int | None:
+def constant_result(path: str, arguments: Sequence[Any]) -> int | None:
     """What the function at a path returns for these arguments, for constant folding.
 
     It is None if the call would raise, since that must wait until the call runs.
     """
-    if not all(INT32.holds(argument) for argument in arguments):
+    if not all(INT32.holds(argument) for argument in arguments if isinstance(argument, int)):
         return None
     try:
         # A warning of saturation is for when the user's code runs on CPython, not for the build.
         with warnings.catch_warnings(action="ignore"):
             return int(public(path)(*arguments))
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, TypeError, ArithmeticError):
         return None

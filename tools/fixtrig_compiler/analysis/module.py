@@ -34,6 +34,7 @@ class Unbuilt(NamedTuple):
 class Place(NamedTuple):
     """A line of a file, and the name of the function that it is in."""
 
+    filename: str
     function: str
     line: int
 
@@ -109,7 +110,7 @@ class Module:
             return self.borrowed[line - len(self.lines) - 1]
         nodes = (function.node for function in reversed(self.functions))  # inner ones first
         node = next(node for node in nodes if node.lineno <= line <= (node.end_lineno or 0))
-        return Place(node.name, line)
+        return Place(self.filename, node.name, line)
 
     def borrow(self, place: Place) -> int:
         """The number by which this file's code knows a line of another file."""

@@ -10,6 +10,7 @@ from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.errors import Refusal
 from fixtrig_compiler.ir import ops
 from fixtrig_compiler.llvm import entry, features, library_calls, link, machine, preamble
+from fixtrig_compiler.llvm.code_map import code_map
 from fixtrig_compiler.llvm.pipeline import PIPELINE
 from fixtrig_compiler.llvm.preamble import Placement
 from fixtrig_compiler.llvm.runtime import start
@@ -17,7 +18,7 @@ from fixtrig_compiler.llvm.targets import Target
 from fixtrig_compiler.llvm.unit import START_SYMBOL, Import, Runtime, Unit
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import optimised
-from fixtrig_compiler.products import RUNTIME_PREFIX, Product
+from fixtrig_compiler.products import RUNTIME_PREFIX, Product, inlined_places
 
 _ATTACH_SYMBOL = "attach"
 _FOR_SIZE = "minsize optsize"
@@ -31,11 +32,13 @@ class Native:
     """A `group`, built for the chip `target`. `functions` has their IR after every pass.
 
     Then call just one of `products`, `llvm` and `assembly`. Each gives a result for every module
-    that has a built function, and under None for any runtime that they share.
+    that has a built function, and under None for any runtime that they share. If it
+    `maps_code`, which takes longer, each product has its `code_maps`.
     """
 
-    def __init__(self, group: Group, target: Target) -> None:
+    def __init__(self, group: Group, target: Target, maps_code: bool = False) -> None:
         self._target = target
+        self._maps_code = maps_code
         self.functions = optimised(group, PIPELINE)
         modules = [module for module in group.modules if module.functions]
         self._runtime = Runtime(
@@ -56,7 +59,7 @@ class Native:
         )
         for analysed in module.functions:
             with module.building(analysed):
-                entry.write_function(unit, self.functions[analysed], analysed.node)
+                entry.write_function(unit, self.functions[analysed], analysed.node, self._maps_code)
         if unit is not self._runtime:
             entry.write_export(unit, start.locate, START_SYMBOL, _FOR_SIZE)
             entry.write_required_functions(unit)
@@ -119,7 +122,8 @@ class Native:
                 unit.state.replace(Import(symbol), str(~block.offsets[symbol]))
         python = preamble.of_runtime(runtime, block.offsets[_ATTACH_SYMBOL])
         mpy = Mpy(compile_python(None, python, "")).with_first_viper(block.code)
-        return Product(RUNTIME_PREFIX + self._version(mpy), mpy, {})
+        maps = (code_map(compiled.elf, block, None, {}),) if self._maps_code else ()
+        return Product(RUNTIME_PREFIX + self._version(mpy), mpy, {}, code_maps=maps)
 
     def _version(self, runtime_mpy: bytes) -> str:
         """A hash of all that one module of the group assumes of the runtime, or of another."""
@@ -150,7 +154,13 @@ class Native:
             for analysed, symbol in symbols.items()
         }
         sizes = {analysed: block.sizes[symbol] for analysed, symbol in symbols.items()}
-        return Product(module.import_name, python(placements).with_first_viper(block.code), sizes)
+        return Product(
+            module.import_name,
+            python(placements).with_first_viper(block.code),
+            sizes,
+            inlined_places(module, functions.values()),
+            (code_map(compiled.elf, block, module, symbols),) if self._maps_code else (),
+        )
 
     def _link(self, elf: bytes, symbols: list[str], blamed: Module) -> link.Block:
         try:

@@ -28,7 +28,10 @@ attributes #0 = { nounwind "no-builtins" "no-jump-tables"="true" "frame-pointer"
 !8 = !DIFile(filename: "fixtrig", directory: "")
 !llvm.module.flags = !{!9}
 !9 = !{i32 2, !"Debug Info Version", i32 3}
+!10 = !DISubroutineType(types: !{})
 """
+_FIRST_FREE_METADATA = 11
+_SUBPROGRAM = "distinct !DISubprogram(file: !8, type: !10, spFlags: DISPFlagDefinition, unit: !7)"
 
 
 class Memory(Enum):
@@ -55,6 +58,19 @@ class Emitter:
         self._scratch_words = 0
         self._block_is_open = True
         self._mirrored: set[Hashable] = set()
+        self._subprogram = ""  # the metadata that stands for the function, if its lines are marked
+        self._location = ""
+
+    # The user's lines, for a profile. They change no instruction.
+
+    def mark_lines(self, number: int) -> None:
+        """Have `move_to_line` take effect. No other function of the module has this `number`."""
+        self._subprogram = f"!{_FIRST_FREE_METADATA + number}"
+
+    def move_to_line(self, line: int) -> None:
+        """Mark the instructions that follow as being for this line."""
+        if self._subprogram:
+            self._location = f", !dbg !DILocation(line: {line}, scope: {self._subprogram})"
 
     # Instructions
 
@@ -67,7 +83,7 @@ class Emitter:
         """Append an instruction that has no result."""
         if not self._block_is_open:
             self.start_block(self.fresh("unreached"))
-        self._lines.append(f"  {instruction}")
+        self._lines.append(f"  {instruction}{self._location}")
 
     def let(self, instruction: str) -> str:
         """Append an instruction, and return the name of its result."""
@@ -185,4 +201,7 @@ class Emitter:
     def definition(self, head: str) -> str:
         """The whole function. `head` is all that goes between `define` and the body."""
         scratch = f"  %scratch = alloca [{self._scratch_words} x i32], align 4"
-        return "\n".join([f"define {head} {{", *self._allocas, scratch, *self._lines, "}"])
+        body = "\n".join(["{", *self._allocas, scratch, *self._lines, "}"])
+        if self._subprogram:
+            return f"define {head} !dbg {self._subprogram} {body}\n{self._subprogram} = {_SUBPROGRAM}"
+        return f"define {head} {body}"

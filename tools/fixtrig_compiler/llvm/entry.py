@@ -106,12 +106,16 @@ def _receive_arguments(
         code.define(parameter, value)
 
 
-def write_function(unit: Unit, function: ops.Function, node: ast.FunctionDef) -> None:
+def write_function(
+    unit: Unit, function: ops.Function, node: ast.FunctionDef, marks_lines: bool
+) -> None:
     """Add a user's function to a unit. `node` is its `def`."""
     needs_liveness = any(isinstance(op, ops.Try | ops.Yield) for op in queries.walk(function.body))
     live = live_across(function) if needs_liveness else {}
     spilled = {holder for holders in live.values() for holder in holders}
     code = FunctionBuilder(unit, is_low_level=False, spilled=spilled)
+    if marks_lines:
+        code.text.mark_lines(function.line)
     code.move_to_line(function.line)
     state = code.text.load_field(FUNCTION, convention.STATE)
     code.text.emit(f"{STATE} = add i32 {state}, 0")  # LLVM has no plain copy

@@ -132,7 +132,11 @@ class FunctionBuilder:
 
     def move_to_line(self, line: int) -> None:
         """Have the errors of the code that follows report this line of the user's file."""
-        self._line = self._callers_line if line == ops.CALLERS_LINE else str(line)
+        if line == ops.CALLERS_LINE:
+            self._line = self._callers_line
+        else:
+            self._line = str(line)
+            self.text.move_to_line(line)
 
     def act_as(self, state: str, line: str) -> None:
         """Have the rest of a low-level function use these in place of its last two parameters."""

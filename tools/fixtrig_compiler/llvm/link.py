@@ -20,12 +20,14 @@ class Block(NamedTuple):
     """Linked code, and the offset and the size of each symbol that was asked for.
 
     An offset is from the first symbol. So on a Thumb, where a function's address is odd, that of a
-    function is even, and that of a table odd.
+    function is even, and that of a table odd. `sections` has the offset of each section of the
+    first object file that was placed, by its index there.
     """
 
     code: bytes
     offsets: dict[str, int]
     sizes: dict[str, int]
+    sections: dict[int, int]
 
 
 class UndefinedError(Exception):
@@ -65,7 +67,7 @@ class _Linker:
         self._relocations = {}
         self._exported: dict[str, tuple[_Key, int]] = {}
         self.sizes: dict[str, int] = {}  # of each exported symbol
-        self._starts: dict[_Key, int] = {}
+        self.starts: dict[_Key, int] = {}
         self._unpatched: list[_Key] = []
         for number, file in enumerate(self._files):
             for section in file.iter_sections():
@@ -80,13 +82,13 @@ class _Linker:
 
     def _start(self, key: _Key) -> int:
         """Where a section is. It is placed when it is first wanted, so an unused one never is."""
-        if key not in self._starts:
+        if key not in self.starts:
             section = self._files[key[0]].get_section(key[1])
             self.code += bytes(-len(self.code) % max(1, section["sh_addralign"]))
-            self._starts[key] = len(self.code)
+            self.starts[key] = len(self.code)
             self.code += section.data()
             self._unpatched.append(key)
-        return self._starts[key]
+        return self.starts[key]
 
     def address(self, name: str) -> int:
         """The offset in the code of an exported symbol. A Thumb function's is odd."""
@@ -108,7 +110,7 @@ class _Linker:
             relocations = [
                 (
                     r["r_info_type"],
-                    self._starts[key] + r["r_offset"],
+                    self.starts[key] + r["r_offset"],
                     self._target(key[0], r["r_info_sym"]) + r.entry.get("r_addend", 0),
                 )
                 for r in (section.iter_relocations() if section else ())
@@ -149,4 +151,6 @@ def link(
         if library is None:
             raise
         return link([*objects, library()], entries)
-    return Block(bytes(linker.code), offsets, {entry: linker.sizes[entry] for entry in entries})
+    sizes = {entry: linker.sizes[entry] for entry in entries}
+    sections = {index: start for (file, index), start in linker.starts.items() if file == 0}
+    return Block(bytes(linker.code), offsets, sizes, sections)

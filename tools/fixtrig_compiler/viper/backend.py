@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection
 
 from fixtrig_compiler import program
-from fixtrig_compiler.analysis.function import Function
 from fixtrig_compiler.analysis.group import Group
 from fixtrig_compiler.analysis.module import Module
 from fixtrig_compiler.mpy import Mpy
 from fixtrig_compiler.passes.pipeline import Observer, optimised, unobserved
+from fixtrig_compiler.products import CodeMap, Product, Span, inlined_places
 from fixtrig_compiler.viper.function import function_text
 from fixtrig_compiler.viper.pipeline import pipeline_for
 from fixtrig_compiler.viper.preamble import Preamble, built_name
@@ -57,17 +57,22 @@ class Viper:
         preamble = self._preamble.text(module, outlines, self._definitions)
         return preamble, program.with_bindings(module, self._bindings)
 
-    def sizes(self, mpy: bytes) -> dict[Function, int]:
-        """Each function's bytes of machine code, in the .mpy that was made of `python`."""
+    def product(self, mpy: bytes) -> Product:
+        """All that is known of the .mpy that was made of `python`."""
+        module = self._module
         # A .mpy has no names for viper functions, but keeps their order. Any of the user's follow.
         preamble, _ = self.python()
-        by_name = dict(zip(_VIPER_DEF.findall(preamble), Mpy(mpy).viper_sizes, strict=False))
-        sizes = {}
-        for function in self._module.functions:
-            name = built_name(function.node.lineno, self._module.prefix)
+        by_name = dict(zip(_VIPER_DEF.findall(preamble), Mpy(mpy).top_level_vipers, strict=False))
+        sizes, maps = {}, []
+        for function in module.functions:
+            name = built_name(function.node.lineno, module.prefix)
             # One with a large frame is in two parts, of which the first only probes the stack.
-            sizes[function] = by_name[name] + by_name.get(f"{name}_large", 0)
-        return sizes
+            parts = [by_name[part] for part in (name, f"{name}_large") if part in by_name]
+            sizes[function] = sum(map(len, parts))
+            place = module.place(function.node.lineno)
+            maps += [CodeMap(part, [Span(range(len(part)), place)], []) for part in parts]
+        inlined = inlined_places(module, self.functions)
+        return Product(module.import_name, mpy, sizes, inlined, tuple(maps))
 
 
 def _leave_what_viper_lacks(module: Module) -> None:

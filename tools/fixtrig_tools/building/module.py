@@ -44,13 +44,18 @@ class Member(NamedTuple):
     """One source of a build, and where a board is to have its .mpy, such as "lib/leg.mpy".
 
     Tracebacks call it `shown`. `run_as` is its `__name__`, if that is not to be the name under
-    which the board imports it.
+    which the board imports it. Any `rewritten` source is built in place of the file's own.
     """
 
     path: Path
     target: str
     shown: str
     run_as: str = ""
+    rewritten: str | None = None
+
+    def text(self) -> str:
+        """The source to build."""
+        return source.read(self.path) if self.rewritten is None else self.rewritten
 
 
 class Size(NamedTuple):
@@ -62,11 +67,18 @@ class Size(NamedTuple):
 
 
 class Built(NamedTuple):
-    """A .mpy, the size of all its machine code, and that of each built function in it."""
+    """A .mpy, the size of all its machine code, and that of each built function in it.
+
+    `unbuilt` has the line of each function that stayed bytecode though it was to be built.
+    `inlined` and `code_maps` are those of a `translate.Product`.
+    """
 
     data: bytes
     code_bytes: int
     sizes: list[Size]
+    unbuilt: frozenset[int]
+    inlined: frozenset[translate.Place]
+    code_maps: tuple[translate.CodeMap, ...]
 
 
 @dataclass(frozen=True)
@@ -75,13 +87,15 @@ class Options:
 
     `backend` is "llvm", "viper", or None for the best that there is.
     `keyword_calls` has the names that the project's other files call with keywords.
-    `chosen` is built as if it had `@fast`. With `notices`, what stays bytecode is named.
+    `chosen` is built as if it had `@fast`. Any `notices` are given.
+    `maps_code` is for a profile.
     """
 
     backend: str | None = None
     keyword_calls: frozenset[str] = frozenset()
     chosen: frozenset[Choice] = frozenset()
     notices: Notices | None = None
+    maps_code: bool = False
 
     @property
     def requested_backend(self) -> Backend | None:
@@ -103,15 +117,15 @@ def keyword_calls(paths: Iterable[Path]) -> frozenset[str]:
 
 def defined_names(path: Path) -> frozenset[str]:
     """The qualified name of each function and class in a source file, such as "Leg.step"."""
-    return frozenset(_analysis(path, DEFAULTS).defined_names)
+    return frozenset(_analysis(path, source.read(path), DEFAULTS).defined_names)
 
 
 def _analysis(
-    path: Path, options: Options, import_name: str = "", classes: Collection[str] = ()
+    path: Path, text: str, options: Options, import_name: str = "", classes: Collection[str] = ()
 ) -> translate.Module:
     chosen = sorted(choice.name for choice in options.chosen if choice.file == path.resolve())
     with source.parsing(path):
-        return translate.analysed(source.read(path), str(path), chosen, import_name, classes)
+        return translate.analysed(text, str(path), chosen, import_name, classes)
 
 
 def _import_names(members: Iterable[Member]) -> dict[Member, str]:
@@ -140,9 +154,9 @@ def _analysed(
     classes = set()
     for member in members:
         with source.parsing(member.path):
-            classes |= translate.defined_classes(source.read(member.path), str(member.path))
+            classes |= translate.defined_classes(member.text(), str(member.path))
     names = _import_names(members)
-    modules = {each: _analysis(each.path, options, names[each], classes) for each in members}
+    modules = {each: _analysis(each.path, each.text(), options, names[each], classes) for each in members}
     try:
         with source.translating({each.path: module.tree for each, module in modules.items()}):
             yield modules
@@ -150,7 +164,7 @@ def _analysed(
         raise ToolError(str(error)) from None
     if options.notices:  # only now, since a back end may leave more functions as it builds
         for member, module in modules.items():
-            options.notices.name_unbuilt(member.path, module)
+            options.notices.give(member.path, module)
 
 
 @cache
@@ -185,9 +199,15 @@ def _prologue(path: Path, run_as: str) -> str:
     return _AS_MAIN + names if run_as == "__main__" else names
 
 
-def _built(product: translate.Product) -> Built:
-    sizes = [Size(each.name, each.node.lineno, size) for each, size in product.sizes.items()]
-    return Built(product.mpy, translate.code_bytes(product), sizes)
+def _built(product: translate.Product, module: translate.Module | None) -> Built:
+    return Built(
+        product.mpy,
+        translate.code_bytes(product),
+        [Size(each.name, each.node.lineno, size) for each, size in product.sizes.items()],
+        frozenset(each.line for each in module.unbuilt) if module else frozenset(),
+        product.inlined,
+        product.code_maps,
+    )
 
 
 def build_group(
@@ -206,10 +226,10 @@ def build_group(
             for each, module in modules.items()
         ]
         backend = _backend(modules.values(), architecture, options.requested_backend)
-        products = translate.build(parts, architecture, backend, options.keyword_calls)
-    targets = [member.target for member in modules]
-    targets += [f"{runtime.name}.mpy" for runtime in products[len(modules) :]]
-    return {target: _built(product) for target, product in zip(targets, products, strict=True)}
+        products = translate.build(parts, architecture, backend, options.keyword_calls, options.maps_code)
+    pairs = zip(modules.items(), products, strict=False)
+    built = {member.target: _built(product, module) for (member, module), product in pairs}
+    return built | {f"{each.name}.mpy": _built(each, None) for each in products[len(modules) :]}
 
 
 def build(path: Path, architecture: str, options: Options = DEFAULTS) -> bytes:

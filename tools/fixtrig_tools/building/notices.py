@@ -1,4 +1,4 @@
-"""Telling the user which of the functions that they asked for stay bytecode."""
+"""What a build tells the user in passing: functions that stay bytecode, and spoilt constants."""
 
 from pathlib import Path
 
@@ -12,10 +12,13 @@ class Notices:
     def __init__(self) -> None:
         self._given: set[tuple[Path, int, str]] = set()
 
-    def name_unbuilt(self, path: Path, module: translate.Module) -> None:
-        """Name each function that the build of the file at `path` left as bytecode, and why."""
-        for each in sorted(module.unbuilt, key=lambda each: each.line):
-            key = path.resolve(), each.line, each.name
+    def give(self, path: Path, module: translate.Module) -> None:
+        """Give those for the file at `path`, which has been built, in the order of its lines."""
+        notices = list(translate.spoilt_constants(module))
+        for each in module.unbuilt:
+            notices.append((each.line, f"{each.name} stays bytecode, since {each.reason}"))
+        for line, text in sorted(notices, key=lambda notice: notice[0]):
+            key = path.resolve(), line, text
             if key not in self._given:
                 self._given.add(key)
-                say(f"{path}, line {each.line}: {each.name} stays bytecode, since {each.reason}")
+                say(f"{path}, line {line}: {text}")

@@ -13,6 +13,7 @@ from mpremote.commands import CommandError, do_connect
 from mpremote.transport import TransportError
 from mpremote.transport_serial import SerialTransport
 
+from fixtrig_tools.device.emulator import Pico
 from fixtrig_tools.device.patience import Clock, make_patient
 from fixtrig_tools.errors import ToolError
 
@@ -51,6 +52,7 @@ class Board:
         self.name = name
         self.prelude = ""  # code to run after each reset
         self.read_flash: Callable[[], bytes] | None = None  # only the emulator can
+        self.emulator: Pico | None = None  # if we started one
 
     def _why_lost(self, silence_s: float | None) -> str:
         """`silence_s` is for how long the board said nothing, if it was running our code."""
@@ -82,6 +84,11 @@ class Board:
             raise ToolError(self._why_lost(silence_s)) from None
         except (serial.SerialException, struct.error, OSError):
             raise ToolError(self._why_lost(None)) from None
+
+    def press_ctrl_c(self) -> None:
+        """Raise KeyboardInterrupt in the code that is running, and do not wait for it."""
+        with self._talking():
+            self._transport.serial.write(b"\x03")
 
     def interrupt(self) -> None:
         """Stop whatever is running, and keep the interpreter as it is."""

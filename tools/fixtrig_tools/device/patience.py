@@ -6,6 +6,9 @@ from typing import Any
 
 # The seconds for which an emulator has worked, which pass more slowly on a busy computer.
 Clock = Callable[[], float]
+# A second of the board's counts as so many on that clock. It takes an idle computer about 35, so
+# this is generous, and yet a board that hangs is reported within minutes.
+SLOWDOWN = 10
 
 _STOPPED_S = 60  # an emulator whose clock stands still for so long will not go on
 _POLL_S = 0.05

@@ -1,15 +1,18 @@
 """The process in which the emulated Pico runs; emulator.py starts it.
 
 It reads the image of the file system from stdin, and prints the board's address once the firmware
-is up. It answers each further line with the image as it is then. The end of stdin ends it, so it
-cannot outlive its parent. Several times a second it prints its clock to stderr.
+is up. Each further line is a request, for which it sends a pickle: "flash" for the image as it is
+then, or "samples". The end of stdin ends it, so it cannot outlive its parent. Several times a
+second it prints its clock to stderr.
 """
 
 import argparse
 import asyncio
 import os
+import pickle
 import signal
 import sys
+from collections.abc import Callable
 
 from rp2040py.boards import resolve_board_spec
 from rp2040py.cli.pty_repl import PtyInteractiveRepl
@@ -17,13 +20,10 @@ from rp2040py.cli.socket_repl import SocketInteractiveRepl
 from rp2040py.device.mp_device import MicroPythonDevice
 from rp2040py.utils.firmware_retrieve import MICROPYTHON
 
-from fixtrig_tools.device.patience import Deadline
+from fixtrig_tools.device.patience import SLOWDOWN, Deadline
 
 _BOOT_TIMEOUT_S = 30
 _POLL_S = 0.2
-# A second of the board's counts as so many towards a time limit. It takes an idle computer about
-# 35, so this is generous, and yet a board that hangs is reported within minutes.
-_SLOWDOWN = 10
 _CONTROL_ENDPOINT = 0
 
 
@@ -53,7 +53,7 @@ def _quieten_usb(device: MicroPythonDevice) -> None:
     cdc.send_serial_byte = on_byte  # type: ignore[method-assign]
 
 
-async def _serve(firmware: str, flash_bytes: int, pty: bool) -> None:
+async def _serve(firmware: str, flash_bytes: int, pty: bool, sample: bool) -> None:
     flash = sys.stdin.buffer.read(flash_bytes)
     replies, sys.stdout = sys.stdout, sys.stderr  # rp2040py logs to stdout
     board = resolve_board_spec("pico", MICROPYTHON, firmware)
@@ -66,16 +66,22 @@ async def _serve(firmware: str, flash_bytes: int, pty: bool) -> None:
     device.mcu.on_break = lambda code: os._exit(1)
     device.mcu.watchdog.on_watchdog_trigger = lambda: os._exit(1)
 
+    answers: dict[bytes, Callable[[], object]] = {b"flash": lambda: bytes(device.mcu.flash[files])}
+    if sample:
+        from fixtrig_tools.device.sampling.sampler import Sampler  # it is slow to import
+
+        answers[b"samples"] = Sampler(device.mcu).samples
+
     async def obey() -> None:
-        while await asyncio.to_thread(sys.stdin.buffer.readline):
-            replies.buffer.write(bytes(device.mcu.flash[files]))
+        while request := await asyncio.to_thread(sys.stdin.buffer.readline):
+            pickle.dump(answers[request.strip()](), replies.buffer)
             replies.flush()
         os._exit(0)
 
     parent = asyncio.create_task(obey())
 
     def clock() -> float:
-        return float(device.simulator.clock.nanos) / 1e9 * _SLOWDOWN
+        return float(device.simulator.clock.nanos) / 1e9 * SLOWDOWN
 
     deadline = Deadline(_BOOT_TIMEOUT_S, clock)
     boot = asyncio.create_task(device.astart(timeout=None))
@@ -103,6 +109,7 @@ if __name__ == "__main__":
     parser.add_argument("firmware")
     parser.add_argument("--flash-bytes", type=int, default=0)
     parser.add_argument("--pty", action="store_true")
+    parser.add_argument("--sample", action="store_true")
     try:
         asyncio.new_event_loop().run_until_complete(_serve(**vars(parser.parse_args())))
     finally:

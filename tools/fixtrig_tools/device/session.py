@@ -37,13 +37,13 @@ def library_on_flash(architecture: str | None = PICO_ARCHITECTURE) -> dict[str, 
 
 
 @contextmanager
-def pico_holding(firmware: Path, files: Mapping[str, bytes]) -> Iterator[Board]:
+def pico_holding(firmware: Path, files: Mapping[str, bytes], sample: bool = False) -> Iterator[Board]:
     """An emulated Pico that starts with just these files, by their absolute paths."""
     with (
-        emulated_pico(firmware, flash.image(files)) as pico,
+        emulated_pico(firmware, flash.image(files), sample=sample) as pico,
         connect(pico.port, "the emulated Pico", pico.clock) as board,
     ):
-        board.read_flash = pico.read_flash
+        board.read_flash, board.emulator = pico.read_flash, pico
         yield board
 
 
@@ -68,13 +68,13 @@ def _supplied_by_wire(board: Board, files: Files | None) -> Iterator[Board]:
 
 
 @contextmanager
-def _emulated_board(choice: str | None, files: Files | None) -> Iterator[Board]:
+def _emulated_board(choice: str | None, files: Files | None, sample: bool) -> Iterator[Board]:
     visitors = files(PICO_ARCHITECTURE) if files else {}
     contents = library_on_flash()
     contents |= {str(PurePosixPath(_VISITORS, name)): data for name, data in visitors.items()}
     firmware = pico_firmware(choice)
     say("No --port, so this is an emulated Raspberry Pi Pico")
-    with pico_holding(firmware, contents) as board:
+    with pico_holding(firmware, contents, sample) as board:
         mpy, folders = board.value(f"{_MPY}, __import__('os').listdir()")
         architecture = cross.matching_architecture(mpy)
         if architecture == PICO_ARCHITECTURE and "lib" in folders:
@@ -88,7 +88,7 @@ def _emulated_board(choice: str | None, files: Files | None) -> Iterator[Board]:
             return
     # This firmware takes another format of .mpy, or keeps its files elsewhere in the flash.
     with (
-        pico_holding(firmware, library_on_flash(architecture)) as board,
+        pico_holding(firmware, library_on_flash(architecture), sample) as board,
         _supplied_by_wire(board, files),
     ):
         board.read_flash = None
@@ -97,14 +97,15 @@ def _emulated_board(choice: str | None, files: Files | None) -> Iterator[Board]:
 
 @contextmanager
 def ready_board(
-    port: str | None = None, firmware: str | None = None, files: Files | None = None
+    port: str | None = None, firmware: str | None = None, files: Files | None = None, sample: bool = False
 ) -> Iterator[Board]:
     """Yield a board that has the library, with a fresh interpreter.
 
     It imports `files` ahead of its own modules, even after a reset, and keeps none of them.
+    `sample` is as for `emulated_pico`.
     """
     if port is None:
-        with _emulated_board(firmware, files) as board:
+        with _emulated_board(firmware, files, sample) as board:
             yield board
     else:
         with connect(port) as board, _supplied_by_wire(board, files):

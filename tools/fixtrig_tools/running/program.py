@@ -2,13 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from fixtrig_tools.building import choices, imports, module, source
+from fixtrig_tools.building import choices, imports, module
 from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.console import say
 from fixtrig_tools.device import visit
@@ -16,14 +16,17 @@ from fixtrig_tools.device.board import Board, BoardError
 from fixtrig_tools.device.session import ready_board
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 from fixtrig_tools.running import relay
+from fixtrig_tools.running.observer import Observer
+from fixtrig_tools.running.rewriting import OURS, Rewritten
 
 _ON_BOARD = Path(__file__).parents[1] / "on_board"
-_OURS = "_fixtrig_"  # starts the name of each module that is brought for our own use
-_SCRIPT = f"{_OURS}script"
+_SCRIPT = f"{OURS}script"
 _DATA_FOLDER = ".data"
 _MOST_DATA_BYTES = 16 << 20  # the most flash that an RP2040 can have
 # The last frame is launch.py's. A script that fills the heap shows its own there, or none at all.
 _FAILED_TO_LOAD = re.compile(r", in start\nMemoryError\b")
+_INTERRUPTED = re.compile(r"^KeyboardInterrupt: ?\Z", re.MULTILINE)
+_FRAME = re.compile(r'  File "(?P<file>.*)"(, line (?P<line>\d+))?(?P<rest>.*\n)')
 _STOCK_DRIVERS = {"dht", "ds18x20", "neopixel", "onewire"}
 
 
@@ -52,7 +55,7 @@ def _for_board(
     """The files by which a board imports some modules: built together, or with None as typed."""
     if architecture is None:
         return {
-            f"{each.target.removesuffix('.mpy')}.py": source.read(each.path).encode()
+            f"{each.target.removesuffix('.mpy')}.py": each.text().encode()
             for each in members
         }
     built = module.build_group(members, architecture, options)
@@ -60,7 +63,7 @@ def _for_board(
 
 
 def _helper_member(helper: str) -> module.Member:
-    name = _OURS + helper
+    name = OURS + helper
     return module.Member(_ON_BOARD / f"{helper}.py", f"{name}.mpy", f"{name}.py")
 
 
@@ -70,9 +73,14 @@ class Program:
     With no options for the `compiler`, the board gets its source, and `fast` does nothing.
     Otherwise `fast` has the names from `--fast`.
     `helpers` names the scripts in on_board/ that `call` may use.
+
+    Before `on_board`, `rewrite` may be set to what gives each source for the board in place of the
+    user's own. It may read `built`, which has the build of the user's own: each file's by its path,
+    and any runtime's under None.
     """
 
     board: Board
+    rewrite: Callable[[Path], Rewritten] | None = None
 
     def __init__(
         self,
@@ -91,12 +99,13 @@ class Program:
         self._data = _read_data(data)
         self._compiler = self._completed(compiler, fast) if compiler else None
         self.is_built = False
+        self.built: dict[Path | None, module.Built] = {}
         self._is_emulated = False
+        self._rewritten: dict[Path, Rewritten] = {}
 
     def _completed(self, options: module.Options, fast: Sequence[str]) -> module.Options:
         """The options, with what can be known only from the program's files."""
-        imported = (path for path in self._imports.files.values() if path.suffix == ".py")
-        called = module.keyword_calls([self._script, *imported])
+        called = module.keyword_calls(self.python_files())
         files = [(self._script.name, self._script), *self._imports.files.items()]
         return replace(
             options,
@@ -118,15 +127,31 @@ class Program:
                 files[name] = path.read_bytes()
             else:
                 members.append(module.Member(path, module.mpy_name(name), str(path)))
-        architecture = architecture if self._compiler else None
+        return files | self._users_modules(members, architecture if self._compiler else None)
+
+    def _users_modules(
+        self, members: list[module.Member], architecture: str | None
+    ) -> dict[str, bytes]:
+        options = self._compiler or module.DEFAULTS
         self.is_built = architecture is not None
-        return files | _for_board(members, architecture, self._compiler or module.DEFAULTS)
+        if architecture is not None:
+            built = module.build_group(members, architecture, options)
+            paths = {member.target: member.path for member in members}
+            self.built = {paths.get(name): each for name, each in built.items()}
+            if self.rewrite is None:
+                return {name: each.data for name, each in built.items()}
+        if self.rewrite is not None:
+            self._rewritten = {path: self.rewrite(path) for path in self.python_files()}
+            members = [m._replace(rewritten=self._rewritten[m.path].text) for m in members]
+        return _for_board(members, architecture, replace(options, notices=None))
 
     @contextmanager
-    def on_board(self, port: str | None, firmware: str | None) -> Iterator[Board]:
-        """Build it, and bring it to a board that has the library."""
+    def on_board(
+        self, port: str | None, firmware: str | None, sample: bool = False
+    ) -> Iterator[Board]:
+        """Build it, and bring it to a board that has the library. `sample` is for an emulator."""
         self._is_emulated = port is None
-        with ready_board(port, firmware, self._files) as self.board:
+        with ready_board(port, firmware, self._files, sample) as self.board:
             if self._compiler and not self.is_built:
                 say("Our mpy-cross does not match this firmware, so @fast code runs as typed")
             if self._is_emulated:
@@ -145,6 +170,15 @@ class Program:
                     "beside the script, or use an official release, as with --firmware 1.25.0"
                 )
 
+    def python_files(self) -> list[Path]:
+        """Its sources, as the user would write their paths. The script is first."""
+        imported = (path for path in self._imports.files.values() if path.suffix == ".py")
+        return list(dict.fromkeys([self._script, *imported]))
+
+    def imports_from_the_board(self, name: str) -> bool:
+        """Whether it imports a module of this name that it does not bring."""
+        return name in self._imports.others
+
     def sources(self) -> set[Path]:
         """The files of its code, on the host."""
         return {path.resolve() for path in (self._script, *self._imports.files.values())}
@@ -152,25 +186,27 @@ class Program:
     @staticmethod
     def helper(name: str) -> str:
         """An expression for one of the helpers, on the board."""
-        return f"__import__('{_OURS}{name}')"
+        return f"__import__('{OURS}{name}')"
 
     def start(self, output: BinaryIO) -> None:
         """Run the script to its end; ScriptEndedError if it raises or exits."""
-        self.call(
-            output,
-            f"{self.helper('launch')}.start",
-            _SCRIPT,
-            None if self.is_built else (str(self._script), self._name, self._script.name),
-            self._is_emulated,
-            [] if self._is_emulated else list(self._data),
-        )
+        self.call(output, f"{self.helper('launch')}.start", *self.start_arguments())
 
-    def call(self, output: BinaryIO, function: str, *arguments: object) -> Any:
+    def start_arguments(self) -> tuple[object, ...]:
+        """Those of `start` in on_board/launch.py."""
+        as_typed = None if self.is_built else (str(self._script), self._name, self._script.name)
+        return _SCRIPT, as_typed, self._is_emulated, [] if self._is_emulated else list(self._data)
+
+    def call(
+        self, output: BinaryIO, function: str, *arguments: object, observer: Observer | None = None
+    ) -> Any:
         """Call a function on the board that runs the user's code, for as long as that takes."""
         call = f"{self.helper('launch')}.report({relay.END!r}, {function}, {arguments!r})"
         try:
-            status, result = relay.run(self.board, call, output)
+            status, result = relay.run(self.board, call, output, observer)
         except BoardError as error:
+            if observer and observer.is_stopping and _INTERRUPTED.search(error.traceback):
+                return None
             traceback = self._users_part(error.traceback)
             if _FAILED_TO_LOAD.search(error.traceback) and '  File "' not in traceback:
                 raise ToolError(
@@ -185,14 +221,23 @@ class Program:
             print(result, file=sys.stderr)
         raise ScriptEndedError(status)
 
+    def shown_file(self, on_board: str) -> str | None:
+        """How the user knows the file that a traceback names, or None if it is one of ours."""
+        name = on_board.rpartition(f"{visit.FOLDER}/")[2]
+        if name == "<stdin>" or name.startswith(OURS):
+            return None
+        return on_board if name == on_board else str(self._imports.files.get(name, name))
+
     def _users_part(self, traceback: str) -> str:
-        """A traceback without our frames, and with the host's paths for files run as typed."""
+        """A traceback without our frames, and with the user's own paths and lines."""
 
         def frame(found: re.Match[str]) -> str:
-            name = found[1].rpartition(f"{visit.FOLDER}/")[2]
-            if name == "<stdin>" or name.startswith(_OURS):
+            shown, line = self.shown_file(found["file"]), found["line"]
+            if shown is None:
                 return ""
-            shown = found[1] if name == found[1] else self._imports.files.get(name, name)
-            return f'  File "{shown}"{found[2]}'
+            if line and (rewritten := self._rewritten.get(Path(shown))):
+                line = rewritten.lines.get(int(line), line)
+            place = f'"{shown}", line {line}' if line else f'"{shown}"'
+            return f"  File {place}{found['rest']}"
 
-        return re.sub(r'  File "(.*)"(.*\n)', frame, traceback)
+        return _FRAME.sub(frame, traceback)

@@ -34,6 +34,16 @@ def _contents(board: Board, name: str, snapshot: object) -> bytes:
         return board.read_file(name, lambda done, size: show(f"{done >> 10} of {size >> 10} KB"))
 
 
+def make_folder(out: Path) -> None:
+    """Make the folder that `--out` names."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ToolError(
+            f"cannot make the folder {out} ({error.strerror}); choose another with --out"
+        ) from None
+
+
 def save(out: Path, name: str, contents: Callable[[], bytes], sources: set[Path]) -> None:
     """Write a board's file inside `out`, and say so, or say why not."""
     target = out / name
