@@ -7,7 +7,7 @@ STUBS := .venv/stubs
 AS_USER := .venv/user
 PICO_MYPY := MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --custom-typeshed-dir $(STUBS)
 
-.PHONY: bench test fuzz lint generate speed versus counts footprint pictures
+.PHONY: bench test fuzz lint generate speed versus counts footprint pictures tutorial
 
 bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
@@ -44,7 +44,7 @@ counts: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.counts take $(ARGS)
 	$(BIN)/python -m fixtrig_dev.pictures speed
 
-footprint pictures: .venv/has-dev
+footprint pictures tutorial: .venv/has-dev
 	$(BIN)/python -m fixtrig_dev.$@ $(ARGS)
 
 $(BIN)/pip:

@@ -1,8 +1,10 @@
 """Running the `fixtrig` command as a user does."""
 
 import contextlib
+import signal
 import subprocess
 import sysconfig
+import threading
 from pathlib import Path
 
 from fixtrig_tools.device import flash
@@ -19,6 +21,26 @@ def fixtrig(*arguments, program=FIXTRIG, **options):
     )
     assert "fixtrig_tools" not in done.stderr, f"a traceback from the command:\n{done.stderr}"
     return done
+
+
+@contextlib.contextmanager
+def started(*arguments):
+    """A command that is killed if it outlasts its limit or its test, so that no wait on it hangs."""
+    with subprocess.Popen(
+        [FIXTRIG, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell script starts a background job with SIGINT ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        watchdog = threading.Timer(180, process.kill)
+        watchdog.start()
+        try:
+            yield process
+        finally:
+            watchdog.cancel()
+            process.kill()
 
 
 @contextlib.contextmanager

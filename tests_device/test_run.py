@@ -18,7 +18,7 @@ from fixtrig_tools.device import board
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.firmware.choose import pico_firmware
 from tests_device import qemu
-from tests_device.command import FIXTRIG, fixtrig, plugged_in_pico
+from tests_device.command import fixtrig, plugged_in_pico, started
 from tests_host.uf2_image import image
 
 
@@ -30,26 +30,6 @@ def script(tmp_path):
 
     pico_firmware()  # built here, and not under a time limit
     return write
-
-
-@contextlib.contextmanager
-def start(file):
-    """A run that is killed if it outlasts its limit or its test, so that no wait on it hangs."""
-    with subprocess.Popen(
-        [FIXTRIG, "run", file],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        # A shell script starts a background job with SIGINT ignored, and children inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        watchdog = threading.Timer(180, process.kill)
-        watchdog.start()
-        try:
-            yield process
-        finally:
-            watchdog.cancel()
-            process.kill()
 
 
 def emulator_of(process):
@@ -82,7 +62,7 @@ def test_a_script_that_resets_the_board(script):
 
 def test_two_runs_at_once_each_have_their_own_flash(script):
     file = script("import os\nprint(os.listdir())\nopen('note', 'w').close()")
-    with start(file) as one, start(file) as other:
+    with started("run", file) as one, started("run", file) as other:
         for process in (one, other):
             assert process.communicate(timeout=120)[0] == "['lib']\n"
             assert process.returncode == 0
@@ -93,7 +73,7 @@ def test_two_runs_at_once_each_have_their_own_flash(script):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_the_emulator_keeps_to_loopback_and_always_goes_away(script, stop):
-    with start(script("print('up')\nwhile True: pass")) as process:
+    with started("run", script("print('up')\nwhile True: pass")) as process:
         assert process.stdout.readline() == "up\n"
         emulator = emulator_of(process)
         assert {socket.laddr.ip for socket in emulator.net_connections()} == {"127.0.0.1"}
@@ -107,7 +87,7 @@ def test_the_emulator_keeps_to_loopback_and_always_goes_away(script, stop):
 
 
 def test_a_board_that_vanishes(script):
-    with start(script("print('up')\nwhile True: pass")) as process:
+    with started("run", script("print('up')\nwhile True: pass")) as process:
         assert process.stdout.readline() == "up\n"
         emulator_of(process).kill()
         assert "not answering" in process.communicate(timeout=60)[1].splitlines()[-1]

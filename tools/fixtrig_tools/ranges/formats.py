@@ -14,7 +14,7 @@ TOLERANCE = 0.0006  # the part of a value that rounding may take. So 0.01 only j
 # The errors of steps that vary have either sign, and mostly cancel in their sum.
 STEP_TOLERANCE = 0.005
 _SPARE_BITS = 6  # beyond the need, where there is room
-_MOST_FOR_MULQ = 30
+MOST_FOR_MULQ = 30
 
 
 class Cause(Enum):
@@ -67,6 +67,6 @@ def fraction_bits(largest: float, need: Need | None) -> int | None:
     if most < Q16_BITS:
         return max(need.bits, roomy)
     wanted = need.bits + _SPARE_BITS
-    if need.bits <= _MOST_FOR_MULQ:
-        wanted = min(wanted, _MOST_FOR_MULQ)
+    if need.bits <= MOST_FOR_MULQ:
+        wanted = min(wanted, MOST_FOR_MULQ)
     return max(need.bits, min(wanted, roomy))

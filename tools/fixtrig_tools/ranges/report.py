@@ -18,11 +18,9 @@ _MOST_ROWS = 15  # of each table
 _TURNS = {Unit.RADIANS: math.tau, Unit.DEGREES: 360}
 _NAME = Column("name", keeps_end=True)
 _WHERE = Column("where", keeps_end=True, yields_first=True)
-_LEGEND = (
-    "With n bits, a value x becomes the integer round(x * 2**n). To multiply anything by one of "
-    "those, write mulq(a, x, n); past 30 bits, write (a * x + (1 << n - 1)) >> n. "
-    "Give values that you add or compare the same bits."
-)
+_LEGEND = """With n bits, a value x becomes the integer round(x * 2**n).
+To multiply by it, write mulq(a, x, n). Values that you add need the same n."""
+_PAST_MULQ = "Past 30 bits, write (a * x + 2 ** (n - 1)) >> n in place of mulq."
 _NO_FORMAT = (
     "Where the bits are none, one integer of 31 bits cannot hold both the largest value and the "
     "smallest that matters. Give a list's items bits of their own, use Int64, or keep the floats."
@@ -107,7 +105,9 @@ def print_text(quantities: list[Quantity], literals: list[Quantity], everything:
         ]
         _show([_NAME, _WHERE, Column("bits", is_figure=True), Column("why", is_whole=True)], rows, everything)
         print()
-        tables.paragraph(_LEGEND)
+        print(_LEGEND)
+        if any((each.fraction_bits or 0) > formats.MOST_FOR_MULQ for each in unfit):
+            print(_PAST_MULQ)
         if any(each.fraction_bits is None for each in unfit):
             tables.paragraph(_NO_FORMAT)
 
