@@ -25,7 +25,7 @@ def fixtrig(*arguments, program=FIXTRIG, **options):
 
 @contextlib.contextmanager
 def started(*arguments):
-    """A command that is killed if it outlasts its limit or its test, so that no wait on it hangs."""
+    """A command that is killed if it outlasts its limit or its test, so that no wait hangs."""
     with subprocess.Popen(
         [FIXTRIG, *arguments],
         stdout=subprocess.PIPE,

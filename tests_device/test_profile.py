@@ -88,7 +88,11 @@ def test_each_kind_of_function_has_the_share_that_its_time_gives(folder):
     assert all(rows[name]["code_bytes"] > 10 for name in STATEMENTS if name != "(sleeping)")
     assert rows["Filter.smooth"]["file"] == "profiled.py"
     source = script("profiled").splitlines()
-    lines = {source[row["line"] - 1].strip(): row for row in report["lines"] if row["file"] == "profiled.py"}
+    lines = {
+        source[row["line"] - 1].strip(): row
+        for row in report["lines"]
+        if row["file"] == "profiled.py"
+    }
     slow = {text: row["slow_path"] for text, row in lines.items() if row["slow_path"]}
     assert slow == {"self.level = self.level * 0.9 + i": "a float", "total *= 7": "a long int"}
     # Each of its 120 rounds makes two floats.

@@ -56,7 +56,9 @@ class Scaled:
     def kept(self, row):
         """With the bits that the report gives, in which it must fit a small int."""
         shift = self.bits - row["fraction_bits"]
-        integer = self.integer << -shift if shift <= 0 else (self.integer + (1 << shift - 1)) >> shift
+        integer = (
+            self.integer << -shift if shift <= 0 else (self.integer + (1 << shift - 1)) >> shift
+        )
         assert abs(integer) < 1 << (63 if row.get("is_wide") else 30), row["name"]
         return Scaled(integer, row["fraction_bits"])
 
@@ -75,7 +77,9 @@ def assert_follows(ported, original):
 
 def ported_pid(rows):
     names = "DT INERTIA FRICTION TORQUE RESISTANCE Pid.kp Pid.ki Pid.kd"
-    dt, inertia, friction, torque_constant, resistance, kp, ki, kd = (constant(rows[name]) for name in names.split())
+    dt, inertia, friction, torque_constant, resistance, kp, ki, kd = (
+        constant(rows[name]) for name in names.split()
+    )
     angle = speed = integral = last = Scaled(0, 0)
     for step in range(1, LONG_RUN + 1):
         target = Scaled(2 * sin(muldiv(from_radians(100 << 16), step, 12800)), 16)
@@ -86,7 +90,9 @@ def ported_pid(rows):
         volts = (kp * error + ki * integral + kd * slope).kept(rows["Motor.step.volts"])
         current = (volts - torque_constant * speed).over(resistance, rows["Motor.step.current"])
         torque = (torque_constant * current - friction * speed).kept(rows["Motor.step.torque"])
-        speed = (speed + (torque * dt).over(inertia, rows["Motor.speed"])).kept(rows["Motor.speed"])
+        speed = (speed + (torque * dt).over(inertia, rows["Motor.speed"])).kept(
+            rows["Motor.speed"]
+        )
         angle = (angle + speed * dt).kept(rows["Motor.angle"])
         yield angle
 
@@ -199,7 +205,9 @@ def test_each_kind_of_quantity(folder):
     assert rows["run.total"]["fraction_bits"] is None
     assert rows["run.distance"]["fraction_bits"] == 11  # 189,000 takes 18 bits, and has one spare
     assert rows["Body.history"]["largest"] == rows["fill.out"]["largest"] == 24.5
-    assert rows["run.wave"]["smallest"] == pytest.approx(min(abs(math.cos(i * 0.3)) for i in range(64)), rel=1e-3)
+    assert rows["run.wave"]["smallest"] == pytest.approx(
+        min(abs(math.cos(i * 0.3)) for i in range(64)), rel=1e-3
+    )
     assert {name for name, row in rows.items() if row["is_angle"]} == {"TILT", "run.heading"}
     assert rows["TILT"]["integer"] == round(math.pi / 6 * 65536)
     assert rows["TILT"]["integer_as_angle"] == round(2**24 / 12)

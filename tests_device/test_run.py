@@ -1,12 +1,9 @@
 """`fixtrig run` and `fixtrig bench`, and the emulator behind them."""
 
-import contextlib
 import json
 import os
 import re
 import signal
-import subprocess
-import threading
 import time
 
 import psutil

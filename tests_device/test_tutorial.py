@@ -16,7 +16,9 @@ def words(line):
 
 def assert_shows_the_same_profile(shown, printed):
     """Samples fall differently each time, so small rows may come and go."""
-    shares = {words(row[2]): float(row[1]) for row in map(_SHARE.match, printed.splitlines()) if row}
+    shares = {
+        words(row[2]): float(row[1]) for row in map(_SHARE.match, printed.splitlines()) if row
+    }
     masked = {words(_FIGURES.sub("N", line)) for line in printed.splitlines()}
     for line in shown.splitlines():
         if row := _SHARE.match(line):

@@ -1,4 +1,4 @@
-"""The hooks of `profile` and `ranges` change nothing that a program does, and their reports fit."""
+"""The hooks of `profile` and `ranges` change no program, and their reports fit a terminal."""
 
 import ast
 import sys
@@ -22,7 +22,9 @@ from tests_host.test_random_programs import some_programs
 
 REWRITERS = {
     "profile": lambda source: timed_hooks.with_hooks(ast.parse(source), 12, lambda _: 14),
-    "ranges": lambda source: range_hooks.with_hooks(ast.parse(source), "a.py", range_hooks.Sites()),
+    "ranges": lambda source: range_hooks.with_hooks(
+        ast.parse(source), "a.py", range_hooks.Sites()
+    ),
 }
 EFFECTS = """
 log = []
@@ -85,7 +87,9 @@ def test_random_programs_do_what_they_did(tool):
     outcome = plain(script("fast_trials")).outcome
     for program in some_programs()[::3]:
         original, rewritten = plain(program.source), plain(REWRITERS[tool](program.source).text)
-        rows = (row for row, is_safe in zip(program.rows, outcomes(program), strict=True) if is_safe)
+        rows = (
+            row for row, is_safe in zip(program.rows, outcomes(program), strict=True) if is_safe
+        )
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
             for row in rows:
                 assert outcome(rewritten, *row) == outcome(original, *row), program.source
@@ -116,7 +120,15 @@ def test_a_profile_of_100_functions_fits_a_terminal(capsys):
 def test_the_ranges_of_100_quantities_fit_a_terminal(capsys):
     values = [1.23456 * 10.0 ** (n % 20 - 14) for n in range(100)]
     quantities = [
-        Quantity(long_name(1), "with_a_long_name.py", 1000, x, x, formats.to_write(x, Cause.CONSTANT), -x)
+        Quantity(
+            long_name(1),
+            "with_a_long_name.py",
+            1000,
+            x,
+            x,
+            formats.to_write(x, Cause.CONSTANT),
+            -x,
+        )
         for x in values
     ]
     ranges_report.print_text(quantities, [], everything=False)
@@ -134,7 +146,9 @@ def test_the_bits_for_a_constant_keep_it_and_fit_a_small_int(exponent):
 
 
 @pytest.mark.parametrize("flame", ["main.py", ".", "nowhere/flame.json"])
-def test_a_flame_graph_that_cannot_be_written_is_refused_first(tmp_path, monkeypatch, capsys, flame):
+def test_a_flame_graph_that_cannot_be_written_is_refused_first(
+    tmp_path, monkeypatch, capsys, flame
+):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "main.py").write_text("kept = True\n")
     assert "--flame" in refused(capsys, "profile", "main.py", "--flame", flame)

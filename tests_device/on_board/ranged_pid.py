@@ -1,4 +1,5 @@
 """A small DC motor, held on a moving target by a PID loop."""
+
 from math import sin
 
 DT = 0.001

@@ -18,7 +18,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from fixtrig_compiler.analysis import spelling
 from fixtrig_compiler.analysis.group import Group
-from fixtrig_compiler.analysis.module import Module as Module, Place as Place, StartAgain, class_names
+from fixtrig_compiler.analysis.module import (
+    Module as Module,
+    Place as Place,
+    StartAgain,
+    class_names,
+)
 from fixtrig_compiler.analysis.rounding import spoilt_constants as spoilt_constants
 from fixtrig_compiler.bytecode import Prelude as Prelude
 from fixtrig_compiler.ir.ops import Function
@@ -26,7 +31,12 @@ from fixtrig_compiler.ir.printer import show
 from fixtrig_compiler.llvm.targets import TARGETS
 from fixtrig_compiler.mpy import Mpy as Mpy
 from fixtrig_compiler.passes.pipeline import Pipeline, optimised
-from fixtrig_compiler.products import RUNTIME_PREFIX as RUNTIME_PREFIX, CodeMap as CodeMap, Product as Product, Span as Span
+from fixtrig_compiler.products import (
+    RUNTIME_PREFIX as RUNTIME_PREFIX,
+    CodeMap as CodeMap,
+    Product as Product,
+    Span as Span,
+)
 from fixtrig_compiler.viper import wrappers
 from fixtrig_compiler.viper.backend import Viper
 from fixtrig_compiler.viper.pipeline import pipeline_for
@@ -74,6 +84,16 @@ class RejectedError(Exception):
         super().__init__(cause)
         self.line = line
         self.cause = cause
+
+    def as_syntax_error(self, architecture: str | None, preamble_lines: int = 0) -> SyntaxError:
+        """The same for the user, whose text came after so many lines."""
+        error = SyntaxError(
+            f"MicroPython cannot compile this for {architecture} ({self.cause}); "
+            "write it another way"
+        )
+        if self.line is not None and self.line > preamble_lines:
+            error.lineno = self.line - preamble_lines
+        return error
 
 
 class PortableSource(NamedTuple):
@@ -158,7 +178,9 @@ def choose_backend(architecture: str, requested: Backend | None) -> Backend:
     return requested
 
 
-def with_llvm(modules: Sequence[Module], architecture: str, maps_code: bool = False) -> "Native | None":
+def with_llvm(
+    modules: Sequence[Module], architecture: str, maps_code: bool = False
+) -> "Native | None":
     """The LLVM back end's work on a group of files, or None if no function is left to build."""
     from fixtrig_compiler.llvm.backend import Native  # slow to import, and it needs llvmlite
 
@@ -175,12 +197,16 @@ def with_viper(module: Module, architecture: str | None, keywords: Collection[st
 
 
 def build(
-    members: Sequence[Member], architecture: str, backend: Backend, keywords: Collection[str] = (), maps_code: bool = False
+    members: Sequence[Member],
+    architecture: str,
+    backend: Backend,
+    keywords: Collection[str] = (),
+    maps_code: bool = False,
 ) -> list[Product]:
     """The .mpy for each file of a group, in order, and then that of any runtime which they share.
 
     Tracebacks give each file's own line numbers. `keywords` has the project's `keyword_calls`.
-    With `maps_code`, each product has its `code_maps`, for a profile. The machine code is the same.
+    With `maps_code`, each product has its `code_maps`, for a profile. No instruction changes.
     """
     by_module = {member.module: member for member in members}
 
@@ -342,13 +368,8 @@ def _compiled(
         line = rejection.line
         if line is not None and line <= preamble_lines:
             _leave_function_at(module, preamble.split("\n")[:line], rejection.cause)
-        error = SyntaxError(
-            f"MicroPython cannot compile this for {architecture} ({rejection.cause}); "
-            "write it another way"
-        )
+        error = rejection.as_syntax_error(architecture, preamble_lines)
         error.filename = module.filename
-        if line is not None and line > preamble_lines:
-            error.lineno = line - preamble_lines
         raise error from None
     return Mpy(mpy).without_first_lines(preamble_lines)
 

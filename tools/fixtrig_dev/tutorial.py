@@ -1,7 +1,7 @@
 """Following the tutorial as a reader would. Run as a script, it rewrites the output shown there.
 
 The page's blocks are taken in order. `python file=NAME` is saved, and `diff file=NAME` edits that
-file. Each line of `sh` is run. So is the first line of `console`, whose other lines are its output.
+file. Each line of `sh` is run. So is the first line of `console`, and its output follows.
 """
 
 import re
@@ -20,12 +20,12 @@ TUTORIAL = project.CHECKOUT / "docs/tutorial.md"
 README = project.CHECKOUT / "README.md"
 _BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _CONSOLE = re.compile(r"(?<=^```console\n).*?(?=^```)", re.MULTILINE | re.DOTALL)
-_PROGRAMS = {"fixtrig": Path(sysconfig.get_path("scripts"), "fixtrig"), "python": sys.executable}
+_PROGRAMS = {"fixtrig": f"{sysconfig.get_path('scripts')}/fixtrig", "python": sys.executable}
 _PROMPT = "$ "
 
 
 class Command(NamedTuple):
-    """A line for the reader to type, and the output that the page shows for it, if it shows any."""
+    """A line for the reader to type, and any output that the page shows for it."""
 
     line: str
     shown: str | None = None

@@ -92,7 +92,7 @@ def build(
     if os.path.lexists(out) and not out.is_dir():
         raise ToolError(f"{out} is not a folder; choose another with --out")
     gathered = inputs.gather(paths, out)
-    options = products.options_for(gathered, backend, fast)
+    options = products.options_for(gathered, backend, fast, arch)
     if emit:
         _emit(gathered, arch, Stage(emit), options, after)
         return 0
@@ -137,7 +137,9 @@ def run(
     return 0
 
 
-def profile(flame: Path | None, everything: bool, as_typed: bool, backend: str | None, **run: Any) -> int:
+def profile(
+    flame: Path | None, everything: bool, as_typed: bool, backend: str | None, **run: Any
+) -> int:
     """Run a script, and show where its time goes. `run` has the rest of a `Run`."""
     profiler.profile(Run(compiler=_compiler(as_typed, backend), **run), flame, everything)
     return 0
@@ -196,7 +198,8 @@ def _deploy_with_library(
         size_table.print_table(built)
     _deploy_library(board, may_be_frozen=True)
     origins = products.origins(gathered, built, lambda each: each.board_path)
-    done = deploy_project(board, {name: product.data for name, product in built.items()}, origins)
+    files = {name: product.data for name, product in built.items()}
+    done = deploy_project(board, files, origins, inputs.empty_folders(gathered))
     form = f"built for {architecture}" if architecture else "as typed, so @fast code is not built"
     print(
         f"The project is in {done.folder}, {form}.\n"
@@ -213,7 +216,7 @@ def deploy(paths: list[Path], backend: str | None, fast: list[str], sizes: bool,
     if sizes and not paths:
         raise ToolError("--sizes measures your project; give its path, as in: deploy .")
     gathered = inputs.gather(paths) if paths else []
-    options = products.options_for(gathered, backend, fast)
+    options = products.options_for(gathered, backend, fast, None)
     with connect(port) as board:
         if gathered:
             _deploy_with_library(board, gathered, options, sizes)

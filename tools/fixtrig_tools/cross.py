@@ -79,11 +79,16 @@ def _run(compiler: Path, *arguments: str | Path) -> str:
     return done.stdout
 
 
+@cache
+def mpy_version() -> tuple[int, int]:
+    """That of the .mpy files that our mpy-cross writes, such as (6, 3)."""
+    found = re.search(r"mpy v(\d+)\.(\d+)", _run(COMPILER, "--version"))
+    return (int(found[1]), int(found[2])) if found else (0, 0)
+
+
 def matching_architecture(mpy: int) -> str | None:
     """The -march for a board's sys.implementation._mpy, or None if we cannot compile for it."""
-    ours = re.search(r"mpy v(\d+)\.(\d+)", _run(COMPILER, "--version"))
-    theirs = (mpy & _VERSION_MASK, (mpy >> _SUB_VERSION_SHIFT) & _SUB_VERSION_MASK)
-    if not ours or (int(ours[1]), int(ours[2])) != theirs:
+    if mpy_version() != (mpy & _VERSION_MASK, (mpy >> _SUB_VERSION_SHIFT) & _SUB_VERSION_MASK):
         return None
     return ARCHITECTURES.get((mpy >> _ARCHITECTURE_SHIFT) & _ARCHITECTURE_MASK)
 

@@ -3,7 +3,7 @@
 In each of those it takes a folder of the module's name first, then a .py, and then a .mpy.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 SEARCHED_FOLDERS = ("", "lib")
 STARTUP_SCRIPTS = ("boot.py", "main.py")  # what a board runs by itself, and only as source
@@ -25,3 +25,8 @@ def found_before(name: str) -> Iterator[str]:
     if importable(name) != name:
         top_level_name = importable(stem).partition("/")[0]
         yield from (top_level_name, f"{top_level_name}.py", f"{top_level_name}.mpy")
+
+
+def hidden_by(folder: str, names: Iterable[str]) -> list[str]:
+    """Those of these files that a folder would hide."""
+    return [name for name in names if folder in found_before(name)]

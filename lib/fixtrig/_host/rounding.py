@@ -74,7 +74,7 @@ def _globals_in_call(code: CodeType, offset: int) -> "list[str] | None":
         at = each.positions
         is_read = each.opname in _NAMED_LOADS or each.opcode in dis.haslocal + dis.hasfree
         if is_read and at and at.lineno is not None and at.col_offset is not None:
-            is_within = (at.end_lineno, at.end_col_offset) <= end  # type: ignore[operator]
+            is_within = (at.end_lineno, at.end_col_offset) <= end
             if is_within and start <= (at.lineno, at.col_offset):
                 reads.append(each)
     arguments = reads[1:]  # the first is the function itself

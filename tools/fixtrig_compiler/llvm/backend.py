@@ -59,7 +59,9 @@ class Native:
         )
         for analysed in module.functions:
             with module.building(analysed):
-                entry.write_function(unit, self.functions[analysed], analysed.node, self._maps_code)
+                entry.write_function(
+                    unit, self.functions[analysed], analysed.node, self._maps_code
+                )
         if unit is not self._runtime:
             entry.write_export(unit, start.locate, START_SYMBOL, _FOR_SIZE)
             entry.write_required_functions(unit)

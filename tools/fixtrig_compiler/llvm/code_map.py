@@ -1,4 +1,4 @@
-"""Reading, from LLVM's debugging information, which of the user's lines each instruction is for."""
+"""Reading the user's line for each instruction, from LLVM's debugging information."""
 
 import io
 from collections.abc import Iterator, Mapping

@@ -203,5 +203,7 @@ class Emitter:
         scratch = f"  %scratch = alloca [{self._scratch_words} x i32], align 4"
         body = "\n".join(["{", *self._allocas, scratch, *self._lines, "}"])
         if self._subprogram:
-            return f"define {head} !dbg {self._subprogram} {body}\n{self._subprogram} = {_SUBPROGRAM}"
+            return (
+                f"define {head} !dbg {self._subprogram} {body}\n{self._subprogram} = {_SUBPROGRAM}"
+            )
         return f"define {head} {body}"

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 
 # MicroPython takes these older names too.
-_USUAL_NAMES = {"utime": "time", "umachine": "machine", "uasyncio": "asyncio"}
+_USUAL_NAMES = {"utime": "time", "umachine": "machine", "usys": "sys"}
 
 
 class Aliases:

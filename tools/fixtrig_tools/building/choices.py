@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
-from fixtrig_tools.building import inputs, module, settings
+from fixtrig_tools.building import folders, module, settings
 from fixtrig_tools.building.module import WHOLE_FILE, Choice
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.search_path import importable
@@ -41,7 +41,7 @@ def chosen(
     candidates = [
         candidate
         for board_path, file in files
-        if file.suffix.lower() in inputs.MODULE_SUFFIXES
+        if folders.is_module(file)
         for candidate in _candidates_in(board_path, file)
     ]
     choices: set[Choice] = set()
@@ -74,7 +74,7 @@ def _candidates_in(board_path: str, file: Path) -> Iterator[_Candidate]:
     """All that can be named in a file. Of a .mpy, that is only its module and its packages."""
     modules = _modules_of(board_path, file)
     yield from modules
-    if inputs.is_source(file):
+    if folders.is_source(file):
         own = modules[-1]
         for name in sorted(module.defined_names(file)):
             choice = Choice(own.choice.file, name)
@@ -90,7 +90,7 @@ def _matches(name: str, folder: Path, candidates: Collection[_Candidate]) -> set
         files = {each.choice.file for each in candidates}
         if within := {Choice(file, WHOLE_FILE) for file in files if file.is_relative_to(path)}:
             return within
-        if path.is_file() and inputs.is_source(path):
+        if path.is_file() and folders.is_source(path):
             return set()  # it is not in the build, and another file of its name is not meant
     ending = "." + _dotted(name)
     return {each.choice for each in candidates if each.host_name.endswith(ending)}
@@ -105,7 +105,7 @@ def _matches_in_project(name: str, folder: Path) -> set[Choice]:
     """What a name stands for among all the sources in a folder, whether they are built or not."""
     last_part = _dotted(name).rpartition(".")[2].encode()
     candidates: list[_Candidate] = []
-    for file in inputs.sources_below(folder):
+    for file in folders.sources_below(folder):
         board_path = file.relative_to(folder).as_posix()
         candidates += _modules_of(board_path, file)
         with suppress(ToolError, OSError):  # a mistake in another program does not stop this one

@@ -1,29 +1,17 @@
-"""Which of the user's files the paths each to `build` or `deploy` stand for."""
+"""Which of the user's files the paths given to `build` or `deploy` stand for."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from fixtrig_tools import runtimes
-from fixtrig_tools.building import imports, marks
+from fixtrig_tools.building import folders, imports, named
+from fixtrig_tools.building.folders import MODULE_SUFFIXES, is_module, is_source
 from fixtrig_tools.console import say
 from fixtrig_tools.errors import ToolError
+from fixtrig_tools.search_path import STARTUP_SCRIPTS, hidden_by
 
-MODULE_SUFFIXES = (".py", ".mpy")
 _MOST_BYTES = 16 << 20  # the most flash that an RP2040 can have
-
-# What a folder holds for the computer, and not for the board, in lower case. A module among these
-# still goes if it is imported.
-_SKIPPED_FOLDERS = ".* __pycache__ __macosx fixtrig test tests node_modules *.egg-info *.dist-info"
-_SKIPPED_AT_A_PROJECTS_TOP = "build dist doc docs"  # unless it is a package
-_IN_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
-_SKIPPED_FILES = """
-    .* test_*.py *_test.py conftest.py setup.py manifest.py *.pyc *.pyi *.uf2 *~ *.bak *.md *.rst
-    readme readme.txt licen[cs]e licen[cs]e.txt makefile pyproject.toml setup.cfg pytest.ini
-    mypy.ini pyrightconfig.json requirements*.txt *.lock package.json thumbs.db desktop.ini
-"""
 
 
 @dataclass(frozen=True)
@@ -31,93 +19,20 @@ class Input:
     """One of the command's paths, and the user's files that it stands for.
 
     `board_path` is where it goes on a board, which is "." for a project. `files` has each file by
-    its own path there.
-    Its `own_sources` are the .py files among those, less any that are only imported.
+    its own path there, and `empty_folders` the paths of the folders that hold none of those.
+    Its `own_sources` are the .py files among them, less any that are only imported.
+    The program reads those that `stay_source` as text, so they are copied and not built.
+    `certain` and `late` are as in `Imports`.
     """
 
     path: Path
     board_path: str
     files: dict[str, Path]
+    empty_folders: set[str]
     own_sources: dict[str, Path]
-
-
-def is_source(path: Path) -> bool:
-    """Whether a file is Python source, which is built, and not copied as data is."""
-    return path.suffix.lower() == ".py"
-
-
-def _matches(path: Path, patterns: str) -> bool:
-    return any(fnmatchcase(path.name.lower(), pattern) for pattern in patterns.split())
-
-
-def _is_package(folder: Path) -> bool:
-    return any((folder / f"__init__{suffix}").exists() for suffix in MODULE_SUFFIXES)
-
-
-def _is_environment(folder: Path) -> bool:
-    return any(os.path.lexists(folder / name) for name in _IN_AN_ENVIRONMENT)
-
-
-def _is_skipped_folder(folder: Path, out: Path | None) -> bool:
-    if (
-        _matches(folder, _SKIPPED_FOLDERS)
-        or _is_environment(folder)
-        or (out and folder.resolve() == out.resolve())
-    ):
-        return True
-    module = folder.with_name(f"{folder.name}.py")
-    if module.is_file() and not _is_package(folder):
-        say(f"Left out {folder}, since on a board it would hide {module}; to bring it, rename it")
-        return True
-    return False
-
-
-def _is_skipped_file(path: Path) -> bool:
-    if _matches(path, _SKIPPED_FILES) or marks.is_generated(path):
-        return True
-    if path.suffix == ".mpy":  # its source wins, as on a board
-        return path.with_suffix(".py").is_file() and not marks.is_generated(
-            path.with_suffix(".py")
-        )
-    return not is_source(path) and not path.is_file()  # a broken link to a module is an error
-
-
-def _files_in(folder: Path, out: Path | None, within: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """The files for a board. `within` is the real folders that led here, so that no link loops."""
-    within += (folder.resolve(),)
-    built = marks.built_files(folder)
-    for path in sorted(folder.iterdir()):
-        if not path.is_dir():
-            found = [] if _is_skipped_file(path) else [path]
-        elif any(outer.is_relative_to(path.resolve()) for outer in within):
-            found = []
-        else:
-            found = [] if _is_skipped_folder(path, out) else [*_files_in(path, out, within)]
-        yield from (file for file in found if file not in built)
-
-
-def sources_below(top: Path) -> Iterator[Path]:
-    """Every source in a folder, at any depth, but for those in hidden folders and environments."""
-    seen = set(top.resolve().parents)  # so that no link loops, or leads to all that is around it
-    for path, inner_folders, names in os.walk(top, followlinks=True):
-        folder = Path(path)
-        is_hidden = folder != top and folder.name.startswith(".")
-        if is_hidden or _is_environment(folder) or folder.resolve() in seen:
-            inner_folders.clear()
-            continue
-        seen.add(folder.resolve())
-        files = (folder / name for name in names)
-        yield from (file for file in files if is_source(file) and file.is_file())
-
-
-def _project(folder: Path, out: Path | None) -> dict[str, Path]:
-    skipped = [
-        path
-        for path in folder.iterdir()
-        if path.is_dir() and _matches(path, _SKIPPED_AT_A_PROJECTS_TOP) and not _is_package(path)
-    ]
-    files = (file for file in _files_in(folder, out) if not any(map(file.is_relative_to, skipped)))
-    return {file.relative_to(folder).as_posix(): file for file in files}
+    stay_source: set[Path]
+    certain: set[Path]
+    late: set[Path]
 
 
 def _usual_name(name: str) -> str:
@@ -147,45 +62,76 @@ def _without_spare_runtimes(files: dict[str, Path]) -> dict[str, Path]:
     }
 
 
-def _input(path: Path, out: Path | None) -> Input:
+def _layout(path: Path, out: Path | None) -> tuple[Path, str, dict[str, Path]]:
+    """What stands for the board's top folder; a path's place there; and its files and folders."""
     if not path.is_dir():
         if not path.is_file():
             raise ToolError(f"cannot read {path} (there is no such file); check the path")
-        root = path.parent
-        board_path = path.name
-        files = {path.name: path}
-    elif not _is_package(path) and ((path / "main.py").exists() or path.samefile(".")):
-        root = path
-        board_path = "."
-        files = _project(path, out)
-    else:
-        board_path = path.resolve().name
-        # Where it can, this keeps the user's own spelling, for messages.
-        root = path.parent if path.name == board_path else path.resolve().parent
-        files = {
-            str(PurePosixPath(board_path, *file.relative_to(path).parts)): file
-            for file in _files_in(path, out)
-        }
+        return path.parent, path.name, {path.name: path}
+    if not folders.is_package(path) and ((path / "main.py").exists() or path.samefile(".")):
+        found = folders.project_contents(path, out)
+        return path, ".", {each.relative_to(path).as_posix(): each for each in found}
+    name = path.resolve().name
+    # Where it can, this keeps the user's own spelling, for messages.
+    top = path.parent if path.name == name else path.resolve().parent
+    contents = (*folders.contents(path, out), path)
+    return top, name, {str(PurePosixPath(name, *c.relative_to(path).parts)): c for c in contents}
+
+
+def _empty_folders(names: Iterable[str], files: dict[str, Path]) -> set[str]:
+    """Those that hold none of the files, and that would hide none of them."""
+    filled = {str(parent) for name in files for parent in PurePosixPath(name).parents}
+    return {name for name in set(names) - filled if not hidden_by(name, files)}
+
+
+def _read_as_text(files: dict[str, Path], paths: set[str]) -> set[Path]:
+    """The sources that are at these paths, or directly in them. It names any that has @fast."""
+    found = {
+        file
+        for name, file in files.items()
+        if is_source(file) and name not in STARTUP_SCRIPTS
+        if name in paths or str(PurePosixPath(name).parent) in paths
+    }
+    for file in sorted(found):
+        if b"@fast" in file.read_bytes():
+            say(f"{file} is copied and not built, since the program looks for it as a .py file")
+    return found
+
+
+def _input(path: Path, out: Path | None) -> Input:
+    top, board_path, contents = _layout(path, out)
+    files = {_usual_name(name): each for name, each in contents.items() if not each.is_dir()}
     _check_size(path, files.values())
-    files = {_usual_name(name): file for name, file in files.items()}
     if path.is_dir():
         files = _without_spare_runtimes(files)
-    modules = {name: file for name, file in files.items() if name.endswith(MODULE_SUFFIXES)}
+    modules = {name: file for name, file in files.items() if is_module(file)}
     sources = {name: file for name, file in modules.items() if is_source(file)}
-    imported = {
-        file.relative_to(root).as_posix(): file
-        for file in imports.of(root, modules).files.values()
-    }
-    return Input(path, board_path, imported | files, sources)
+    found = imports.of(top, modules)
+
+    more = [*found.files.values(), *found.package_data.values()]
+    more += named.named_files(top, found.paths_of_source, out)
+    if board_path == ".":  # even what a project would otherwise leave out
+        more += (file for file in named.named_files(top, found.paths, out) if not is_module(file))
+    files = {file.relative_to(top).as_posix(): file for file in more} | files
+    _check_size(path, files.values())
+
+    names = [name for name, each in contents.items() if each.is_dir()]
+    names += (each.relative_to(top).as_posix() for each in named.named_folders(top, found.paths))
+    stay_source = _read_as_text(files, found.paths_of_source)
+    empty = _empty_folders(names, files)
+    return Input(path, board_path, files, empty, sources, stay_source, found.certain, found.late)
 
 
 def gather(paths: Sequence[Path], out: Path | None = None) -> list[Input]:
     """Each path's files, with the modules that those import. Nothing is taken from `out`."""
     inputs = [_input(path, out) for path in paths]
-    files = {file for each in inputs for file in each.files.values()}
-    for each in inputs:
-        if not each.files:
-            raise ToolError(f"there is no .py file in {each.path}; give a module or a package")
-    if not any(file.suffix.lower() in MODULE_SUFFIXES for file in files):
+    if not any(is_module(file) for each in inputs for file in each.files.values()):
+        if not inputs[0].files:
+            raise ToolError(f"there is no .py file in {paths[0]}; give a module or a package")
         raise ToolError(f"{paths[0]} is not a module, and holds none; give a .py file or a folder")
     return inputs
+
+
+def empty_folders(inputs: Sequence[Input]) -> list[str]:
+    """Those of all the inputs, outermost first."""
+    return sorted({name for each in inputs for name in each.empty_folders})

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -24,7 +24,12 @@ _SOURCE_HEADER = f"""{MARK} with --source. Edit the original, not this.
 # To freeze it, include fixtrig's manifest.py, which aligns frozen native code.
 """
 # A .mpy can only be imported, so it makes itself the main module, with boot.py's names.
-_AS_MAIN = "from __main__ import *\n__import__('sys').modules['__main__'] = __import__(__name__)\n"
+_AS_MAIN = """\
+_fast_main = __import__(__name__)
+globals().update(__import__('__main__').__dict__, _fast_main=_fast_main)
+__import__('sys').modules['__main__'] = _fast_main
+del _fast_main
+"""
 # It tests the number of the board's architecture, as in `cross.ARCHITECTURES`.
 _ARCHITECTURE_GUARD = """\
 if getattr(__import__("sys").implementation, "_mpy", 0) >> 10 & 15 in {numbers}:
@@ -106,11 +111,17 @@ class Options:
 DEFAULTS = Options()
 
 
-def keyword_calls(paths: Iterable[Path]) -> frozenset[str]:
-    """The names of the functions and methods that these sources call with keywords."""
+def keyword_calls(paths: Iterable[Path], optional: Collection[Path] = ()) -> frozenset[str]:
+    """The names of the functions and methods that these sources call with keywords.
+
+    The `optional` sources count too, unless they have a mistake.
+    """
     names = set()
-    for path in paths:
-        with source.parsing(path):
+    for path in (*paths, *optional):
+        with (
+            suppress(source.SourceError) if path in optional else nullcontext(),
+            source.parsing(path),
+        ):
             names |= translate.keyword_calls(source.read(path), str(path))
     return frozenset(names)
 
@@ -156,7 +167,9 @@ def _analysed(
         with source.parsing(member.path):
             classes |= translate.defined_classes(member.text(), str(member.path))
     names = _import_names(members)
-    modules = {each: _analysis(each.path, each.text(), options, names[each], classes) for each in members}
+    modules = {
+        each: _analysis(each.path, each.text(), options, names[each], classes) for each in members
+    }
     try:
         with source.translating({each.path: module.tree for each, module in modules.items()}):
             yield modules
@@ -226,7 +239,9 @@ def build_group(
             for each, module in modules.items()
         ]
         backend = _backend(modules.values(), architecture, options.requested_backend)
-        products = translate.build(parts, architecture, backend, options.keyword_calls, options.maps_code)
+        products = translate.build(
+            parts, architecture, backend, options.keyword_calls, options.maps_code
+        )
     pairs = zip(modules.items(), products, strict=False)
     built = {member.target: _built(product, module) for (member, module), product in pairs}
     return built | {f"{each.name}.mpy": _built(each, None) for each in products[len(modules) :]}
@@ -236,6 +251,18 @@ def build(path: Path, architecture: str, options: Options = DEFAULTS) -> bytes:
     """The .mpy for a source file that is built alone, and so needs no other."""
     member = Member(path, f"{path.stem}.mpy", path.name)
     return build_group([member], architecture, options)[member.target].data
+
+
+def check(path: Path, architecture: str | None) -> None:
+    """SourceError for a mistake in a file. With an `architecture`, mpy-cross must take it too."""
+    text = source.read(path)
+    _analysis(path, text, DEFAULTS)
+    try:
+        if architecture:
+            _cross_compile(path.name, text, architecture)
+    except translate.RejectedError as rejection:
+        with source.parsing(path):
+            raise rejection.as_syntax_error(architecture) from None
 
 
 def mpy_name(name: str) -> str:

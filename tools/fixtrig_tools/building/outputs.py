@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fixtrig_tools import runtimes
 from fixtrig_tools.building import marks
-from fixtrig_tools.building.inputs import Input
+from fixtrig_tools.building.inputs import Input, empty_folders
 from fixtrig_tools.building.products import Product, origins as origins_of
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.record import Record, digest
@@ -32,9 +32,8 @@ def _is_recorded(out: Path, name: str, record: Record) -> bool:
 def _check_target(out: Path, name: str, data: bytes, record: Record, sources: set[Path]) -> None:
     target, advice = out / name, "choose another folder with --out"
     real = target.resolve()
-    if real in sources or (
-        real.suffix == ".py" and real.exists() and not marks.is_generated(real)
-    ):
+    is_ours = marks.is_generated(real) or _is_recorded(out, name, record)
+    if real in sources or (real.suffix == ".py" and real.exists() and not is_ours):
         raise ToolError(f"{target} is a source, which the build would write over; {advice}")
     if real.suffix in (".py", ".mpy") and not real.is_dir():
         return
@@ -132,6 +131,9 @@ def write(inputs: Sequence[Input], products: dict[str, Product], out: Path) -> W
         for folder in path.relative_to(out).parents[:-1]:
             with suppress(OSError):  # it is not empty
                 (out / folder).rmdir()
+    for name in empty_folders(inputs):
+        if not os.path.lexists(out / name):
+            (out / name).mkdir(parents=True)
     return Written(files, removed)
 
 

@@ -5,14 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fixtrig_tools import runtimes
-from fixtrig_tools.building import choices, marks, module, source
-from fixtrig_tools.building.inputs import Input, is_source
+from fixtrig_tools.building import choices, marks, mistakes, module, ready_made, source
+from fixtrig_tools.building.folders import is_source
+from fixtrig_tools.building.inputs import Input
 from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.errors import ToolError
 from fixtrig_tools.record import Origins
 from fixtrig_tools.search_path import STARTUP_SCRIPTS, importable
 
-_STUB = marks.MARK + ", since a board starts only a .py file.\nfrom {} import *\n"
+# However the script ends, its variables are then there at the REPL, as they would be.
+_STUB = f"""{marks.MARK}, since a board starts only a .py file.
+try:
+    __import__("{{}}")
+finally:
+    globals().update(__import__("__main__").__dict__)
+"""
 
 
 @dataclass(frozen=True)
@@ -26,11 +33,7 @@ class Product:
     source: Path | None = None
     place: str | None = None
     built: module.Built | None = None  # if the compiler made it
-
-    @property
-    def is_copy(self) -> bool:
-        """Whether it is the user's own file, as it is."""
-        return self.source is not None and not is_source(self.source)
+    is_copy: bool = False  # whether it is the user's own file, as it is
 
 
 def _claim(claimed: dict[str, Path], target: str, path: Path) -> None:
@@ -56,26 +59,40 @@ def _member(place: str, path: Path) -> module.Member:
     return module.Member(path, module.mpy_name(place), importable(place))
 
 
-def members_of(inputs: Sequence[Input]) -> dict[str, module.Member]:
-    """How each source of some inputs is built, by its place on a board."""
+def members_of(
+    inputs: Sequence[Input], unbuilt: Collection[Path] = ()
+) -> dict[str, module.Member]:
+    """How each source of some inputs but the `unbuilt` is built, by its place on a board."""
     files = _files_of(inputs)
-    members = {place: _member(place, path) for place, path in files.items() if is_source(path)}
+    copied = {*unbuilt, *(path for each in inputs for path in each.stay_source)}
+    sources = {place: path for place, path in files.items() if is_source(path)}
+    members = {
+        place: _member(place, path) for place, path in sources.items() if path not in copied
+    }
     for member in members.values():
         _claim(files, member.target, member.path)
     return members
 
 
+def _late(inputs: Sequence[Input]) -> set[Path]:
+    """The sources that are there only because the rest of their package is."""
+    wanted = {path for each in inputs for path in each.files.values() if path not in each.late}
+    return {path for each in inputs for path in each.late - wanted if is_source(path)}
+
+
 def options_for(
-    inputs: Sequence[Input], backend: str | None, fast: Sequence[str]
+    inputs: Sequence[Input], backend: str | None, fast: Sequence[str], architecture: str | None
 ) -> module.Options:
     """The options for one command's build of these inputs. `fast` has the names from `--fast`."""
     files = dict.fromkeys(named for each in inputs for named in each.files.items())
-    return module.Options(
-        backend,
-        keyword_calls=module.keyword_calls(file for _, file in files if is_source(file)),
-        chosen=choices.chosen(fast, [each.path for each in inputs], files),
-        notices=Notices(),
-    )
+    sources = [member.path for member in members_of(inputs, _late(inputs)).values()]
+    with mistakes.all_reported(sources, architecture):
+        return module.Options(
+            backend,
+            keyword_calls=module.keyword_calls(sources, optional=_late(inputs)),
+            chosen=choices.chosen(fast, [each.path for each in inputs], files),
+            notices=Notices(),
+        )
 
 
 def _runtime_folder(places: Collection[str]) -> str:
@@ -114,16 +131,21 @@ def make(
 ) -> dict[str, Product]:
     """Every product, by its path on a board. With no `architecture`, modules stay as typed."""
     files = _files_of(inputs)
-    products = {}
-    if architecture and not as_source:
-        products = _compiled(members_of(inputs), architecture, options)
-    for place, path in files.items():
-        if not is_source(path):
-            products[place] = Product(path.read_bytes(), path, place)
-        elif architecture is None:
-            products[place] = Product(source.read(path).encode(), path, place)
-        elif as_source:
-            products[place] = Product(module.portable(path, options).encode(), path, place)
+    certain = {path for each in inputs for path in each.certain}
+    ready_made.check(files.values(), certain, None if as_source else architecture)
+    members = members_of(inputs, mistakes.unbuildable(_late(inputs), architecture))
+    products = {
+        place: Product(path.read_bytes(), path, place, is_copy=True)
+        for place, path in files.items()
+        if place not in members
+    }
+    with mistakes.all_reported((member.path for member in members.values()), architecture):
+        if architecture and not as_source:
+            products |= _compiled(members, architecture, options)
+        else:
+            for place, (path, *_) in members.items():
+                text = module.portable(path, options) if architecture else source.read(path)
+                products[place] = Product(text.encode(), path, place)
     return dict(sorted(products.items()))
 
 

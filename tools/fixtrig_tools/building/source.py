@@ -13,28 +13,37 @@ _MOST_BYTES = 4 << 20  # twice a Pico's flash
 _TOO_DEEP = "an expression is nested too deeply; split it up"
 
 
+class SourceError(ToolError):
+    """Something is wrong with the file at `path`, which the message names."""
+
+    def __init__(self, path: Path, message: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
 def read(path: Path) -> str:
     """The text of a source file, with \\n for its line ends; ToolError if there is none."""
     try:
         if path.stat().st_size > _MOST_BYTES:
-            raise ToolError(
+            raise SourceError(
+                path,
                 f"{path} is over {_MOST_BYTES >> 20} MB, which no board can load; "
-                "move its data to a file that it opens"
+                "move its data to a file that it opens",
             )
         with tokenize.open(path) as file:
             text = file.read()
     except OSError as error:
-        raise ToolError(f"cannot read {path} ({error.strerror}); check the path") from None
+        raise SourceError(path, f"cannot read {path} ({error.strerror}); check the path") from None
     except (SyntaxError, UnicodeDecodeError):
         text = None
     if text is None or "\0" in text:
-        raise ToolError(f"{path} is not UTF-8 text; give a .py file, saved as UTF-8")
+        raise SourceError(path, f"{path} is not UTF-8 text; give a .py file, saved as UTF-8")
     return text
 
 
-def mistake(path: Path, line: int | None, message: str) -> ToolError:
+def mistake(path: Path, line: int | None, message: str) -> SourceError:
     """The error for a mistake in the user's file, at `line` if that is known."""
-    return ToolError(f"{path}, line {line}: {message}" if line else f"{path}: {message}")
+    return SourceError(path, f"{path}, line {line}: {message}" if line else f"{path}: {message}")
 
 
 def _without_warnings() -> warnings.catch_warnings:

@@ -48,7 +48,9 @@ class Pico:
         try:
             return pickle.load(self.process.stdout)
         except (EOFError, pickle.UnpicklingError):
-            raise ToolError("the emulated Pico has stopped; look for a reset in the code") from None
+            raise ToolError(
+                "the emulated Pico has stopped; look for a reset in the code"
+            ) from None
 
     def read_flash(self) -> bytes:
         """The image of the board's file system, as it is now."""
@@ -65,7 +67,9 @@ class Pico:
 
 
 @contextmanager
-def emulated_pico(firmware: Path, flash: bytes | None = None, pty: bool = False, sample: bool = False) -> Iterator[Pico]:
+def emulated_pico(
+    firmware: Path, flash: bytes | None = None, pty: bool = False, sample: bool = False
+) -> Iterator[Pico]:
     """Boot `firmware` on a free loopback port or a pseudo-terminal, with any image of files.
 
     With `sample`, a program may have its stack sampled.

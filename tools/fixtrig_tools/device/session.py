@@ -37,7 +37,9 @@ def library_on_flash(architecture: str | None = PICO_ARCHITECTURE) -> dict[str, 
 
 
 @contextmanager
-def pico_holding(firmware: Path, files: Mapping[str, bytes], sample: bool = False) -> Iterator[Board]:
+def pico_holding(
+    firmware: Path, files: Mapping[str, bytes], sample: bool = False
+) -> Iterator[Board]:
     """An emulated Pico that starts with just these files, by their absolute paths."""
     with (
         emulated_pico(firmware, flash.image(files), sample=sample) as pico,
@@ -97,7 +99,10 @@ def _emulated_board(choice: str | None, files: Files | None, sample: bool) -> It
 
 @contextmanager
 def ready_board(
-    port: str | None = None, firmware: str | None = None, files: Files | None = None, sample: bool = False
+    port: str | None = None,
+    firmware: str | None = None,
+    files: Files | None = None,
+    sample: bool = False,
 ) -> Iterator[Board]:
     """Yield a board that has the library, with a fresh interpreter.
 

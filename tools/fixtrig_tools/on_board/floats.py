@@ -1,12 +1,12 @@
 """The recorder for `fixtrig ranges`. ranges/hooks.py puts calls of it in the script.
 
 Each place in the script that stores a value is a site. A site has a record for each of its slots,
-which are the places in a list. A record is a few words, however long the run is. A key has a site's
-number, then how deep in lists the value lies, and then its slot.
+which are the places in a list. A record is a few words, however long the run is. A key has a
+site's number, then how deep in lists the value lies, and then its slot.
 
-A float's operators are slow, so this works on its bits. Without the sign, those are in the order of
-the magnitudes. It keeps to "Viper's rules" in docs/maintaining.md, which also explain `x if 1 else 0`.
-An int allocates nothing here, so a hard interrupt handler still works.
+A float's operators are slow, so this works on its bits. Without the sign, those are in the order
+of the magnitudes. It keeps to "Viper's rules" in docs/maintaining.md, which also explain
+`x if 1 else 0`. An int allocates nothing here, so a hard interrupt handler still works.
 """
 
 from array import array
@@ -176,9 +176,9 @@ def item_key(key: int, index: object) -> int:
     slot = key & _SLOT_MASK
     key += _ONE_DEEPER - slot
     if column >= 0 and key & _DEPTH_MASK == _ONE_DEEPER and column < _MATRIX:
-        return key + column  # type: ignore[no-any-return]
+        return key + column
     if column >= 0 and key & _DEPTH_MASK == 2 * _ONE_DEEPER and column < _SIDE and slot < _SIDE:
-        return key + _MATRIX + _SIDE * slot + column  # type: ignore[no-any-return]
+        return key + _MATRIX + _SIDE * slot + column
     return key + _OTHERS
 
 

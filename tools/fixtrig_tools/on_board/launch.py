@@ -84,17 +84,48 @@ def exists(path: str) -> bool:
     return True
 
 
+def make_folders(folders: list[str]) -> list[str]:
+    """Return the whole paths of those that were missing, innermost first."""
+    made: list[str] = []
+    for folder in folders:
+        try:
+            os.mkdir(folder)
+            made.insert(0, os.getcwd().rstrip("/") + "/" + folder)
+        except OSError:  # it is there, or nothing can be written
+            pass
+    return made
+
+
+def remove_if_empty(folders: list[str]) -> None:
+    unlock_heap()
+    for folder in folders:
+        try:
+            os.rmdir(folder)
+        except (OSError, MemoryError):
+            pass
+
+
 def start(
-    module: str, as_typed: tuple[str, str, str] | None, emulated: bool, data: list[str]
+    module: str,
+    as_typed: tuple[str, str, str] | None,
+    emulated: bool,
+    brought: dict[str, bool],
+    folders: list[str],
 ) -> None:
-    """Run the script. For source, `as_typed` is its name in tracebacks, __name__ and __file__."""
+    """Run the script. For source, `as_typed` is its name in tracebacks, __name__ and __file__.
+
+    `brought` says of each data file whether the board's own comes first. Any of the `folders` that
+    is missing is made, and goes again if it is still empty.
+    """
     global names
     if hasattr(micropython, "alloc_emergency_exception_buf"):
         micropython.alloc_emergency_exception_buf(TRACEBACK_BYTES)
     if emulated:
         forbid_threads()
+    data = [name for name, is_optional in brought.items() if not (is_optional and exists(name))]
     if data:
         offer(data)
+    made = make_folders(folders)
     try:
         if as_typed is None:
             names = __import__(module).__dict__
@@ -107,8 +138,10 @@ def start(
             names.update(__name__=name, __file__=path)
             exec(code, names)
     finally:
-        if data:
+        if brought:
             builtins.open = real_open
+        if not emulated:
+            remove_if_empty(made)
 
 
 def list_files(skipped: str, folder: str = "") -> None:

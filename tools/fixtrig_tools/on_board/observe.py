@@ -40,9 +40,7 @@ def end(mark: str, recorder: "Any", is_running: bool) -> None:
         micropython.kbd_intr(CTRL_C)
 
 
-def run(
-    mark: str, name: str, arguments: "Any", milliseconds: int, start_arguments: "Any"
-) -> None:
+def run(mark: str, name: str, arguments: "Any", milliseconds: int, start_arguments: "Any") -> None:
     """Record the script until it ends, or for so long if `make_timer` has made one."""
     recorder = __import__(name)
     if timer:  # it repeats, since a full queue of callbacks would drop one

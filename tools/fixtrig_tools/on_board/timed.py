@@ -29,7 +29,7 @@ DEEPEST: Final = 250
 # two items, of which the first has the low bits, so that no long int is made.
 COUNTERS: Final = 3
 LOW_BITS: Final = 29
-TICKS_MASK = ticks_add(0, -1)  # type: ignore[type-var]
+TICKS_MASK = ticks_add(0, -1)
 
 counters = array("i")
 stack = array("H", bytes(2 * (DEEPEST + 1)))
@@ -64,7 +64,7 @@ def level_of(number: int) -> int:
 def enter(value: "Any", number: int) -> "Any":
     """A function starts, or resumes. Each hook returns the `value` that it is given."""
     global depth, last_tick
-    charge(ticks_us(), number)  # type: ignore[arg-type]
+    charge(ticks_us(), number)
     if depth < DEEPEST:
         depth += 1
     stack[depth] = number
@@ -76,7 +76,7 @@ def enter(value: "Any", number: int) -> "Any":
 def leave(value: "Any", number: int) -> "Any":
     """A function returns, or yields."""
     global depth, last_tick
-    charge(ticks_us(), number)  # type: ignore[arg-type]
+    charge(ticks_us(), number)
     if level := level_of(number):
         depth = level - 1
     last_tick = ticks_us()
@@ -87,7 +87,7 @@ def leave(value: "Any", number: int) -> "Any":
 def catch(value: "Any", number: int) -> "Any":
     """A function may have caught an exception, which may have been thrown into it."""
     global depth, last_tick
-    charge(ticks_us(), number)  # type: ignore[arg-type]
+    charge(ticks_us(), number)
     depth = level_of(number) or min(depth + 1, DEEPEST)
     stack[depth] = number
     last_tick = ticks_us()

@@ -17,7 +17,9 @@ def _check_flame(flame: Path, program: Program, run: Run) -> None:
     if flame.resolve() in {*program.sources(), *(path.resolve() for path in run.data)}:
         raise ToolError(f"--flame would replace the program's own {flame}; give another name")
     if flame.is_dir() or not flame.absolute().parent.is_dir():
-        raise ToolError(f"cannot write {flame}; give --flame a file's name, in a folder that exists")
+        raise ToolError(
+            f"cannot write {flame}; give --flame a file's name, in a folder that exists"
+        )
 
 
 def profile(run: Run, flame: Path | None, everything: bool) -> None:

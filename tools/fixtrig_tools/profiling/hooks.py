@@ -52,7 +52,11 @@ class _Hooks(ast.NodeTransformer):
         if self._number != self._top_level or getattr(node, "module", "") == "__future__":
             return node
         # A profile leaves out the loading of modules as the program starts.
-        return [ast.Expr(hook("enter", None, LOADING)), node, ast.Expr(hook("leave", None, LOADING))]
+        return [
+            ast.Expr(hook("enter", None, LOADING)),
+            node,
+            ast.Expr(hook("leave", None, LOADING)),
+        ]
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.stmt]:
         return self.visit_Import(node)
@@ -111,6 +115,6 @@ class _Hooks(ast.NodeTransformer):
 def with_hooks(
     tree: ast.Module, number: int, number_of: Callable[[Definition], int | None]
 ) -> Rewritten:
-    """A file with hooks. `number` is its top level's, and `number_of` gives a function's, if any."""
+    """A file with hooks. `number` is its top level's, and `number_of` gives a function's."""
     _Hooks(Aliases(tree), number, number_of).add_to_body(tree)
     return rewriting.finished(tree, "timed", ("enter", "leave", "catch"))

@@ -48,7 +48,9 @@ class Outline:
         self._built = built
         tree = rewriting.parsed(path)
         self._defs = list(_defs(tree))
-        imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
+        imports = (
+            node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)
+        )
         self.import_lines = {node.lineno for node in imports}
         self.top_level = Function(TOP_LEVEL, self._file, 1, Kind.BYTECODE)
 
@@ -70,7 +72,9 @@ class Outline:
         if rewriting.is_machine_code(each.node):
             return function._replace(kind=Kind.NATIVE)
         was_left = self._built is not None and line in self._built.unbuilt
-        return function._replace(may_be_built=isinstance(each.node, ast.FunctionDef) and not was_left)
+        return function._replace(
+            may_be_built=isinstance(each.node, ast.FunctionDef) and not was_left
+        )
 
     def _native_code(self, mpy: Mpy | None) -> dict[_Def, bytes]:
         """That of the user's own machine code, which follows any that a build adds."""
@@ -83,7 +87,9 @@ class Outline:
 
     def native_code_maps(self) -> Iterator[CodeMap]:
         """A map for each function that MicroPython's own compiler made machine code of."""
-        for each, code in self._native_code(Mpy(self._built.data) if self._built else None).items():
+        for each, code in self._native_code(
+            Mpy(self._built.data) if self._built else None
+        ).items():
             place = Place(self._file, each.node.name, each.node.lineno)
             yield CodeMap(code, [Span(range(len(code)), place)], [])
 

@@ -103,7 +103,9 @@ def print_text(profile: Profile, board: str, everything: bool) -> None:
     notes = list(advice(profile))[:_MOST_ADVICE]
     if not profile.has_lines and profile.inlined:
         names = ", ".join(sorted(function.name for function in profile.inlined))
-        notes.append(f"These are too small to time here, so their callers have their share: {names}")
+        notes.append(
+            f"These are too small to time here, so their callers have their share: {names}"
+        )
     if notes:
         print()
     for note in notes:

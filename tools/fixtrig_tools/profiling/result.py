@@ -47,8 +47,8 @@ class Line(NamedTuple):
 class Profile:
     """The seconds for each stack, with its outermost function first, and for each line.
 
-    `functions` has all of the user's, even those that never ran. If it `has_lines`, `allocated` has
-    each line's bytes, and `slow_paths` why a built line left its fast path, with how often.
+    `functions` has all of the user's, even those that never ran. If it `has_lines`, `allocated`
+    has each line's bytes, and `slow_paths` why a built line left its fast path, with how often.
     If not, the time of each function that is `inlined` is counted in its callers.
     """
 
@@ -70,7 +70,7 @@ class Profile:
         return sum(self.stacks.values())
 
     def shares(self) -> dict[Function, float]:
-        """Each function's part of the whole, without the functions that it calls; largest first."""
+        """Each function's part of the whole, less the functions that it calls; largest first."""
         whole = self.seconds
         shares = dict.fromkeys([COLLECTING, SLEEPING, *self.functions], 0.0)
         for stack, seconds in self.stacks.items():

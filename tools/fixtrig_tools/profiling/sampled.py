@@ -68,7 +68,7 @@ class _Reader:
         return [Line(Function(frame.name, file, kind=Kind.BYTECODE), frame.line)]
 
     def _find_lines(self, frame: Interpreted | Activity | int) -> list[Line]:
-        """None for the firmware's code; and for an inlined function, its line and then its caller."""
+        """A frame of the firmware's has none. An inlined function has its own, and its caller."""
         if isinstance(frame, Activity):
             return [Line(_ROWS[frame], 0)]
         if isinstance(frame, Interpreted):
@@ -82,7 +82,7 @@ class _Reader:
             yield from self._lines_of(frame)
 
     def is_in_slow_path(self, stack: Stack) -> bool:
-        """Whether the innermost function of a stack is in built code's slow path for arithmetic."""
+        """Whether a stack's innermost function is in built code's slow path for arithmetic."""
         for frame in stack:
             if self._lines_of(frame):
                 break

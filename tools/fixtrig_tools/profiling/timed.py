@@ -31,7 +31,9 @@ class Timing:
 
     def _rewrite(self, path: Path) -> Rewritten:
         program = self._program
-        self._outlines = outlines = self._outlines or Outlines(program.python_files(), program.built)
+        self._outlines = outlines = self._outlines or Outlines(
+            program.python_files(), program.built
+        )
         outline = outlines.by_file[str(path)]
 
         def number_of(node: Definition) -> int | None:

@@ -25,7 +25,7 @@ _TAKES = dict.fromkeys(("sin", "cos", "tan", "degrees"), Unit.RADIANS) | {"radia
 _GIVES = dict.fromkeys(("asin", "acos", "atan", "atan2", "radians"), Unit.RADIANS)
 _GIVES["degrees"] = Unit.DEGREES
 
-# A variable is its file and its quantity's name. An attribute, whatever its owner, is its own name.
+# A variable is its file and its quantity's name. An attribute of any owner is its name.
 Symbol = tuple[str, str] | str
 
 
@@ -56,8 +56,8 @@ class _Links:
         """What has the same unit as an expression."""
         for term in expressions.terms(node):
             match without_items(term):
-                case ast.Name() as name:
-                    yield self._file, str(self._scope.quantity(name))
+                case ast.Name() as variable:
+                    yield self._file, str(self._scope.quantity(variable))
                 case ast.Attribute(_, attribute):
                     yield attribute
                 case ast.UnaryOp(_, inner) | ast.BinOp(inner, ast.Mod(), _):
@@ -89,7 +89,9 @@ class _Links:
         if name in self._callees:
             file, scope = self._callees[name]
             assert isinstance(scope.node, Definition)
-            names = [each.arg for each in parameters(scope.node) if each.arg not in ("self", "cls")]
+            names = [
+                each.arg for each in parameters(scope.node) if each.arg not in ("self", "cls")
+            ]
             for parameter, argument in zip(names, arguments, strict=False):
                 self._imply([(file, f"{scope.name}.{parameter}")], argument)
 

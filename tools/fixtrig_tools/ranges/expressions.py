@@ -35,7 +35,7 @@ def terms(node: ast.expr) -> Iterator[ast.expr]:
 
 
 def steps(target: ast.expr, value: ast.expr) -> Iterator[ast.expr]:
-    """What an assignment adds to its own target, as `speed * dt` in `x = min(x + speed * dt, 9)`."""
+    """What an assignment adds to its own target, as `v * dt` in `x = min(x + v * dt, 9)`."""
     parts = list(terms(value))
     others = [part for part in parts if ast.unparse(part) != ast.unparse(target)]
     if len(others) < len(parts):

@@ -1,4 +1,4 @@
-"""Choosing the fraction bits for a quantity: enough for its smallest need, and room for its largest.
+"""Choosing a quantity's fraction bits: enough for its smallest need, with room for its largest.
 
 With n fraction bits, a value x is the integer round(x * 2**n), which must be within ±MAX.
 """

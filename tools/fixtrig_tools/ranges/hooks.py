@@ -105,7 +105,11 @@ class _Hooks(ast.NodeTransformer):
             return super().visit(node)  # type: ignore[no-any-return]
         self._numbers = count()
         result = super().visit(node)
-        return [ast.copy_location(each, node) for each in result] if isinstance(result, list) else node
+        return (
+            [ast.copy_location(each, node) for each in result]
+            if isinstance(result, list)
+            else node
+        )
 
     def _temporary(self) -> ast.Name:
         return ast.Name(f"{OURS}{next(self._numbers)}", ast.Load())
@@ -169,8 +173,10 @@ class _Hooks(ast.NodeTransformer):
             self._differences.add(target.id)
         return is_difference
 
-    def _with_steps(self, targets: list[ast.expr], value: ast.expr) -> tuple[ast.expr, set[ast.expr]]:
-        """A value that notes what it adds to its targets, and the targets that get a difference."""
+    def _with_steps(
+        self, targets: list[ast.expr], value: ast.expr
+    ) -> tuple[ast.expr, set[ast.expr]]:
+        """A value that notes what it adds to its targets, and those that get a difference."""
         noted, differences = {}, set()
         for target, own in (pair for each in targets for pair in _pairs(each, value)):
             steps = list(expressions.steps(target, own))
@@ -183,7 +189,9 @@ class _Hooks(ast.NodeTransformer):
         assert isinstance(result, ast.expr)
         return result, differences
 
-    def _assignment(self, node: ast.Assign | ast.AnnAssign, targets: list[ast.expr]) -> list[ast.stmt]:
+    def _assignment(
+        self, node: ast.Assign | ast.AnnAssign, targets: list[ast.expr]
+    ) -> list[ast.stmt]:
         if node.value is None or not expressions.may_hold_float(node.value):
             return [node]
         self.generic_visit(node)
@@ -226,7 +234,13 @@ class _Hooks(ast.NodeTransformer):
         if isinstance(target, ast.Name):
             return [node, *self._note(target, target)]
         node.target = value = self._temporary()
-        return [*before, _assign(value, place), node, _assign(place, value), *self._note(target, value)]
+        return [
+            *before,
+            _assign(value, place),
+            node,
+            _assign(place, value),
+            *self._note(target, value),
+        ]
 
     def visit_NamedExpr(self, node: ast.NamedExpr) -> ast.AST:
         self.generic_visit(node)
@@ -242,7 +256,9 @@ class _Hooks(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         match node:
-            case ast.Call(ast.Attribute(items, "append"), [item]) if not isinstance(item, ast.Starred):
+            case ast.Call(ast.Attribute(items, "append"), [item]) if not isinstance(
+                item, ast.Starred
+            ):
                 last = ast.Subscript(without_items(items), ast.Constant(_ANY_PLACE), ast.Store())
                 if expressions.may_hold_float(item):
                     node.args = [self._noting(last, item)]

@@ -1,4 +1,4 @@
-"""Gathering a run's records into quantities, and finding the smallest amount that each must keep."""
+"""Gathering a run's records into quantities, and finding the least that each must keep."""
 
 import ast
 from collections import defaultdict
@@ -17,7 +17,7 @@ _SETTLED_SPREAD = 16  # a value has settled if, late in the run, it keeps within
 
 @dataclass(frozen=True)
 class Quantity:
-    """A variable, an attribute or a number in the source. `constant` is its value, if it has one."""
+    """A variable, an attribute or a number in the source. A `constant` has one value."""
 
     name: str
     file: str
@@ -51,7 +51,9 @@ def _step_need(record: Record) -> Need:
         return formats.to_write(record.first, Cause.STEPS)
     low, high = record.late
     is_steady = high <= low * (1 + formats.STEP_TOLERANCE)  # so its errors do not cancel
-    tolerance = formats.TOLERANCE if is_steady and high >= record.mean / 2 else formats.STEP_TOLERANCE
+    tolerance = (
+        formats.TOLERANCE if is_steady and high >= record.mean / 2 else formats.STEP_TOLERANCE
+    )
     return formats.to_resolve(record.mean or record.smallest, Cause.STEPS, tolerance)
 
 
@@ -93,7 +95,9 @@ def _need(values: Sequence[_Seen], steps: Sequence[_Seen], largest: float) -> Ne
     return max(needs or [formats.to_resolve(largest, Cause.SMALL)], key=lambda need: need.bits)
 
 
-def _quantity(seen: Sequence[_Seen], units: Mapping[angles.Symbol, angles.Unit]) -> Quantity | None:
+def _quantity(
+    seen: Sequence[_Seen], units: Mapping[angles.Symbol, angles.Unit]
+) -> Quantity | None:
     values = [each for each in seen if not each.site.is_step and each.record.count]
     if not values:
         return None

@@ -31,7 +31,13 @@ def ordered(quantities: Sequence[Quantity]) -> list[Quantity]:
     """What no format serves, then what Q16.16 does not, then the rest; and each in file order."""
 
     def rank(each: Quantity) -> tuple[bool, bool, bool, str, int]:
-        return each.fits_q16, each.fraction_bits is not None, each.is_parameter, each.file, each.line
+        return (
+            each.fits_q16,
+            each.fraction_bits is not None,
+            each.is_parameter,
+            each.file,
+            each.line,
+        )
 
     return sorted(quantities, key=rank)
 
@@ -103,7 +109,11 @@ def print_text(quantities: list[Quantity], literals: list[Quantity], everything:
             ]
             for each in unfit
         ]
-        _show([_NAME, _WHERE, Column("bits", is_figure=True), Column("why", is_whole=True)], rows, everything)
+        _show(
+            [_NAME, _WHERE, Column("bits", is_figure=True), Column("why", is_whole=True)],
+            rows,
+            everything,
+        )
         print()
         print(_LEGEND)
         if any((each.fraction_bits or 0) > formats.MOST_FOR_MULQ for each in unfit):
@@ -111,7 +121,9 @@ def print_text(quantities: list[Quantity], literals: list[Quantity], everything:
         if any(each.fraction_bits is None for each in unfit):
             tables.paragraph(_NO_FORMAT)
 
-    fit = [each for each in ordered([*quantities, *(literals if everything else [])]) if each.fits_q16]
+    fit = [
+        each for each in ordered([*quantities, *(literals if everything else [])]) if each.fits_q16
+    ]
     if fit:
         fit.sort(key=lambda each: each.is_parameter or not _use(each))
         heading = f"Q16.16, in which 65536 is 1.0, serves these {len(fit)}:\n"

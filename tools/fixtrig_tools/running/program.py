@@ -8,21 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from fixtrig_tools.building import choices, imports, module
+from fixtrig_tools.building import choices, imports, mistakes, module, ready_made
 from fixtrig_tools.building.notices import Notices
 from fixtrig_tools.console import say
 from fixtrig_tools.device import visit
 from fixtrig_tools.device.board import Board, BoardError
-from fixtrig_tools.device.session import ready_board
+from fixtrig_tools.device.session import PICO_ARCHITECTURE, ready_board
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 from fixtrig_tools.running import relay
+from fixtrig_tools.running.data import Data
 from fixtrig_tools.running.observer import Observer
 from fixtrig_tools.running.rewriting import OURS, Rewritten
 
 _ON_BOARD = Path(__file__).parents[1] / "on_board"
 _SCRIPT = f"{OURS}script"
 _DATA_FOLDER = ".data"
-_MOST_DATA_BYTES = 16 << 20  # the most flash that an RP2040 can have
 # The last frame is launch.py's. A script that fills the heap shows its own there, or none at all.
 _FAILED_TO_LOAD = re.compile(r", in start\nMemoryError\b")
 _INTERRUPTED = re.compile(r"^KeyboardInterrupt: ?\Z", re.MULTILINE)
@@ -30,34 +30,12 @@ _FRAME = re.compile(r'  File "(?P<file>.*)"(, line (?P<line>\d+))?(?P<rest>.*\n)
 _STOCK_DRIVERS = {"dht", "ds18x20", "neopixel", "onewire"}
 
 
-def _read_data(paths: Sequence[Path]) -> dict[str, bytes]:
-    """Each file by its name, and each folder's files below the folder's name."""
-    found: dict[str, Path] = {}
-    for path in paths:
-        if not (path.is_file() or path.is_dir()):
-            raise ToolError(f"there is no data file {path}; check the path")
-        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
-            name = Path(path.name, file.relative_to(path)).as_posix().removeprefix("../")
-            if not found.setdefault(name, file).samefile(file):
-                raise ToolError(f"{found[name]} and {file} have the same name; rename one")
-    size = sum(file.stat().st_size for file in found.values())
-    if size > _MOST_DATA_BYTES:
-        raise ToolError(
-            f"too little space: the data comes to {size >> 20} MB, and run brings at most "
-            f"{_MOST_DATA_BYTES >> 20}; bring fewer or smaller files"
-        )
-    return {name: file.read_bytes() for name, file in found.items()}
-
-
 def _for_board(
     members: Sequence[module.Member], architecture: str | None, options: module.Options
 ) -> dict[str, bytes]:
     """The files by which a board imports some modules: built together, or with None as typed."""
     if architecture is None:
-        return {
-            f"{each.target.removesuffix('.mpy')}.py": each.text().encode()
-            for each in members
-        }
+        return {f"{each.target.removesuffix('.mpy')}.py": each.text().encode() for each in members}
     built = module.build_group(members, architecture, options)
     return {name: each.data for name, each in built.items()}
 
@@ -75,8 +53,8 @@ class Program:
     `helpers` names the scripts in on_board/ that `call` may use.
 
     Before `on_board`, `rewrite` may be set to what gives each source for the board in place of the
-    user's own. It may read `built`, which has the build of the user's own: each file's by its path,
-    and any runtime's under None.
+    user's own. It may read `built`, which has the build of the user's own: each file's by its
+    path, and any runtime's under None.
     """
 
     board: Board
@@ -95,17 +73,22 @@ class Program:
         self._script = script
         self._name = "__main__" if main else script.stem
         self._helpers = ["launch", *helpers]
-        self._imports = imports.of(script.parent, {script.name: script})
-        self._data = _read_data(data)
-        self._compiler = self._completed(compiler, fast) if compiler else None
+        self._imports = imports.of_script(script)
+        self._data = Data(script.parent, data, self._imports)
+        self._late = {path for path in self._imports.late if path.suffix == ".py"}
+        self._unbuildable = mistakes.unbuildable(self._late, None)
+        with mistakes.all_reported(self.python_files(), PICO_ARCHITECTURE):
+            called = module.keyword_calls(self.python_files())
+            self._compiler = self._completed(compiler, fast, called) if compiler else None
         self.is_built = False
         self.built: dict[Path | None, module.Built] = {}
         self._is_emulated = False
         self._rewritten: dict[Path, Rewritten] = {}
 
-    def _completed(self, options: module.Options, fast: Sequence[str]) -> module.Options:
+    def _completed(
+        self, options: module.Options, fast: Sequence[str], called: frozenset[str]
+    ) -> module.Options:
         """The options, with what can be known only from the program's files."""
-        called = module.keyword_calls(self.python_files())
         files = [(self._script.name, self._script), *self._imports.files.items()]
         return replace(
             options,
@@ -117,17 +100,21 @@ class Program:
     def _files(self, architecture: str | None) -> dict[str, bytes]:
         # The emulator has no files of the user's to keep clear of.
         data_folder = "" if self._is_emulated else _DATA_FOLDER
-        files = {f"{data_folder}/{name}": data for name, data in self._data.items()}
+        files = {f"{data_folder}/{name}": data for name, data in self._data.files.items()}
+        files |= {name: path.read_bytes() for name, path in self._imports.package_data.items()}
+        ready_made.check(self._imports.files.values(), self._imports.certain, architecture)
+        self._unbuildable |= mistakes.unbuildable(self._late - self._unbuildable, architecture)
         helpers = [*self._helpers, "one_core"] if self._is_emulated else self._helpers
         files |= _for_board([*map(_helper_member, helpers)], architecture, module.DEFAULTS)
 
         members = [module.Member(self._script, f"{_SCRIPT}.mpy", str(self._script), self._name)]
         for name, path in self._imports.files.items():
-            if path.suffix == ".mpy":
+            if path.suffix == ".mpy" or path in self._unbuildable:
                 files[name] = path.read_bytes()
             else:
                 members.append(module.Member(path, module.mpy_name(name), str(path)))
-        return files | self._users_modules(members, architecture if self._compiler else None)
+        with mistakes.all_reported(self.python_files(), architecture):
+            return files | self._users_modules(members, architecture if self._compiler else None)
 
     def _users_modules(
         self, members: list[module.Member], architecture: str | None
@@ -173,7 +160,11 @@ class Program:
     def python_files(self) -> list[Path]:
         """Its sources, as the user would write their paths. The script is first."""
         imported = (path for path in self._imports.files.values() if path.suffix == ".py")
-        return list(dict.fromkeys([self._script, *imported]))
+        return [
+            path
+            for path in dict.fromkeys([self._script, *imported])
+            if path not in self._unbuildable
+        ]
 
     def imports_from_the_board(self, name: str) -> bool:
         """Whether it imports a module of this name that it does not bring."""
@@ -195,7 +186,13 @@ class Program:
     def start_arguments(self) -> tuple[object, ...]:
         """Those of `start` in on_board/launch.py."""
         as_typed = None if self.is_built else (str(self._script), self._name, self._script.name)
-        return _SCRIPT, as_typed, self._is_emulated, [] if self._is_emulated else list(self._data)
+        # The emulator has the data in its top folder, where it needs no help to be found.
+        data = (
+            {}
+            if self._is_emulated
+            else {name: name in self._data.optional for name in self._data.files}
+        )
+        return _SCRIPT, as_typed, self._is_emulated, data, self._data.folders
 
     def call(
         self, output: BinaryIO, function: str, *arguments: object, observer: Observer | None = None

@@ -37,7 +37,12 @@ class Run:
     def program(self, *helpers: str) -> Program:
         """The script, with these helpers from on_board/."""
         return Program(
-            self.file, self.data, main=True, compiler=self.compiler, fast=self.fast, helpers=helpers
+            self.file,
+            self.data,
+            main=True,
+            compiler=self.compiler,
+            fast=self.fast,
+            helpers=helpers,
         )
 
     @property

@@ -1,4 +1,4 @@
-"""Putting calls of a recorder into the user's source, for one run. Their files stay as they are."""
+"""Putting calls of a recorder into the user's source, for one run. No file is changed."""
 
 import ast
 from collections.abc import Iterable, Iterator

@@ -13,7 +13,9 @@ from fixtrig_tools.device.sampling.unwind import Frame
 _SAVED_LR, _SAVED_R4, _SAVED_SP = 8, 12, 44  # of an nlr_buf_t, on a Thumb
 _STATE_FUNCTION, _STATE_IP = 0, 4  # of an mp_code_state_t
 _FUNCTION_CONTEXT, _FUNCTION_BYTECODE = 4, 12  # of an mp_obj_fun_bc_t
-_CONTEXT_NAMES = 8  # of an mp_module_context_t. Each name is a qstr of 16 bits; the first is a file.
+_CONTEXT_NAMES = (
+    8  # of an mp_module_context_t. Each name is a qstr of 16 bits; the first is a file.
+)
 _POOL_PREVIOUS, _POOL_FIRST, _POOL_COUNT, _POOL_TEXTS = 0, 4, 12, 24  # of a qstr_pool_t
 _FIRST_MASK = 0x7FFF_FFFF  # the top bit says whether the pool is sorted
 _LARGEST_FRAME = 192
@@ -35,7 +37,7 @@ class Position(NamedTuple):
 class Interpreter:
     """The layout of the interpreter's C frames.
 
-    `handler` and `state` are offsets in one: of its nlr_buf_t, and of its mp_code_state_t's address.
+    `handler` is the offset of one's nlr_buf_t, and `state` that of its mp_code_state_t's address.
     """
 
     def __init__(self, memory: Memory, handler: int, return_address: int, state: int) -> None:

@@ -20,7 +20,7 @@ from fixtrig_tools.device.sampling.unwind import Frame, Unwinder
 
 _FIRST_INTERVAL_NS = 10_000
 # After each so many samples, they come half as often. So a run's cost, and the memory that it
-# takes, grow only with the logarithm of its length. A share's standard error is then under 1 point.
+# takes, grow only with the logarithm of its length. A share's standard error is about 1 point.
 _SAMPLES_AT_EACH_RATE = 2000
 _TRAMPOLINE = FLASH.stop - 2  # far past the 2 MB that a Pico has
 _BLOCK_BYTES = 16  # the heap's unit

@@ -26,7 +26,7 @@ def _listed(opcode: int, ninth: int) -> list[int]:
 
 
 def pushed(opcode: int) -> list[int]:
-    """The registers that a PUSH stores, from its lowest address. Any other instruction has none."""
+    """The registers that a PUSH stores, from its lowest address. Any other opcode has none."""
     return _listed(opcode, LR) if opcode & 0xFE00 == 0xB400 else []
 
 
@@ -97,7 +97,7 @@ def successors(address: int, opcode: int) -> list[int]:
 
 
 class Function:
-    """The C function at an address: those of its `instructions`, and of the functions it `calls`."""
+    """The C function at an address, with the addresses of its `instructions` and its `calls`."""
 
     def __init__(self, memory: Memory, address: int) -> None:
         start = address & ~THUMB_BIT

@@ -32,7 +32,7 @@ class Frame(NamedTuple):
 
 
 class _Value(NamedTuple):
-    """What a register held at first, plus an offset; or the word at that address, if `is_loaded`."""
+    """A register's first value plus an offset; or if it `is_loaded`, the word at that address."""
 
     register: int
     offset: int = 0
@@ -61,7 +61,7 @@ class _State(NamedTuple):
 
 
 def _after(state: _State, opcode: int) -> _State:
-    """The state after an instruction. It is the same object, if unwinding need not know of that."""
+    """The state after an instruction. Only moves and changes to the stack matter."""
     stored, loaded = thumb.pushed(opcode), thumb.popped(opcode)
     move = thumb.moved(opcode)
     if move:
