@@ -20,7 +20,7 @@ Definition = Module | ast.FunctionDef
 
 
 class Group:
-    """Some `modules` that are built together. It must be made again if one leaves a function."""
+    """Some `modules` that are built together. Make a new one after any `Module.leave`."""
 
     def __init__(self, modules: Sequence[Module]) -> None:
         self.modules = modules
@@ -33,6 +33,16 @@ class Group:
         for module in modules:
             others = [other.names.hints for other in modules if other is not module]
             module.names.hints.siblings = others
+
+    @cached_property
+    def has_threads(self) -> bool:
+        """Whether any of the files imports `_thread`."""
+        for module in self.modules:
+            for node in ast.walk(module.tree):
+                match node:
+                    case ast.alias("_thread") | ast.ImportFrom("_thread"):
+                        return True
+        return False
 
     def home(self, function: Function) -> Module:
         """The file that has a function."""

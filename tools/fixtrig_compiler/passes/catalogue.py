@@ -36,7 +36,7 @@ JOIN_CALLS = Pass(
 )
 FIND_SLOTS = Pass(
     "find-slots",
-    lambda function, context: slots.find_slots(function, context.is_hot),
+    lambda function, context: slots.find_slots(function, context.is_hot, context.has_threads),
     not_followed_by=("inline-helpers", "version-loops"),  # a cache's miss is too common to restart
 )
 FORGET_SLOTS = Pass(

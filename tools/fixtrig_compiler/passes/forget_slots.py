@@ -10,10 +10,12 @@ Leaves alone: the variables that are not `is_slot`.
 
 from dataclasses import dataclass
 
-from fixtrig_compiler.ir import ops
+from fixtrig_compiler.ir import ops, queries
 from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import I32, Int, Var
+
+_CONSUMERS = ops.Unpack, ops.Split, ops.Unbox, ops.Truth  # none of which uses a slot
 
 
 @dataclass
@@ -30,6 +32,14 @@ class _Forgetter(Rewriter):
         self._positions: dict[Op, int] = {}
         self._ranges: dict[Var, _LiveRange] = {}
         self._number(body)
+        # A back end allocates less for a result that is consumed at once, so nothing comes between.
+        self._consumers = {
+            producer: consumer
+            for kind in _CONSUMERS
+            for producer, consumer in queries.consumed_at_once(body, Op, kind).items()
+            if producer.side_effect is SideEffect.RUNS_CODE
+        }
+        self._postponed = set(self._consumers.values())
 
     def _number(self, block: Block) -> None:
         for op in block:
@@ -45,7 +55,8 @@ class _Forgetter(Rewriter):
 
     def default(self, op: Op) -> None:
         super().default(op)
-        if op.side_effect is SideEffect.RUNS_CODE:
+        is_due = op.side_effect is SideEffect.RUNS_CODE or op in self._postponed
+        if is_due and op not in self._consumers:
             for slot, live in self._ranges.items():
                 if live.start < self._positions[op] < live.end:
                     self.set(slot, Int(I32, 0))

@@ -31,12 +31,13 @@ class Context:
     """What a pass may know beyond the function that it changes.
 
     `helper` gives another function after its early passes, if that may be inlined in this one.
-    A function `is_hot` if a loop may call it.
+    A function `is_hot` if a loop may call it. Its group `has_threads` if that imports `_thread`.
     """
 
     helper: Callable[[Built], Function | None] = lambda built: None
     may_recurse: bool = False
     is_hot: bool = False
+    has_threads: bool = False
 
 
 @dataclass(frozen=True)
@@ -170,6 +171,7 @@ class _Optimiser:
             context = Context(
                 may_recurse=self._calls.may_recurse(analysed),
                 is_hot=analysed in self._calls.called_by_loops,
+                has_threads=self._group.has_threads,
             )
             run_passes(function, self._pipeline.late, context, self._observe)
             if _size(function) > _MOST_OPERATIONS:

@@ -9,6 +9,7 @@ An access becomes a `Guarded`, which has the access itself as its fallback:
 A later access to the same name of the same owner shares that slot. In a quiet loop, which is one
 whose usual path need run no Python, the slot is also kept from round to round, and found again
 only if it is 0. Each other operation there that might run Python is first attempted without.
+A program with threads keeps no slot through a loop, since the other core may move a map's entries.
 
 Expects: that `forget_slots`, which makes the sharing safe, runs before any pass that looks at the
 values of variables.
@@ -71,8 +72,9 @@ def _goes_on_after_code(block: Block) -> bool:
 
 
 class _SlotFinder(Rewriter):
-    def __init__(self, function: Function, is_hot: bool) -> None:
+    def __init__(self, function: Function, is_hot: bool, has_threads: bool) -> None:
         super().__init__()
+        self._has_threads = has_threads
         self._is_conditional = False  # whether the code here may not run at all
         self._is_hot = is_hot  # whether the code here may run many times for one call from outside
         operations = list(queries.walk(function.body))
@@ -131,7 +133,7 @@ class _SlotFinder(Rewriter):
         noisy = [each for each in _nearly_always_run(op.body) if _runs_code(each)]
         outer_loops, found = self._loops, self._found
         loop = _QuietLoop(temps, dict(found))
-        is_quiet = all(self._can_be_quiet(each, temps) for each in noisy)
+        is_quiet = not self._has_threads and all(self._can_be_quiet(each, temps) for each in noisy)
         self._loops = [*outer_loops, loop] if is_quiet else []
         self._found = {}
         was_hot = self._is_hot
@@ -139,7 +141,7 @@ class _SlotFinder(Rewriter):
         self.rewrite(op.body)
         self._is_hot = was_hot
         self._loops = outer_loops
-        self._found = {} if _goes_on_after_code(op.body) else found
+        self._found = {} if self._has_threads or _goes_on_after_code(op.body) else found
         self.block.extend([*loop.before, op])
 
     # Slots
@@ -292,15 +294,15 @@ class _SlotFinder(Rewriter):
         self._attempt(op)
 
 
-def find_slots(function: Function, is_hot: bool) -> None:
+def find_slots(function: Function, is_hot: bool, has_threads: bool) -> None:
     """Give a function's accesses their fast paths.
 
     Outside its loops, a global, an item, or an attribute within an `if` is worth the bytes only
     if the function `is_hot`.
     """
-    _SlotFinder(function, is_hot).rewrite(function.body)
+    _SlotFinder(function, is_hot, has_threads).rewrite(function.body)
     if function.class_name and function.parameters and not function.is_generator:
-        # `simplify` then puts this in place of each that is like it.
+        # This is worked out once, on entry, and `simplify` reuses it for every later one.
         entry = Builder([], function.line)
         entry.value(ops.Members(MapOf.INSTANCE), I32, function.parameters[0])
         function.body = entry.block + function.body
