@@ -16,6 +16,7 @@ from fixtrig_tools.device.board import BoardError
 from fixtrig_tools.device.session import PICO_ARCHITECTURE, ready_board
 from fixtrig_tools.errors import ToolError
 from tests_device import qemu, targets
+from tests_device.compilers import NEWEST, compiler
 from tests_device.support import script
 from tests_host.fast_support import checked, plain
 from tests_host.watched_programs import watched
@@ -71,12 +72,23 @@ def _built(sources, architecture, backend):
 
 def mpys(sources, architecture, backend):
     """What `fixtrig build` writes for some modules, which it builds together."""
-    if backend != "typed":
+    if backend == "llvm":
         return _built(tuple(sources.items()), architecture, backend)
-    return {
-        f"{name}.mpy": cross.compile_source(source.encode(), f"{name}.py", architecture)
-        for name, source in sources.items()
-    }
+    files = {}
+    for name, source in sources.items():  # through viper too, each module stands alone
+        if backend == "viper":
+            files |= _built(((name, source),), architecture, backend)
+        else:
+            files[f"{name}.mpy"] = _plainly_compiled(name, source, architecture)
+    return files
+
+
+@functools.lru_cache(maxsize=200)
+def _plainly_compiled(name, source, architecture):
+    """By the boards' own release. Later ones fold floats, and mpy-cross does so in 64 bits."""
+    release = NEWEST if "@micropython." in source else "1.25"
+    chip = architecture if release == NEWEST else PICO_ARCHITECTURE
+    return cross.compile_source(source.encode(), f"{name}.py", chip, compiler(release))
 
 
 def mpy(name, source, architecture, backend):

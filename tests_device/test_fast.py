@@ -4,6 +4,7 @@ import functools
 import itertools
 import json
 import random
+import re
 import sys
 import time
 from unittest import mock
@@ -49,9 +50,14 @@ def on_cpython(topic, load):
 @functools.cache
 def on_a_board(topic, setup):
     """What each case yields, or else its traceback."""
-    names = [f"fast_{name}" for name in ("expect", "edges", *HELPERS, topic)]
+    names = ["fast_expect", f"fast_{topic}"]
+    for name in names:  # it grows
+        imported = re.findall(r"^ *(?:from|import) (fast_\w+)", script(name), re.M)
+        names += sorted(set(imported) - set(names))
     with holding(setup, {name: script(name) for name in names}) as board:
         board.run("import gc\ngc.threshold(8192)")  # or an M0's heap has no gap for the code
+        if "import doom" in script(f"fast_{topic}"):  # nor for the largest tables, after the code
+            board.run("import fixtrig.doom")
         board.run(f"import fast_expect as expect, fast_{topic} as cases\ngc.threshold(-1)")
         board.run(f"expect.backend = {setup.backend!r}")
         observed = {}
@@ -88,10 +94,19 @@ def test_the_cases_on_cpython(topic):
     assert_alike(on_cpython(topic, checked), on_cpython(topic, plain))
 
 
-@pytest.mark.parametrize("setup", SETUPS + OTHER_FIRMWARE, ids=str)
+def assert_alike_in_each(topic, some_setups):
+    """One test takes all of a topic's setups, since many share a build, or a run as typed."""
+    for setup in some_setups:
+        try:
+            assert_alike(on_a_board(topic, setup), on_a_board(topic, Setup("typed", setup.place)))
+        except Exception as error:
+            error.add_note(f"in {setup}")
+            raise
+
+
 @pytest.mark.parametrize("topic", TOPICS + BOARD_TOPICS)
-def test_the_cases(topic, setup):
-    assert_alike(on_a_board(topic, setup), on_a_board(topic, Setup("typed", setup.place)))
+def test_the_cases(topic):
+    assert_alike_in_each(topic, SETUPS + OTHER_FIRMWARE)
 
 
 _READING_AN_ITEM_TWICE = f"""{IMPORTS}

@@ -8,7 +8,7 @@ from tests_device.support import script
 from tests_device.test_fast import (
     OTHER_FIRMWARE,
     assert_alike,
-    on_a_board,
+    assert_alike_in_each,
     on_cpython,
     stop_with_ctrl_c,
 )
@@ -22,12 +22,6 @@ TOPICS = {
     "numbers": set(),
     "floats": set(),
 }
-ON_BOARDS = [
-    (topic, setup)
-    for topic in TOPICS
-    for setup in SETUPS + OTHER_FIRMWARE
-    if topic != "floats" or setup.place not in WITHOUT_FLOATS
-]
 
 
 @pytest.mark.parametrize("topic", TOPICS)
@@ -42,9 +36,11 @@ def test_the_cases_on_cpython(topic):
     assert_alike(on_cpython(topic, checked), on_cpython(topic, plain))
 
 
-@pytest.mark.parametrize(("topic", "setup"), ON_BOARDS, ids=str)
-def test_the_cases(topic, setup):
-    assert_alike(on_a_board(topic, setup), on_a_board(topic, Setup("typed", setup.place)))
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_cases(topic):
+    unsuited = WITHOUT_FLOATS if topic == "floats" else ()
+    everywhere = SETUPS + OTHER_FIRMWARE
+    assert_alike_in_each(topic, [setup for setup in everywhere if setup.place not in unsuited])
 
 
 _INTERRUPTED = f"""{IMPORTS}

@@ -19,6 +19,7 @@ from tests_device.compilers import compiler
 from tests_device.fast import Setup, holding, setups
 from tests_device.support import script
 from tests_host.fast_support import IMPORTS, built, checked, plain
+from tests_host.random_forms import Level
 from tests_host.random_programs import for_each_program
 
 EACH_BACK_END = pytest.mark.parametrize("setup", setups("m3"), ids=str)
@@ -321,7 +322,12 @@ def small_programs():
     """Each with the viper that `--source` writes, and what it must do."""
     programs = []
     for_each_program(
-        lambda each: programs.append(without_any_float(each)), 0, 12, depth=1, parts=1
+        lambda each: programs.append(without_any_float(each)),
+        0,
+        12,
+        depth=1,
+        parts=1,
+        highest=Level.INTEGERS,
     )
     return [(program, built(program.source), fast.outcomes(program)) for program in programs]
 

@@ -74,7 +74,7 @@ def assert_near(shares, cycles, whole):
 
 def test_each_kind_of_function_has_the_share_that_its_time_gives(folder):
     timed = json.loads(fixtrig("time", "profiled.py", "--json", *STATEMENTS.values()).stdout)
-    costs = dict(zip(STATEMENTS, (row["time"] for row in timed["rows"]), strict=True))
+    costs = dict(zip(STATEMENTS, (row["time"]["cycles"] for row in timed["rows"]), strict=True))
     loop = costs.pop("without_helper")
     whole = sum(costs.values())
     write(folder, {"main.py": "from profiled import *\nfor _ in range(12):\n    frame()\n"})
@@ -124,26 +124,27 @@ def test_each_kind_of_function_has_the_share_that_its_time_gives(folder):
 
 ALLOCATING = """
 import gc, time
-def churn():
-    for _ in range(150):
+def churn(count):
+    for _ in range(count):
         junk = bytearray(5000)
+gc.collect()
+to_fill = gc.mem_free() // 5008 - 1
+churn(to_fill)
 start = time.ticks_us()
 gc.collect()
-one = time.ticks_diff(time.ticks_us(), start)
-before = gc.mem_free()
-churn()
-print("collections", 1 + 150 * 5024 // before, one)
+print("collections", to_fill, time.ticks_diff(time.ticks_us(), start))
+churn(7 * to_fill + 20)
 """
 
 
 def test_garbage_collection_has_its_own_share(folder):
     write(folder, {"main.py": ALLOCATING})
     report, output = profile("main.py", "--as-typed")
-    count, us = map(int, re.search(r"collections (\d+) (\d+)", output).groups())
+    to_fill, us = map(int, re.search(r"collections (\d+) (\d+)", output).groups())
     collecting = report["shares"]["(garbage collection)"] * report["seconds"]
-    assert count >= 4 and collecting == pytest.approx(count * us / 1e6, rel=0.25)
+    assert collecting == pytest.approx(8 * us / 1e6, abs=POINTS * report["seconds"])
     worst = max(report["lines"], key=lambda row: row["bytes_allocated"])
-    assert (worst["line"], worst["bytes_allocated"]) == (5, 150 * 5024)
+    assert (worst["line"], worst["bytes_allocated"]) == (5, (8 * to_fill + 20) * 5024)
 
 
 STUBBORN = """

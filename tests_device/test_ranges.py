@@ -180,7 +180,7 @@ def run(rounds):
     return total
 
 bodies = [Body(0.5), Body(0.00002)]
-fill(bodies[0].history)
+fill(bodies[1].history)
 integers = [1, 2]
 counted(1, integers)
 heap_lock()

@@ -3,8 +3,11 @@
 import functools
 import re
 from typing import NamedTuple
+from unittest import mock
 
 from hypothesis import HealthCheck, given, seed, settings, strategies
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from tests_host.inputs import words
 from tests_host.random_forms import ENDS, GRAMMARS, LONG_LOOPS, STARTS, WORDS, Level
@@ -323,4 +326,7 @@ def for_each_program(test, number, count, **sizes):
     def run(program):
         test(program)
 
-    run()
+    # Hypothesis would also draw on the constants of whichever modules are loaded, and so a seed
+    # would give other programs after any edit.
+    with mock.patch.object(providers, "_get_local_constants", Constants):
+        run()

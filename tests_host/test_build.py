@@ -57,7 +57,7 @@ def test_modules_packages_and_main(folder, capsys):
     sources = ["main.py", "my code/leg.py", "my code/gait/__init__.py", "my code/gait/walk/a.py"]
     write(folder, dict.fromkeys(sources, "x = 1"))
     files = built("main.py", "my code/leg.py", "my code/gait")
-    assert b"from main_built import" in files.pop("main.py")
+    assert b"main_built" in files.pop("main.py")
     assert set(files) == {"main_built.mpy", "leg.mpy", "gait/__init__.mpy", "gait/walk/a.mpy"}
     assert all(data.startswith(b"M\6") for data in files.values())
     advice = capsys.readouterr().out
@@ -79,11 +79,11 @@ def test_a_file_brings_what_it_imports(folder):
         "gait/walk.py": "import ready",
         "gait/unused.py": "",
         "lib/driver.py": "",
-        "ready.mpy": b"M as it came",
+        "ready.mpy": b"M\6\0\x1f as it came",
     }
     write(folder / "my robot", sources)
     files = built("my robot/main.py")
-    modules = ["main_built", "gait/__init__", "gait/walk", "lib/driver", "ready"]
+    modules = ["main_built", "gait/__init__", "gait/walk", "gait/unused", "lib/driver", "ready"]
     assert set(files) == {"main.py", *(f"{name}.mpy" for name in modules)}
     assert files["ready.mpy"] == sources["ready.mpy"]
     assert set(built("my robot/gait", out="package")) == {
@@ -124,6 +124,7 @@ def test_only_what_the_same_paths_no_longer_make_is_removed(folder, capsys):
     write(folder, {"build/mine.mpy": "mine", "build/edited.txt": "mine", "a/new.py": ""})
     for name in names[1:]:
         (folder / name).unlink()
+    (folder / "a/old").rmdir()
     assert set(built("a")) == {
         *("main.py", "main_built.mpy", "new.mpy", "other.mpy"),
         *("both.mpy", "b.mpy", "mine.mpy", "edited.txt"),
@@ -300,7 +301,7 @@ def test_a_file_builds_the_same_however_it_was_saved(folder, saved):
         ("fast.py --emit asm --after simplify", "add --emit ir"),
         ("fast.py typo.py --emit ir", "typo.py, line 2: "),
         ("notes.txt", "not a module"),
-        ("a.py empty", "no .py file in empty"),
+        ("empty", "no .py file in empty"),
         ("a.py other/notes.txt --out .", "notes.txt is not from an earlier build"),
         ("a.py film.mp4", "the largest is film.mp4"),
         ("broken", "cannot read broken/gone.py"),
@@ -518,7 +519,7 @@ def test_run_follows_every_kind_of_import(folder):
         "lib/driver.py": "",
     }
     write(folder, wanted | dict.fromkeys(["p/unused.py", "e.py", "fixtrig/__init__.py"], "?"))
-    found = imports.of(Path(), {"script.py": Path("script.py")})
+    found = imports.of(Path(), {"script.py": Path("script.py")}, adds_late=False)
     assert found.files == {name.removeprefix("lib/"): Path(name) for name in wanted}
     assert found.others == {"machine", "fixtrig"}
 

@@ -22,7 +22,8 @@ from fixtrig_compiler.passes.slots import find_slots
 from fixtrig_compiler.passes.speculation import speculate_small_ints
 from fixtrig_compiler.passes.versioning import version_loops
 from fixtrig_compiler.ranges import SMALL, Range
-from tests_host.fast_support import IMPORTS, optimised_ir
+from fixtrig_compiler.translate import analysed, with_llvm
+from tests_host.fast_support import IMPORTS, function, optimised_ir
 from tests_host.ir_support import after, lowered, on_usual_path, tidy
 
 BUFFERS = "a: Int32, b: Int16Array, c: Int16Array"
@@ -416,7 +417,7 @@ def test_a_lookup_is_joined_to_its_call_if_nothing_comes_between(body, is_joined
 
 def with_slots(body, is_hot=True):
     ir = speculated(body)
-    after(ir, partial(find_slots, is_hot=is_hot), tidy)
+    after(ir, partial(find_slots, is_hot=is_hot, has_threads=False), tidy)
     return ir
 
 
@@ -452,6 +453,20 @@ def test_a_quiet_loop_keeps_a_slot_from_round_to_round(body, is_lifted):
     assert (on_usual_path(ir, ops.FindSlot) == []) == is_lifted
 
 
+@pytest.mark.parametrize("threads", ["import _thread", "from _thread import allocate_lock", ""])
+def test_a_program_with_threads_finds_its_slots_in_every_round(threads):
+    source = function("for i in range(9):\n b += a.x\nreturn b", "a, b", before=f"{threads}\n")
+    module = analysed(source, "users.py")
+    (ir,) = with_llvm([module], "armv6m").functions.values()
+    assert bool(on_usual_path(ir, ops.FindSlot)) == bool(threads)
+
+
+def test_no_slot_is_forgotten_between_a_call_and_its_unpacking():
+    ir = with_slots("for i in range(9):\n b += a.x\n if i & 1: b, c = g()\nreturn b")
+    assert "Set slot" in after(ir, forget_slots).partition("Unpack")[2]
+    assert queries.consumed_at_once(ir.body, ops.Call, ops.Unpack)
+
+
 @pytest.mark.parametrize("body", ["return GAIN", "if b is None: return a.x"])
 def test_a_function_that_no_loop_calls_gets_fewer_fast_paths(body):
     assert on_usual_path(with_slots(body), ops.FindSlot)
@@ -463,7 +478,7 @@ def test_a_function_that_no_loop_calls_gets_fewer_fast_paths(body):
     [("a.x += b", "Evaluate"), ("while b is not None: a.x = a.y", "Poll")],
 )
 def test_a_slot_is_forgotten_after_any_python(body, runs_python):
-    forgetting = re.compile(rf"{runs_python}.*\n *Set slot\S* 0\n")
+    forgetting = re.compile(rf"{runs_python}.*\n(.*Split.*\n)? *Set slot\S* 0\n")
     ir = with_slots(body)
     assert not forgetting.search(after(ir, add_safepoints))
     assert forgetting.search(after(ir, forget_slots))

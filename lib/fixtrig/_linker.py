@@ -7,7 +7,7 @@ constant, and `link` puts the real object in its place, in the module's table of
 Python has no way to that table, so this goes by the layout of the firmware's objects. Every native
 function in a .mpy file finds the table in the same way, so each format of file fixes that layout.
 
-MicroPython never frees a name that is new to it, so functions and parameters here borrow its own.
+MicroPython never frees an interned name, so the names here are ones that the firmware already has.
 """
 
 import sys
@@ -60,7 +60,7 @@ def write(addr: int, value: int) -> None:
 
 
 def find(addr: int, value: int) -> int:
-    """A word's first offset in the table at an address, in bytes, or else the longest table's."""
+    """A word's offset in the table at an address. If it is not there, that is past any table."""
     offset = 0
     while offset < _MOST_CONSTANTS * WORD_BYTES and read(addr + offset) != value:
         offset += WORD_BYTES

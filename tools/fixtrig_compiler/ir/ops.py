@@ -418,7 +418,8 @@ class Box(Pure):
 class Unbox(MayOverflow):
     """object -> integer
 
-    It raises TypeError for an object that is no int.
+    It raises TypeError for an object that is no int, and has no `__int__`. The passes take that
+    method to change no buffer and no map.
     """
 
     @property

@@ -67,7 +67,9 @@ def use_counts(block: Block) -> Counter[Value]:
     return Counter(arg for op in walk(block) for arg in op.args)
 
 
-def consumed_at_once(block: Block, producer: type[Op], consumer: type[Op]) -> dict[Op, Op]:
+def consumed_at_once(
+    block: Block, producer: type[Op] | tuple[type[Op], ...], consumer: type[Op]
+) -> dict[Op, Op]:
     """Each `producer` whose result is used only by a `consumer` just after it, and that consumer.
 
     Such a result does not escape, so a back end need not put it on the heap.

@@ -7,6 +7,7 @@ an exported one follows the C convention.
 import ast
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from fixtrig_compiler.analysis.scopes import all_parameters, parameters
 from fixtrig_compiler.ir import ops, queries
@@ -160,11 +161,17 @@ def write_export(
     code.finish(f'dso_local {type} @{name}({head}) {attributes} #0 section ".text.{name}"')
 
 
+@cache
+def _optimised(low_level: ops.Function) -> ops.Function:
+    """A copy, after its passes. That is the same for every unit and every build."""
+    function = replace(low_level, body=copied(low_level.body, {}))
+    run_passes(function, LOW_LEVEL_PASSES, Context())
+    return function
+
+
 def write_required_functions(unit: Unit) -> None:
     """Add each low-level function that a unit's code calls, and those that they call."""
-    for original in unit.take_unwritten():
-        function = replace(original, body=copied(original.body, {}))  # the original is cached
-        run_passes(function, LOW_LEVEL_PASSES, Context())
+    for function in map(_optimised, unit.take_unwritten()):
         code = FunctionBuilder(unit, is_low_level=True)
         declarations = _define_parameters(code, function)
         Writer(code, function, {}).write_body()

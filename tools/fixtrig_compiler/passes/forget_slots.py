@@ -15,6 +15,7 @@ from fixtrig_compiler.ir.ops import Block, Function, Op, SideEffect
 from fixtrig_compiler.ir.rewriter import Rewriter
 from fixtrig_compiler.ir.values import I32, Int, Var
 
+_PRODUCERS = ops.Call, ops.Evaluate
 _CONSUMERS = ops.Unpack, ops.Split, ops.Unbox, ops.Truth  # none of which uses a slot
 
 
@@ -32,12 +33,11 @@ class _Forgetter(Rewriter):
         self._positions: dict[Op, int] = {}
         self._ranges: dict[Var, _LiveRange] = {}
         self._number(body)
-        # A back end allocates less for a result that is consumed at once, so nothing comes between.
+        # A back end allocates less for a result that is consumed at once, so nothing goes between.
         self._consumers = {
             producer: consumer
             for kind in _CONSUMERS
-            for producer, consumer in queries.consumed_at_once(body, Op, kind).items()
-            if producer.side_effect is SideEffect.RUNS_CODE
+            for producer, consumer in queries.consumed_at_once(body, _PRODUCERS, kind).items()
         }
         self._postponed = set(self._consumers.values())
 

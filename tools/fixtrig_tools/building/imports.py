@@ -19,8 +19,8 @@ class Imports:
     """What a program imports, and what those modules import in turn.
 
     `files` has the modules by their paths from sys.path, and `package_data` the other files of
-    their packages. The program cannot start without the `certain` modules. No import names the
-    `late` ones, which are only in the same package or folder as one that is named.
+    their packages. Some import has `named` a module, or else it is `late`: it is only in the same
+    package or folder as one that is named. The program cannot start without the `certain` ones.
     `others` has the names that are left to the board. It `is_open` if the program may import a
     module that its text does not name.
     `paths` and `paths_of_source` are as `Mentions` gives them, for all of the modules.
@@ -29,6 +29,7 @@ class Imports:
     files: dict[str, Path] = field(default_factory=dict)
     package_data: dict[str, Path] = field(default_factory=dict)
     certain: set[Path] = field(default_factory=set)
+    named: set[Path] = field(default_factory=set)
     late: set[Path] = field(default_factory=set)
     others: set[str] = field(default_factory=set)
     is_open: bool = False
@@ -59,12 +60,11 @@ class _Search:
         self._folder = folder
         self._search_path = searched
         self._unread = [(importable(name), path) for name, path in roots.items()]
-        self._named = set(roots.values())
         self._whole: set[Path] = set()
         self._needs: dict[Path, set[Path]] = {}
         for name, path in self._unread:  # it grows
             self._read(name, path)
-        self.found.late = set(self.found.files.values()) - self._named
+        self.found.late = set(self.found.files.values()) - self.found.named - set(roots.values())
         certain = [path for path in roots.values() if folders.is_source(path)]
         for path in certain:  # so does this
             certain += self._needs.get(path, set()).difference(certain)
@@ -111,7 +111,7 @@ class _Search:
         files = dict(self._find(imported.parts))
         if not files:
             self.found.others.add(imported.parts[0])
-        self._named.update(files.values())
+        self.found.named.update(files.values())
         if imported.is_certain:
             self._needs.setdefault(importer, set()).update(files.values())
         for name, path in files.items():

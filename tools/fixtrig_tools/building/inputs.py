@@ -119,7 +119,10 @@ def _input(path: Path, out: Path | None) -> Input:
     names += (each.relative_to(top).as_posix() for each in named.named_folders(top, found.paths))
     stay_source = _read_as_text(files, found.paths_of_source)
     empty = _empty_folders(names, files)
-    return Input(path, board_path, files, empty, sources, stay_source, found.certain, found.late)
+    # A library may have modules that are for other boards, or for the computer.
+    libraries = {file for name, file in sources.items() if name.startswith("lib/")}
+    late = found.late | (libraries - found.named if board_path == "." else set())
+    return Input(path, board_path, files, empty, sources, stay_source, found.certain, late)
 
 
 def gather(paths: Sequence[Path], out: Path | None = None) -> list[Input]:

@@ -13,7 +13,7 @@ from fixtrig_tools.profiling.advice import advice
 from fixtrig_tools.profiling.result import Function, Kind, Line, Profile
 from fixtrig_tools.tables import Column
 
-_MOST_FUNCTIONS = 12
+_MOST_FUNCTIONS = 10
 _MOST_LINES = 5
 _MOST_ADVICE = 3
 _LEAST_SHARE = 0.0005  # any less would be shown as 0.0%

@@ -76,7 +76,7 @@ def read_int(value: int) -> tuple[long, int]:
 
 @rare
 def unbox_slow_path(value: int, is_checked: int) -> long:
-    """The value of any int or bool; TypeError for another object.
+    """The value of any int or bool, or of an object's `__int__`; TypeError for any other.
 
     For one past 64 bits, it raises OverflowError if `is_checked`, and otherwise returns the low
     bits.
