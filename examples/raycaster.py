@@ -45,7 +45,7 @@ screen = framebuf.FrameBuffer(bytearray(WIDTH * HEIGHT // 8), WIDTH, HEIGHT, fra
 
 @fast
 def cast(x: int, y: int, angle: int) -> int:
-    """The distance to the nearest wall, as fixed; negated if that wall runs east to west."""
+    """The distance to the nearest wall, in Q16.16; negated if that wall runs east to west."""
     cosine, sine = finecosine(angle), finesine(angle)  # never 0, in DOOM's table
     east, south = cosine > 0, sine > 0
     # How far the ray goes to cross a whole cell, and to reach the next grid line, on each axis.

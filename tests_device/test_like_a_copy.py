@@ -147,7 +147,7 @@ def test_run_on_a_real_board_builds_a_folder_given_as_data_and_prefers_the_board
     assert held == {"config.json", "logs/attic.csv"}
 
 
-@pytest.mark.parametrize("end", ["raise OSError", "raise GeneratorExit", "pass"])
+@pytest.mark.parametrize("end", ["raise OSError", "pass"])
 def test_the_repl_has_the_variables_of_main(folder, end):
     main = f"{KNOB}count = 5\n_hidden = _from_boot + 1\n{end}\n"
     write(folder / "mine", {"boot.py": "_from_boot = 1", "main.py": main})

@@ -462,7 +462,8 @@ def test_a_program_with_threads_finds_its_slots_in_every_round(threads):
 
 
 def test_no_slot_is_forgotten_between_a_call_and_its_unpacking():
-    ir = with_slots("for i in range(9):\n b += a.x\n if i & 1: b, c = g()\nreturn b")
+    ir = speculated("for i in range(9):\n b += a.x\n if i & 1: b, c = g()\nreturn b")
+    find_slots(ir, is_hot=True, has_threads=False)
     assert "Set slot" in after(ir, forget_slots).partition("Unpack")[2]
     assert queries.consumed_at_once(ir.body, ops.Call, ops.Unpack)
 
@@ -479,7 +480,8 @@ def test_a_function_that_no_loop_calls_gets_fewer_fast_paths(body):
 )
 def test_a_slot_is_forgotten_after_any_python(body, runs_python):
     forgetting = re.compile(rf"{runs_python}.*\n(.*Split.*\n)? *Set slot\S* 0\n")
-    ir = with_slots(body)
+    ir = speculated(body)
+    find_slots(ir, is_hot=True, has_threads=False)
     assert not forgetting.search(after(ir, add_safepoints))
     assert forgetting.search(after(ir, forget_slots))
 

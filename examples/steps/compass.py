@@ -23,7 +23,7 @@ class Compass:
         mx -= iron_x
         my -= iron_y
         mz -= iron_z
-        # A count times a fixed is still in counts.
+        # A count times a Q16.16 value is still in counts.
         self.roll = roll = atan2(ay, az)
         sin_roll, cos_roll = sin(roll), cos(roll)
         self.pitch = pitch = atan2(-ax, mul(ay, sin_roll) + mul(az, cos_roll))

@@ -20,7 +20,7 @@ ADC_MASK = const(0xFFF)
 NO_CURRENT = const(2048)
 HALF_ROOT_3 = const(56756)
 INVERSE_ROOT_3 = const(37837)
-# The controllers keep 8 bits more than a fixed, so that a small error still adds up.
+# The controllers keep 8 bits more than a Q16.16 value, so that a small error still adds up.
 EXTRA_BITS = const(8)
 KP = const(4096)  # a 4096th of the supply for each count of error
 KI = const(256)  # and a 65536th more on each update

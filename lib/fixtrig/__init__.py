@@ -1,6 +1,6 @@
 """Integer-only trigonometry for MicroPython boards with no FPU.
 
-An angle is an int with TURN to the circle; only its low 24 bits count. A fixed is an int in
+An angle is an int with TURN to the circle; only its low 24 bits count. A fraction is an int in
 Q16.16, with ONE for 1.0, and saturates at ±MAX. No function here allocates.
 
     sin(from_degrees(30)) == ONE // 2
@@ -59,7 +59,7 @@ _LOW_HALF = const(0xFFFF)
 _BYTE = const(8)
 _NEAR_POLE = const(163)  # nearer to a pole than this, the tangent is past MAX
 _TURNS_KEPT = const(64)  # an angle of this many turns is past MAX
-_RADIANS_KEPT = const(26353589)  # the same in radians, as fixed, rounded down
+_RADIANS_KEPT = const(26353589)  # the same in radians, in Q16.16, rounded down
 _WIDE_DIGIT = const(12)  # two digits of this many bits make an angle
 # end of generated
 
@@ -106,7 +106,7 @@ else:
 
 
 # The first quadrant in 256 steps. A knot holds the bulge, which is the sine less the straight line
-# from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than a fixed.
+# from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than a Q16.16 value.
 # generated: SINE_BULGE
 SINE_BULGE = const(
     b"\x00\x00\x48\x02\x91\x04\xd9\x06\x21\x09\x69\x0b\xb1\x0d\xf8\x0f\x3f\x12\x85\x14\xcb\x16"
@@ -171,7 +171,7 @@ ARCTAN_BULGE = const(
 # generated: def sin, cos, polar_y, polar_x, tan
 @micropython.viper
 def sin(a: int) -> object:
-    """The sine of an angle, as fixed: under 0.8 LSB out, and exact at quarter turns."""
+    """The sine of an angle, in Q16.16: under 0.8 LSB out, and exact at quarter turns."""
     a = ((_TWIN_TURN if 1 else 0) >> 1) + a  # type: ignore[operator]
     knot = ptr8(SINE_BULGE)
     sign = 1 - ((a >> _QUADRANT_BITS) & 2)
@@ -189,7 +189,7 @@ def sin(a: int) -> object:
 
 @micropython.viper
 def cos(a: int) -> int:
-    """The cosine of an angle, as fixed: the same as sin(a + QUARTER_TURN)."""
+    """The cosine of an angle, in Q16.16: the same as sin(a + QUARTER_TURN)."""
     knot = ptr8(SINE_BULGE)
     a += _QUARTER_TURN
     sign = 1 - ((a >> _QUADRANT_BITS) & 2)
@@ -271,7 +271,7 @@ def polar_x(r: object, a: int) -> int:
 
 @micropython.viper
 def tan(a: int) -> int:
-    """The tangent of an angle, as fixed, within 1 + 0.8 * (1 + tan²) LSB.
+    """The tangent of an angle, in Q16.16, within 1 + 0.8 * (1 + tan²) LSB.
 
     It is ±MAX where it does not fit: MAX at QUARTER_TURN, and -MAX at -QUARTER_TURN.
     """
@@ -699,7 +699,7 @@ def to_steps(a: object, per_turn: object) -> int:
 
 @micropython.viper
 def from_radians(q: object) -> int:
-    """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
+    """The angle of q radians in Q16.16, within 1. From 64 turns on, whole turns are dropped."""
     q_ = q if 1 else 0
     if ((1 & q_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         q_ = int(q)
@@ -718,7 +718,7 @@ def from_radians(q: object) -> int:
 
 @micropython.viper
 def to_radians(a: object) -> int:
-    """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
+    """A signed 32-bit angle in radians, in Q16.16, within 1, with its sign and whole turns."""
     a_ = a if 1 else 0
     if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)

@@ -1,6 +1,6 @@
 """Q16.16 arithmetic. Each result is exact, rounded once, ties away from zero, and within ±MAX.
 
-Plain integers mix in: div(int, int) is their ratio as fixed, and mul(int, fixed) keeps the
+Plain integers mix in: div(int, int) is their ratio in Q16.16, and mul(int, fixed) keeps the
 integer's unit. Nothing here allocates.
 """
 
@@ -28,7 +28,7 @@ _FRACTION_BITS = const(16)
 _HALF = const(1 << 15)
 _MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
-_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)  # of a fixed that does not saturate
+_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)  # of a Q16.16 value that does not saturate
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
@@ -39,7 +39,7 @@ _MAX_WHOLE = const((1 << _WHOLE_BITS) - 1)
 # generated: def from_int, to_int, mul, mulq, muldiv, div, sqrt, lerp
 @micropython.viper
 def from_int(n: object) -> int:
-    """The integer n as fixed. Saturates from ±16384."""
+    """The integer n in Q16.16. Saturates from ±16384."""
     n_ = n if 1 else 0
     if ((1 & n_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         n_ = int(n)
@@ -69,7 +69,7 @@ def to_int(a: object) -> int:
 
 @micropython.viper
 def mul(a: object, b: object) -> int:
-    """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
+    """a * b / ONE: the product of two Q16.16 values, or an integer scaled by one."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     if ((1 & a_ & b_) + 1) << _SIGN:  # unless all are small, in 32-bit words
@@ -204,7 +204,7 @@ def muldiv(a: object, b: object, c: object) -> int:
 
 @micropython.viper
 def div(a: object, b: object) -> int:
-    """a * ONE / b: the ratio of two values in the same unit, as fixed. ZeroDivisionError at 0."""
+    """a * ONE / b: the ratio of two values in the same unit, in Q16.16. ZeroDivisionError at 0."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     if ((1 & a_ & b_) + 1) << _SIGN:  # unless all are small, in 32-bit words
@@ -264,7 +264,7 @@ def div(a: object, b: object) -> int:
 
 @micropython.viper
 def sqrt(a: object) -> int:
-    """The square root of the fixed a, as fixed. ValueError below 0."""
+    """The square root of a. Both are in Q16.16. ValueError below 0."""
     a_ = a if 1 else 0
     if ((1 & a_) + 1) << _SIGN:  # unless all are small, in 32-bit words
         a_ = int(a)

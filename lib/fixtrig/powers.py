@@ -25,8 +25,8 @@ _LOG2_E_TAIL = const(2703)
 _EXP_TOO_LARGE = const(635966)
 _OCTAVE_BITS = const(24)
 _OCTAVE = const(1 << _OCTAVE_BITS)
-_TOP_OCTAVE = const(14)  # a fixed reaches 2^30, and so passes MAX, at 2^14
-_LOWEST_OCTAVE = const(-18)  # below this a fixed rounds to 0, and a shift would pass 31
+_TOP_OCTAVE = const(14)  # a Q16.16 value reaches 2^30, and so passes MAX, at 2^14
+_LOWEST_OCTAVE = const(-18)  # below this a Q16.16 value rounds to 0, and a shift would pass 31
 _FRACTION_BITS = const(16)
 _ONE = const(1 << 16)
 _HALF = const(1 << 15)
@@ -36,7 +36,7 @@ _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than 
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
 _EXP_TOO_SMALL = const(-12 << 16)  # below here it rounds to 0
-_Q24_BITS = const(8)  # that the kernels' logarithms have beyond a fixed's
+_Q24_BITS = const(8)  # that the kernels' logarithms have beyond Q16.16's
 _RANGE_BITS = const(5)  # there are 32 octaves from _LOWEST_OCTAVE to _TOP_OCTAVE
 # end of generated
 

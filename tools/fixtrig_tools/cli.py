@@ -12,9 +12,9 @@ from pathlib import Path
 
 from fixtrig_tools.errors import ScriptEndedError, ToolError
 
-_PORT_HELP = "a real board, in any form that `mpremote connect` takes: /dev/ttyACM0, COM3, auto"
+_PORT_HELP = "a real board's port, such as auto, COM3 or /dev/ttyACM0"
 _PATH_HELP = "a .py file, a package, a project's folder, or data"
-_SIZES_HELP = "print the bytes of machine code of each built function"
+_SIZES_HELP = "print the size of each compiled function"
 _MOST_SECONDS = 86_400  # a day, which any board's timer can count
 _INTERRUPTED = 130  # the exit status after Ctrl-C, as a shell gives it
 
@@ -25,7 +25,7 @@ def _add_target(parser: argparse.ArgumentParser) -> None:
     target.add_argument(
         "--firmware",
         metavar="FILE.uf2|VERSION",
-        help="for the emulator (default: built once on Debian, downloaded once elsewhere)",
+        help="the emulator's MicroPython (default: built on Debian, and downloaded elsewhere)",
     )
 
 
@@ -40,7 +40,7 @@ def _add_compiler(parser: argparse.ArgumentParser, may_skip: bool = False) -> No
         choice.add_argument(
             "--as-typed",
             action="store_true",
-            help="do not build @fast functions: for whole tracebacks, and to compare",
+            help="compile nothing: to see every line of a traceback, or to compare speeds",
         )
 
 
@@ -50,7 +50,7 @@ def _add_fast(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="build a module, class or function as if it had @fast, such as ili9341.Display; "
+        help="compile a module, class or function as if it had @fast, such as ili9341.Display; "
         "give it again for more, or list them as fast under [tool.fixtrig] in pyproject.toml",
     )
 
@@ -58,10 +58,10 @@ def _add_fast(parser: argparse.ArgumentParser) -> None:
 def _add_script(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the script")
     parser.add_argument(
-        "data", nargs="*", type=Path, metavar="DATA", help="a file that it can open by its name"
+        "data", nargs="*", type=Path, metavar="DATA", help="a file or folder for the script to open"
     )
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="bring back the files that it writes"
+        "--out", type=Path, metavar="DIR", help="copy the files that the script writes here"
     )
     _add_compiler(parser, may_skip=True)
     _add_fast(parser)
@@ -90,7 +90,7 @@ def _add_report(parser: argparse.ArgumentParser) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="fixtrig", description="Build, run and time fixtrig programs on a MicroPython board."
+        prog="fixtrig", description="Compile, run, profile and deploy MicroPython programs that use fixtrig."
     )
     version = f"fixtrig {importlib.metadata.version('fixtrig')}"
     parser.add_argument("--version", action="version", version=version)
@@ -99,7 +99,7 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
-    bench = command("bench", "check the board against the host, and time it against floats")
+    bench = command("bench", "check the library on a board, and time it against floats")
     bench.add_argument(
         "names", nargs="*", metavar="NAME", help="such as sin, fixed.mul or doom (default: all)"
     )
@@ -107,24 +107,24 @@ def _parser() -> argparse.ArgumentParser:
     _add_compiler(bench)
     _add_target(bench)
 
-    build = command("build", "compile your modules, with their imports, and @fast as machine code")
+    build = command("build", "compile your program into a folder, with each @fast function as machine code")
     build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=_PATH_HELP)
-    build.add_argument("--out", type=Path, default="build", metavar="DIR", help="(default: build)")
+    build.add_argument("--out", type=Path, default="build", metavar="DIR", help="where to write (default: build)")
     build.add_argument(
         "--arch",
         default="armv6m",
-        help="as for mpy-cross, such as rv32imc (default: armv6m, for any ARM)",
+        help="the kind of chip, such as rv32imc or xtensawin (default: armv6m, for any ARM)",
     )
     _add_compiler(build)
     _add_fast(build)
     instead = build.add_mutually_exclusive_group()
     instead.add_argument(
-        "--source", action="store_true", help="write viper as .py, which suits every chip"
+        "--source", action="store_true", help="write .py files for the board to compile: slower, but they suit every chip"
     )
     instead.add_argument(
         "--emit",
         choices=["ir", "llvm", "asm", "viper"],
-        help="print the @fast functions at this stage, and write no files",
+        help="print what the compiler makes of each @fast function, and write no files",
     )
     instead.add_argument("--sizes", action="store_true", help=_SIZES_HELP)
     build.add_argument(
@@ -133,7 +133,7 @@ def _parser() -> argparse.ArgumentParser:
         help="with --emit ir, print the IR after each run of this pass, such as simplify",
     )
 
-    _add_script(command("run", "build and run a script, with the modules that it imports"))
+    _add_script(command("run", "compile a script and its modules, and run it on a board or the emulator"))
 
     profile = command("profile", "run a script, and show where its time goes")
     _add_script(profile)
@@ -146,7 +146,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_script(ranges)
     _add_report(ranges)
 
-    time = command("time", "build and import a file, and time statements that use its names")
+    time = command("time", "import a file, and measure statements that call its functions")
     time.add_argument("file", type=Path, metavar="FILE")
     time.add_argument("statements", nargs="+", metavar="STATEMENT", help='such as "step(1, 2)"')
     time.add_argument("--json", action="store_true", help="print the report as JSON")
@@ -154,7 +154,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_fast(time)
     _add_target(time)
 
-    deploy = command("deploy", "put the library on a board, and your project, built for it")
+    deploy = command("deploy", "put the library and your compiled program on a board")
     deploy.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help=f"{_PATH_HELP} (default: none)"
     )
@@ -163,7 +163,7 @@ def _parser() -> argparse.ArgumentParser:
     deploy.add_argument("--sizes", action="store_true", help=_SIZES_HELP)
     deploy.add_argument("--port", required=True, help=_PORT_HELP)
 
-    firmware = command("firmware", "build a .uf2 with the library frozen in flash")
+    firmware = command("firmware", "make firmware (a .uf2 file) that has the library in it")
     firmware.add_argument(
         "--micropython",
         metavar="DIR",

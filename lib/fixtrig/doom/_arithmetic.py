@@ -13,7 +13,7 @@ _TURN_MASK = const((1 << 24) - 1)
 _FRACTION_BITS = const(16)
 _MAX_BITS = const(30)
 _MAX = const((1 << 30) - 1)
-_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)  # of a fixed that does not saturate
+_WHOLE_BITS = const(_MAX_BITS - _FRACTION_BITS)  # of a Q16.16 value that does not saturate
 _SIGN = const(31)  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = const(16)
 _LOW_HALF = const(0xFFFF)
@@ -49,7 +49,7 @@ def fixed_mul(a: int, b: int) -> int:
 
 @micropython.viper
 def fixed_div(a: int, b: int) -> int:
-    """The ratio a / b as fixed, rounded towards zero; from about ±16384.0, a 32-bit extreme."""
+    """The ratio a / b in Q16.16, rounded towards zero; from about ±16384.0, a 32-bit extreme."""
     negative = ((a ^ b) >> _SIGN) & 1
     sign = int(1) << _SIGN
     a = (0 - a if a & sign else a) & (sign + sign - 1)

@@ -315,7 +315,7 @@ SINES = const(
 
 @micropython.viper
 def finesine(i: object) -> int:
-    """The sine of fine angle i, as fixed; IndexError outside 0..10239."""
+    """The sine of fine angle i, in Q16.16; IndexError outside 0..10239."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
     if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words
@@ -344,7 +344,7 @@ def finesine(i: object) -> int:
 
 @micropython.viper
 def finecosine(i: object) -> int:
-    """finesine(i + 2048): the cosine of fine angle i, as fixed; IndexError outside 0..8191."""
+    """finesine(i + 2048): the cosine of fine angle i, in Q16.16; IndexError outside 0..8191."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
     if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words

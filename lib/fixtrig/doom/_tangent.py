@@ -310,7 +310,7 @@ STEEP_TOPS = const(b"\x01\x01\x02\x03\x0a")
 
 @micropython.viper
 def finetangent(i: object) -> int:
-    """The tangent, as fixed, from -90° at index 0 to 90° at 4095; IndexError outside those."""
+    """The tangent, in Q16.16, from -90° at index 0 to 90° at 4095; IndexError outside those."""
     # generated: index = unboxed(i)
     index = i if 1 else 0
     if ((1 & index) + 1) << _SIGN:  # unless all are small, in 32-bit words

@@ -9,8 +9,8 @@ from fixtrig_compiler.kernels.units import _LOW_HALF
 
 _OCTAVE_BITS = 24
 _OCTAVE = 1 << _OCTAVE_BITS
-_TOP_OCTAVE = 14  # a fixed reaches 2^30, and so passes MAX, at 2^14
-_LOWEST_OCTAVE = -18  # below this a fixed rounds to 0, and a shift would pass 31
+_TOP_OCTAVE = 14  # a Q16.16 value reaches 2^30, and so passes MAX, at 2^14
+_LOWEST_OCTAVE = -18  # below this a Q16.16 value rounds to 0, and a shift would pass 31
 
 
 def from_the_line(x: int, table: bytes) -> int:
@@ -25,7 +25,7 @@ def from_the_line(x: int, table: bytes) -> int:
 
 
 def octaves(a: int, table: bytes) -> int:
-    """log2 of the fixed a, above 0, in Q24: from -16 to 15, so within ±2^28.
+    """log2 of a, which is above 0, in Q24: from -16 to 15, so within ±2^28.
 
     Scale a by twos to 31 bits, and its top 25 are 1 + x. The result is within 2.4e-6: half of
     the sag between knots, and their rounding. It is exact where x is 0, and monotonic.
@@ -52,7 +52,7 @@ def in_base(a: int, factor: int, tail: int) -> int:
 
 
 def two_to_the(a: int, table: bytes) -> int:
-    """2**a as a fixed, for a in Q24, from _LOWEST_OCTAVE to under _TOP_OCTAVE.
+    """2**a as a Q16.16 value, for a in Q24, from _LOWEST_OCTAVE to under _TOP_OCTAVE.
 
     The fraction gives a value from 1 to 2, within 1.5 parts in a million. In Q30 that has
     31 bits, and is twice the result in the highest octave, so a bit is always left to round by.

@@ -62,7 +62,7 @@ def folded(a: int) -> int:
 
 
 def quadrant_sine(a: int, table: uint) -> int:
-    """The sine of an angle from 0 to a quarter turn, as fixed.
+    """The sine of an angle from 0 to a quarter turn, in Q16.16.
 
     8 bits choose a knot, and 14 say how far it is to the next. Read as Q22, the angle is also the
     straight line. Error in LSB: 0.125 from the knots, 0.155 from the curve between them, and 0.5
@@ -80,7 +80,7 @@ def fine_sine(a: int, table: uint) -> int:
 
 
 def sine(a: int, table: uint) -> int:
-    """The sine of any angle, as fixed."""
+    """The sine of any angle, in Q16.16."""
     sign = 1 - ((a >> _QUADRANT_BITS) & 2)
     a = folded(a)
     return quadrant_sine(a, table) * sign

@@ -16,7 +16,7 @@ _ONE = 1 << 16
 _HALF = 1 << 15
 _MAX_BITS = 30
 _MAX = (1 << 30) - 1
-_WHOLE_BITS = _MAX_BITS - _FRACTION_BITS  # of a fixed that does not saturate
+_WHOLE_BITS = _MAX_BITS - _FRACTION_BITS  # of a Q16.16 value that does not saturate
 
 _SIGN = 31  # x >> _SIGN is -1 below zero and else 0; it is quicker than x < 0
 _HALF_WORD = 16

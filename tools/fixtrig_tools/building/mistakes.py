@@ -34,6 +34,6 @@ def unbuildable(paths: Iterable[Path], architecture: str | None) -> set[Path]:
     found = set()
     for path in sorted(paths):
         if error := _mistake_in(path, architecture):
-            say(f"{error}\nNo import names {path}, so it is copied as it is")
+            say(f"{error}\nNothing imports {path}, so it is copied as it is")
             found.add(path)
     return found

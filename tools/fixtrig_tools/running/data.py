@@ -75,4 +75,4 @@ class Data:
                 and file.resolve() not in modules
                 and b"@fast" in self.files[name]
             ):
-                say(f"No import that we can follow names {file}, so it is data, and is not built")
+                say(f"{file} is copied and not built, since no import in the script leads to it")

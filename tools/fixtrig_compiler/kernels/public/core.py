@@ -43,18 +43,18 @@ from fixtrig_compiler.kernels.units import (
 
 _NEAR_POLE = 163  # nearer to a pole than this, the tangent is past MAX
 _TURNS_KEPT = 64  # an angle of this many turns is past MAX
-_RADIANS_KEPT = 26353589  # the same in radians, as fixed, rounded down
+_RADIANS_KEPT = 26353589  # the same in radians, in Q16.16, rounded down
 _WIDE_DIGIT = 12  # two digits of this many bits make an angle
 
 
 def sin(a: Angle) -> int:
-    """The sine of an angle, as fixed: under 0.8 LSB out, and exact at quarter turns."""
+    """The sine of an angle, in Q16.16: under 0.8 LSB out, and exact at quarter turns."""
     knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
     return sine(a, uint(knot))
 
 
 def cos(a: Angle) -> int:
-    """The cosine of an angle, as fixed: the same as sin(a + QUARTER_TURN)."""
+    """The cosine of an angle, in Q16.16: the same as sin(a + QUARTER_TURN)."""
     knot = ptr8(SINE_BULGE)  # named first, so that it gets the one free register
     a += _QUARTER_TURN
     return sine(a, uint(knot))
@@ -72,7 +72,7 @@ def polar_x(r: int, a: Angle) -> int:
 
 
 def tan(a: Angle) -> int:
-    """The tangent of an angle, as fixed, within 1 + 0.8 * (1 + tan²) LSB.
+    """The tangent of an angle, in Q16.16, within 1 + 0.8 * (1 + tan²) LSB.
 
     It is ±MAX where it does not fit: MAX at QUARTER_TURN, and -MAX at -QUARTER_TURN.
     """
@@ -247,7 +247,7 @@ def to_steps(a: int, per_turn: int) -> int:
 
 
 def from_radians(q: int) -> int:
-    """The angle of q radians, a fixed, within 1. From 64 turns on, whole turns are dropped."""
+    """The angle of q radians in Q16.16, within 1. From 64 turns on, whole turns are dropped."""
     sign = (q >> _SIGN) | 1
     q *= sign
     # q * 128 / pi, by halves: 41 - 16799 / 2^16 for the low one, and 2670177 - 9324 / 2^16 for the
@@ -262,7 +262,7 @@ def from_radians(q: int) -> int:
 
 
 def to_radians(a: int) -> int:
-    """A signed 32-bit angle in radians, as fixed, within 1, with its sign and whole turns."""
+    """A signed 32-bit angle in radians, in Q16.16, within 1, with its sign and whole turns."""
     sign = (a >> _SIGN) | 1
     a *= sign
     # a * pi / 128, by halves: 3217 / 2^17 for the low one, and 1608 + 32469 / 2^16 for the high.

@@ -28,7 +28,7 @@ def fixed_mul(a: int, b: int) -> int:
 
 
 def fixed_div(a: int, b: int) -> int:
-    """The ratio a / b as fixed, rounded towards zero; from about ±16384.0, a 32-bit extreme."""
+    """The ratio a / b in Q16.16, rounded towards zero; from about ±16384.0, a 32-bit extreme."""
     negative = ((a ^ b) >> _SIGN) & 1
     sign = int(1) << _SIGN
     a = word_size(a, sign)

@@ -31,7 +31,7 @@ _MAX_WHOLE = (1 << _WHOLE_BITS) - 1
 
 
 def from_int(n: int) -> int:
-    """The integer n as fixed. Saturates from ±16384."""
+    """The integer n in Q16.16. Saturates from ±16384."""
     if n > _MAX_WHOLE:
         return _MAX
     if n < -_MAX_WHOLE:
@@ -47,7 +47,7 @@ def to_int(a: int) -> int:
 
 
 def mul(a: int, b: int) -> int:
-    """a * b / ONE: the product of two fixed values, or an integer scaled by a fixed."""
+    """a * b / ONE: the product of two Q16.16 values, or an integer scaled by one."""
     return fixed_product(a, b)
 
 
@@ -94,7 +94,7 @@ def muldiv(a: int, b: int, c: int) -> int:
 
 
 def div(a: int, b: int) -> int:
-    """a * ONE / b: the ratio of two values in the same unit, as fixed. ZeroDivisionError at 0."""
+    """a * ONE / b: the ratio of two values in the same unit, in Q16.16. ZeroDivisionError at 0."""
     sign = ((a ^ b) >> _SIGN) | 1
     if a < 0:
         a = -a
@@ -113,7 +113,7 @@ def div(a: int, b: int) -> int:
 
 
 def sqrt(a: int) -> int:
-    """The square root of the fixed a, as fixed. ValueError below 0."""
+    """The square root of a. Both are in Q16.16. ValueError below 0."""
     root = 0  # named first, so that it gets a register if one is left
     if (a | (a - 1)) >> _SIGN:  # 0 or less
         if a == 0:

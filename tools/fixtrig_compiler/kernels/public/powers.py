@@ -24,7 +24,7 @@ from fixtrig_compiler.kernels.tables import (
 from fixtrig_compiler.kernels.units import _FRACTION_BITS, _MAX, _ONE, _SIGN
 
 _EXP_TOO_SMALL = -12 << 16  # below here it rounds to 0
-_Q24_BITS = 8  # that the kernels' logarithms have beyond a fixed's
+_Q24_BITS = 8  # that the kernels' logarithms have beyond Q16.16's
 _RANGE_BITS = 5  # there are 32 octaves from _LOWEST_OCTAVE to _TOP_OCTAVE
 
 
@@ -91,7 +91,7 @@ def pow(a: int, b: int) -> int:
         a = -a
         a -= int(uint(a) >> _SIGN)  # 2^31 does not fit, and 1 less is well within the promise
     a = octaves(a, LOG2_BULGE)
-    # The product saturates at 64 octaves, far outside the range of a fixed.
+    # The product saturates at 64 octaves, far outside the range of a Q16.16 value.
     a = fixed_product(a, b)
     if ((a >> _OCTAVE_BITS) - _LOWEST_OCTAVE) >> _RANGE_BITS:
         return 0 if a < 0 else sign * _MAX
