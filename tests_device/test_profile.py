@@ -8,6 +8,7 @@ import pytest
 
 from fixtrig_tools.device.board import connect
 from fixtrig_tools.firmware.choose import pico_firmware
+from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico, started
 from tests_device.support import script
 from tests_host.command import write
@@ -196,10 +197,11 @@ größe(300)
 def test_a_script_that_raises_has_its_own_traceback_and_a_report(folder):
     name = "[my] 'file'.py"
     write(folder, {name: RAISING})
-    with plugged_in_pico() as pico:
-        for options in [], ["--port", pico.port, "--seconds", "100"]:
-            done = fixtrig("profile", name, *options)
-            assert done.returncode == 1
-            frames = re.findall(r'File "(.*)", line (\d+)', done.stderr)
-            assert frames == [(name, "9"), (name, "8")]
-            assert re.search(rf"%  größe +bytecode +\d+  {re.escape(name)}:2", done.stdout)
+    profiled = fixtrig("profile", name)
+    assert re.search(rf"%  größe +bytecode +\d+  {re.escape(name)}:2", profiled.stdout)
+    with qemu.port("m3", qemu.firmware("m3", "manifest.py")) as port:  # which has no timer
+        ranged = fixtrig("ranges", name, "--port", port, "--seconds", "100")
+    assert "No variable or attribute held a float" in ranged.stdout
+    for done in profiled, ranged:
+        assert done.returncode == 1
+        assert re.findall(r'File "(.*)", line (\d+)', done.stderr) == [(name, "9"), (name, "8")]

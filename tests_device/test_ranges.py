@@ -8,7 +8,8 @@ import pytest
 from fixtrig import from_radians, sin
 from fixtrig.fixed import muldiv
 from fixtrig_tools.firmware.choose import pico_firmware
-from tests_device.command import fixtrig, plugged_in_pico
+from tests_device import qemu
+from tests_device.command import fixtrig
 from tests_device.support import script
 from tests_host.command import write
 from tests_host.fast_support import plain
@@ -196,8 +197,8 @@ print("grew", free[1] - free[2], integers)
 
 
 def test_each_kind_of_quantity(folder):
-    with plugged_in_pico() as pico:
-        rows, output = ranges(folder, KINDS, "--port", pico.port)
+    with qemu.port("m3", qemu.firmware("m3", "manifest.py")) as port:
+        rows, output = ranges(folder, KINDS, "--port", port)
     assert "grew 0 [1, 2]" in output
     unfit = {name for name, row in rows.items() if not row["fits_q16"]}
     small = {"Body.drag", "Body.__init__.drag", "Body.speed", "2e-06", "1e-05"}

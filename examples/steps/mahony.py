@@ -4,7 +4,7 @@ from fixtrig import asin, atan2, hypot
 from fixtrig.fast import const, fast
 from fixtrig.fixed import div, mul, mulq
 
-# A slow turn moves the quaternion by millionths in a step, which a Q16.16 value would round to nothing.
+# A slow turn moves the quaternion by millionths in a step, which Q16.16 would round to nothing.
 # So the state and the rates are in Q26, which reaches 16.0.
 Q = const(26)
 UNIT = const(1 << Q)

@@ -106,7 +106,7 @@ else:
 
 
 # The first quadrant in 256 steps. A knot holds the bulge, which is the sine less the straight line
-# from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than a Q16.16 value.
+# from 0 to 1, in Q18. The bulge stays under 0.22, so 16 bits hold two more places than Q16.16.
 # generated: SINE_BULGE
 SINE_BULGE = const(
     b"\x00\x00\x48\x02\x91\x04\xd9\x06\x21\x09\x69\x0b\xb1\x0d\xf8\x0f\x3f\x12\x85\x14\xcb\x16"

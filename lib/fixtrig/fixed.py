@@ -69,7 +69,7 @@ def to_int(a: object) -> int:
 
 @micropython.viper
 def mul(a: object, b: object) -> int:
-    """a * b / ONE: the product of two Q16.16 values, or an integer scaled by one."""
+    """a * b / ONE: the product of two Q16.16 values, or an integer times such a value."""
     a_ = a if 1 else 0
     b_ = b if 1 else 0
     if ((1 & a_ & b_) + 1) << _SIGN:  # unless all are small, in 32-bit words

@@ -31,7 +31,7 @@ def rotate(
     dy: int = 0,
     count: int | None = None,
 ) -> None:
-    """Rotate points about the origin, scale them by a Q16.16 value, then shift them. dst may be src.
+    """Rotate points about the origin, scale them (in Q16.16), then shift them. dst may be src.
 
     Results are within 1 while the scaled radius is under 4096, and in proportion beyond.
     """

@@ -112,7 +112,7 @@ def _parse(end: int, source: object, boxed_scale: object) -> int:
 
 @micropython.native
 def from_str(text: str | bytes | bytearray, scale: int = _ONE) -> int:
-    """The integer nearest to a plain decimal, such as "-1.25", times the scale: a Q16.16 value, at ONE.
+    """The integer nearest to a plain decimal, such as "-1.25", times the scale. ONE gives Q16.16.
 
     ValueError for any other text, and for a result past ±MAX at ONE, or 32 bits at other scales.
     """
@@ -199,7 +199,7 @@ def _room(boxed_a: object, boxed_digits: object, boxed_scale: object) -> int:
 def to_str(a: int, digits: int = 5, scale: int = _ONE) -> str:
     """a / scale as a decimal, rounded to this many places.
 
-    from_str gives a back if 10**digits is at least the scale, which for a Q16.16 value is from 5 places.
+    from_str gives a back if 10**digits is at least the scale, which for Q16.16 is from 5 places.
     """
     text = bytearray(_room(a, digits, scale))
     start = _write(a, digits, scale, text)

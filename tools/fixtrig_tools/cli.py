@@ -58,7 +58,11 @@ def _add_fast(parser: argparse.ArgumentParser) -> None:
 def _add_script(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the script")
     parser.add_argument(
-        "data", nargs="*", type=Path, metavar="DATA", help="a file or folder for the script to open"
+        "data",
+        nargs="*",
+        type=Path,
+        metavar="DATA",
+        help="a file or folder for the script to open",
     )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="copy the files that the script writes here"
@@ -90,7 +94,8 @@ def _add_report(parser: argparse.ArgumentParser) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="fixtrig", description="Compile, run, profile and deploy MicroPython programs that use fixtrig."
+        prog="fixtrig",
+        description="Compile, run, profile and deploy MicroPython programs that use fixtrig.",
     )
     version = f"fixtrig {importlib.metadata.version('fixtrig')}"
     parser.add_argument("--version", action="version", version=version)
@@ -107,9 +112,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_compiler(bench)
     _add_target(bench)
 
-    build = command("build", "compile your program into a folder, with each @fast function as machine code")
+    build = command(
+        "build", "compile your program into a folder, with each @fast function as machine code"
+    )
     build.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=_PATH_HELP)
-    build.add_argument("--out", type=Path, default="build", metavar="DIR", help="where to write (default: build)")
+    build.add_argument(
+        "--out", type=Path, default="build", metavar="DIR", help="where to write (default: build)"
+    )
     build.add_argument(
         "--arch",
         default="armv6m",
@@ -119,7 +128,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_fast(build)
     instead = build.add_mutually_exclusive_group()
     instead.add_argument(
-        "--source", action="store_true", help="write .py files for the board to compile: slower, but they suit every chip"
+        "--source",
+        action="store_true",
+        help="write .py files for the board to compile: slower, but they suit every chip",
     )
     instead.add_argument(
         "--emit",
@@ -133,7 +144,9 @@ def _parser() -> argparse.ArgumentParser:
         help="with --emit ir, print the IR after each run of this pass, such as simplify",
     )
 
-    _add_script(command("run", "compile a script and its modules, and run it on a board or the emulator"))
+    _add_script(
+        command("run", "compile a script and its modules, and run it on a board or the emulator")
+    )
 
     profile = command("profile", "run a script, and show where its time goes")
     _add_script(profile)

@@ -140,7 +140,7 @@ class Program:
         self._is_emulated = port is None
         with ready_board(port, firmware, self._files, sample) as self.board:
             if self._compiler and not self.is_built:
-                say("fixtrig cannot compile for this firmware, so @fast code runs as typed, and slowly")
+                say("fixtrig cannot compile for this firmware, so @fast code runs as typed")
             if self._is_emulated:
                 self._say_what_the_emulator_lacks()
             yield self.board

@@ -47,7 +47,7 @@ def to_int(a: int) -> int:
 
 
 def mul(a: int, b: int) -> int:
-    """a * b / ONE: the product of two Q16.16 values, or an integer scaled by one."""
+    """a * b / ONE: the product of two Q16.16 values, or an integer times such a value."""
     return fixed_product(a, b)
 
 
