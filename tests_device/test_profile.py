@@ -3,10 +3,12 @@
 import json
 import re
 import signal
+from dataclasses import replace
 
 import pytest
 
 from fixtrig_tools.device.board import connect
+from fixtrig_tools.firmware import build
 from fixtrig_tools.firmware.choose import pico_firmware
 from tests_device import qemu
 from tests_device.command import fixtrig, plugged_in_pico, started
@@ -64,6 +66,8 @@ def profile(*arguments):
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)
     report["shares"] = {row["name"]: row["share"] for row in report["functions"]}
+    if "squares" in report["shares"]:  # the work of `sum` itself counts for its caller
+        report["shares"]["squares"] += report["shares"]["frame"]
     assert sum(row["share"] for row in report["functions"]) == pytest.approx(1)
     return report, done.stderr
 
@@ -96,10 +100,10 @@ def test_each_kind_of_function_has_the_share_that_its_time_gives(folder):
     }
     slow = {text: row["slow_path"] for text, row in lines.items() if row["slow_path"]}
     assert slow == {"self.level = self.level * 0.9 + i": "a float", "total *= 7": "a long int"}
-    # Each of its 120 rounds makes two floats.
-    assert lines["self.level = self.level * 0.9 + i"]["bytes_allocated"] == 120 * 2 * 16
+    # Each of its 120 rounds makes two floats, and the first gives the instance its attribute.
+    assert lines["self.level = self.level * 0.9 + i"]["bytes_allocated"] == (120 * 2 + 1) * 16
     assert lines["total += i * i"]["bytes_allocated"] == 0
-    assert "@fast on without_helper" in report["advice"][-1]
+    assert "@fast on unused takes" in report["advice"][-1]
 
     flame = json.loads((folder / "flame.json").read_text())
     names = [frame["name"] for frame in flame["shared"]["frames"]]
@@ -124,28 +128,33 @@ def test_each_kind_of_function_has_the_share_that_its_time_gives(folder):
 
 
 ALLOCATING = """
-import gc, time
-def churn(count):
-    for _ in range(count):
+from time import ticks_diff, ticks_us
+def churn():
+    times = [0] * 250
+    for i in range(250):
+        start = ticks_us()
         junk = bytearray(5000)
-gc.collect()
-to_fill = gc.mem_free() // 5008 - 1
-churn(to_fill)
-start = time.ticks_us()
-gc.collect()
-print("collections", to_fill, time.ticks_diff(time.ticks_us(), start))
-churn(7 * to_fill + 20)
+        times[i] = ticks_diff(ticks_us(), start)
+    return times
+times = churn()
+# An allocation that collects first searches the full heap, as the one before it did.
+print("collecting", sum(us - before for before, us in zip(times, times[1:]) if us > 3000))
 """
 
 
-def test_garbage_collection_has_its_own_share(folder):
+def test_garbage_collection_has_its_own_share_with_the_interpreter_in_ram(folder):
+    """The official firmware runs the interpreter and the collector from RAM, and Debian's not."""
+    recipe = build.load_recipe("pico")
+    in_ram = {"ports/rp2/memmap_mp_rp2040.ld": {r"(\*(gc|vm|parse)\.c\.o)bj": r"\1*"}}
+    firmware = build.from_debian("pico", build.STOCK, replace(recipe, edits=recipe.edits | in_ram))
     write(folder, {"main.py": ALLOCATING})
-    report, output = profile("main.py", "--as-typed")
-    to_fill, us = map(int, re.search(r"collections (\d+) (\d+)", output).groups())
-    collecting = report["shares"]["(garbage collection)"] * report["seconds"]
-    assert collecting == pytest.approx(8 * us / 1e6, abs=POINTS * report["seconds"])
+    report, output = profile("main.py", "--as-typed", "--firmware", firmware)
+    seconds = int(re.search(r"collecting (\d+)", output)[1]) / 1e6
+    share = seconds / report["seconds"]
+    assert share > 2 * POINTS
+    assert report["shares"]["(garbage collection)"] == pytest.approx(share, abs=POINTS)
     worst = max(report["lines"], key=lambda row: row["bytes_allocated"])
-    assert (worst["line"], worst["bytes_allocated"]) == (5, (8 * to_fill + 20) * 5024)
+    assert (worst["line"], worst["bytes_allocated"]) == (7, 250 * 5024)
 
 
 STUBBORN = """

@@ -67,6 +67,12 @@ def growing():
     return total
 
 
+@fast
+def unused(items):
+    for i in range(len(items)):
+        items[i] = items[i] * 7 // 8 + items[i - 1]
+
+
 low_pass = Filter()
 
 

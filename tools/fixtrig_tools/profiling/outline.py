@@ -52,6 +52,8 @@ class Outline:
             node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)
         )
         self.import_lines = {node.lineno for node in imports}
+        if built and built.sizes:  # its machine code is loaded by a preamble, which has no lines
+            self.import_lines.add(1)
         self.top_level = Function(TOP_LEVEL, self._file, 1, Kind.BYTECODE)
 
         plain = _plainly_compiled(path)
