@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 
 from fixtrig_compiler import program
+from fixtrig_compiler.mpy import Mpy
 from fixtrig_tools import cli, cross, project
-from fixtrig_tools.building import imports, marks
+from fixtrig_tools.building import imports, marks, module
 from fixtrig_tools.running import written
 from tests_host.command import files_in, refused, write
 
@@ -531,3 +532,15 @@ def test_out_writes_nothing_outside_its_folder_or_over_the_program(folder, capsy
     written.save(Path("out"), name.format(folder), lambda: b"new", {folder / "out/script.py"})
     assert files_in(folder) == {"out/script.py": b"x = 1"}
     assert "Did not bring back" in capsys.readouterr().err
+
+
+def test_mapping_code_for_a_profile_changes_no_instruction():
+    paths = sorted((project.DATA / "examples/untuned/mower").glob("*.py"))
+    members = [module.Member(path, f"{path.stem}.mpy", path.name) for path in paths]
+    plain, mapped = (
+        module.build_group(members, "armv6m", module.Options(maps_code=maps_code))
+        for maps_code in (False, True)
+    )
+    code = [[Mpy(each.data).machine_code for each in build.values()] for build in (plain, mapped)]
+    assert code[0] == code[1] and any(code[0])
+    assert any(each.lines for built in mapped.values() for each in built.code_maps)

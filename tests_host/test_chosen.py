@@ -25,7 +25,7 @@ PROJECT = {
     "drivers/__init__.py": "def probe(n): return n + 7",
     "drivers/ili9341.py": DRIVER,
     "lib/touch.py": "def read(n): return n + 8",
-    "ready.mpy": b"M",
+    "ready.mpy": b"M\6\0\x1f",
     "spare.py": "def unused(n): return n + 9",
 }
 # Each function adds its own number, by which it is known in what the compiler prints.

@@ -335,12 +335,12 @@ def test_an_observer_sees_the_function_after_lowering_and_after_each_pass():
 
 # Each may import those on earlier rows, but none beside it.
 STAGES = [
-    ["operators"],
+    ["bytecode", "operators"],
     ["errors", "ranges", "mpy", "kernels"],
     ["buffers"],
     ["analysis"],
-    ["ir", "checks", "program", "products"],
-    ["lowering"],
+    ["ir", "checks", "program"],
+    ["lowering", "products"],
     ["passes"],
     ["llvm", "viper"],
     ["translate"],
