@@ -348,7 +348,7 @@ def test_a_runtime_moves_to_lib_and_back(folder, root, board, for_an_m0, capsys)
 def built_project(folder):
     """A function that deploys the project as it is now, with no more building."""
     gathered = inputs.gather([folder])
-    built = products.make(gathered, "armv6m", products.options_for(gathered, None, []))
+    built = products.make(gathered, "armv6m", products.options_for(gathered, None, [], None))
     files = {name: product.data for name, product in built.items()}
     origins = products.origins(gathered, built, lambda each: each.board_path)
     return files, lambda board: deploy_project(board, files, origins)

@@ -4,7 +4,7 @@ from array import array
 
 from fast_expect import ON_BOARD, attempt, same
 
-from fixtrig.fast import Int16Array, Uint8Array, fast
+from fixtrig.fast import Int16Array, Int64, Uint8Array, fast
 
 if ON_BOARD:
     import micropython
@@ -175,6 +175,17 @@ def enumerating(buffer: Uint8Array, passes: int):
         buffer[last] = 1
 
 
+@fast
+def summing(buffer: Uint8Array, passes: int):
+    buffer[0], n = 1, len(buffer)
+    total: Int64 = 1 << 40  # so that each sum takes the slow path
+    for _ in range(passes):
+        for i in range(n):
+            total += i
+            if buffer[i] == 255:
+                return "read past the end"
+
+
 def check(loop, kind=bytearray):
     for length, delay in ((LENGTH, 0), (LENGTH, 9), (8, 0)):
         shrinker = Shrinker(filled(kind, 0, length), delay)
@@ -206,7 +217,7 @@ def case_no_annotation_on_a_board():
 
 
 def case_reading_on_a_board():
-    for loop in (reading, iterating, enumerating):
+    for loop in (reading, iterating, enumerating, summing):
         check(loop)
 
 

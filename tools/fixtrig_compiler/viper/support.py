@@ -66,7 +66,10 @@ def $reserve(again, levels: int):
     "sequences": "$sequences = (list, tuple, bytearray, $array, bytes, memoryview, range)",
     "limits": "$limits = (-0x80000000, 0x7FFFFFFF, -0x8000000000000000, 0x7FFFFFFFFFFFFFFF)",
     "wrap": "$wrap = lambda value: (value + (1 << 63) & (1 << 64) - 1) - (1 << 63)",
-    "whole": f"$whole = lambda word, value: value if word == {MARK} else word",
+    # As bytecode, its jump would run soft callbacks, which may move a buffer that is in use.
+    "whole": f"""@micropython.native
+def $whole(word, value):
+    return value if word == {MARK} else word""",
     "step": """def $step(iterator):
     try:
         return $next(iterator)
