@@ -158,6 +158,12 @@ def test_the_repl_has_the_variables_of_main(folder, end):
         assert board.value("count, _hidden, read()") == (5, 2, 42)
 
 
+def test_a_word_that_is_no_path_brings_nothing(folder):
+    write(folder, {"main.py": "mode = 'docs'", "docs/photo.jpg": ""})
+    assert cli.main(["build", "."]) == 0
+    assert not (folder / "build/docs").exists()
+
+
 def test_a_console_that_cannot_show_a_name(folder):
     write(folder, {"main.py": "", "Ω.txt": ""})
     done = fixtrig("build", ".", env=os.environ | {"PYTHONIOENCODING": "cp1252"})

@@ -12,6 +12,7 @@ from fixtrig_tools.record import stays_inside
 _LONGEST_PATH = 255
 _PLACEHOLDER = re.compile(r"%[-\d.]*[a-z]|\{")  # as `%` and `format` take
 _IMPORTERS = ("__import__", "import_module")
+_OPENERS = ("open", "listdir", "ilistdir", "stat", "chdir")
 _ALWAYS_RUN = ast.Module | ast.ClassDef | ast.With
 
 
@@ -120,8 +121,11 @@ class Mentions:
                 yield str(path)
 
     def paths(self) -> set[str]:
-        """All that its text may name."""
-        return set(self._paths_in(self._tree))
+        """All that its text may name. A plain word counts only if it goes to one of `_OPENERS`."""
+        texts = (text for text in self._texts(self._tree, depth=0) if "/" in text or "." in text)
+        opened = (call.args[0] for call in self._calls_of(*_OPENERS) if call.args)
+        nodes = [*map(ast.Constant, texts), *opened]
+        return {path for node in nodes for path in self._paths_in(node)}
 
     def paths_of_source(self) -> set[str]:
         """The .py files that it opens, and the folders in which it looks for such files."""

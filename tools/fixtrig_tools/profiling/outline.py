@@ -74,9 +74,9 @@ class Outline:
         if rewriting.is_machine_code(each.node):
             return function._replace(kind=Kind.NATIVE)
         was_left = self._built is not None and line in self._built.unbuilt
-        return function._replace(
-            may_be_built=isinstance(each.node, ast.FunctionDef) and not was_left
-        )
+        has_fast = any(ast.unparse(node).endswith("fast") for node in each.node.decorator_list)
+        is_async = isinstance(each.node, ast.AsyncFunctionDef)
+        return function._replace(may_be_built=not (was_left or has_fast or is_async))
 
     def _native_code(self, mpy: Mpy | None) -> dict[_Def, bytes]:
         """That of the user's own machine code, which follows any that a build adds."""
