@@ -90,7 +90,7 @@ def headline(counts: Counts, names: Sequence[str]) -> str:
     }
     rows = [_headline_row(kind, in_group(counts, *kinds[kind]).values()) for kind in kinds]
     gains = ["times as fast, on an emulated Pico", "median", "worst", "best"]
-    return _markdown([*gains, "mean bytecode", "built"], rows)
+    return _markdown([*gains, "mean size before", "after"], rows)
 
 
 def programs(counts: Counts, names: Sequence[str]) -> str:
