@@ -15,10 +15,10 @@ from tests_host.command import files_in, write
 
 KNOB = "from fixtrig.fast import fast\n\n@fast\ndef read():\n    return 6 * 7\n"
 LOGGER = {
-    "boot.py": "import sys\nsys.path.append('vendor')\n",
+    "boot.py": "import sys\nsys.path.insert(0, 'vendor')\n",
     "main.py": """
 import json, os, sys
-DRIVERS = "drivers"
+DRIVERS: str = "drivers"
 sys.path.insert(0, DRIVERS)
 import knob, units
 settings = json.load(open("config.json"))
@@ -29,6 +29,7 @@ print(open("logs/porch.csv").read(), os.listdir("spool"), open(".env").read())
     "config.json": '{"name": "porch"}',
     ".env": "KEY=1",
     "drivers/knob.py": KNOB,
+    "lib/units.py": "show = str  # which the one in vendor hides",
     "vendor/units.py": "def show(n):\n    return '%d mV' % n\n",
     "logs/.gitkeep": "",
     "spool/": None,

@@ -127,6 +127,32 @@ def test_each_kind_of_function_has_the_share_that_its_time_gives(folder):
             assert board.value("__import__('os').listdir()") == ["lib", "mine.txt"]
 
 
+ODD_PLACES = """
+import time
+from fixtrig.fast import fast
+@fast
+def first(data):
+    return sum(data)
+@fast
+def cold(*values):  # LLVM puts a function with a star in a section of its own
+    return first(bytes(values) * 50)
+for i in range(30):
+    cold(i, i)
+    for _ in range(100):
+        pass
+time.sleep_ms(0.5)  # whose TypeError is allocated within a sleep
+"""
+
+
+def test_lines_in_odd_places(folder):
+    write(folder, {"main.py": ODD_PLACES})
+    done = fixtrig("profile", "main.py")
+    assert "TypeError" in done.stderr and "IndexError" not in done.stderr
+    allocating = done.stdout.partition("lines that allocate")[2].split("\n")
+    assert "main.py:9 " in allocating[1]
+    assert "Move the loop at the top level of main.py" in done.stdout
+
+
 ALLOCATING = """
 from time import ticks_diff, ticks_us
 def churn():

@@ -154,6 +154,9 @@ _COUNT = const(64)
 TILT = math.radians(30)
 TABLE = [math.sin(i * math.pi / 4) for i in range(8)]
 best = float("inf")
+BIQUAD, GAINS = [1e-6, 2e-6, 1e-6, -1.997, 0.997], {"kp": 2.0, "ki": 1e-5}
+duty = 65535
+duty = duty * 0.1
 
 class Body:
     def __init__(self, drag):
@@ -202,7 +205,8 @@ def test_each_kind_of_quantity(folder):
     assert "grew 0 [1, 2]" in output
     unfit = {name for name, row in rows.items() if not row["fits_q16"]}
     small = {"Body.drag", "Body.__init__.drag", "Body.speed", "2e-06", "1e-05"}
-    assert unfit == small | {"run.total", "run.distance"}
+    assert unfit == small | {"run.total", "run.distance", "BIQUAD", "GAINS", "duty"}
+    assert rows["duty"]["largest"] == 65535
     assert rows["run.total"]["fraction_bits"] is None
     assert rows["run.distance"]["fraction_bits"] == 11  # 189,000 takes 18 bits, and has one spare
     assert rows["Body.history"]["largest"] == rows["fill.out"]["largest"] == 24.5
@@ -212,5 +216,5 @@ def test_each_kind_of_quantity(folder):
     assert {name for name, row in rows.items() if row["is_angle"]} == {"TILT", "run.heading"}
     assert rows["TILT"]["integer"] == round(math.pi / 6 * 65536)
     assert rows["TILT"]["integer_as_angle"] == round(2**24 / 12)
-    assert (rows["run.level"]["file"], rows["run.level"]["line"]) == ("main.py", 26)
+    assert (rows["run.level"]["file"], rows["run.level"]["line"]) == ("main.py", 29)
     assert "best" not in rows and "integers" not in rows

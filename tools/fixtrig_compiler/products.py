@@ -21,13 +21,13 @@ class CodeMap(NamedTuple):
     """A piece of machine code, which a board loads unchanged, and what each part of it is for.
 
     `lines` has, in order, each offset at which the code for a line starts, if they are known.
-    `interpreter` has the offsets of the slow path for arithmetic, if this piece has that.
+    `slow_path` has the offsets of the slow path for arithmetic, if this piece has that.
     """
 
     code: bytes
     functions: list[Span]
     lines: list[tuple[int, Place]]
-    interpreter: range = range(0)
+    slow_path: range = range(0)
 
 
 class Product(NamedTuple):

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from elftools.elf.elffile import ELFFile
 
@@ -25,15 +26,28 @@ def _extents(file: ELFFile, block: Block) -> dict[str, range]:
     return extents
 
 
-def _line_table(file: ELFFile) -> Iterator[tuple[int, int]]:
-    """Each offset in the section .text at which a line starts, with that line."""
+def _sequence_starts(file: ELFFile, block: Block) -> Iterator[int | None]:
+    """Where each sequence of the line table is in a block, or None if the linker left it out.
+
+    There is one for each section, and its relocation names that. A cold function has its own.
+    """
+    symbols: Any = file.get_section_by_name(".symtab")
+    relocations: Any = file.get_section_by_name(".rel.debug_line")
+    for relocation in relocations.iter_relocations() if relocations else ():
+        yield block.sections.get(symbols.get_symbol(relocation["r_info_sym"])["st_shndx"])
+
+
+def _line_table(file: ELFFile, block: Block) -> Iterator[tuple[int, int]]:
+    """Each offset in a block at which a line starts, with that line."""
     dwarf = file.get_dwarf_info(relocate_dwarf_sections=False)
-    for unit in dwarf.iter_CUs():
-        program = dwarf.line_program_for_CU(unit)
-        for entry in program.get_entries() if program else ():
-            # Line 0 is LLVM's mark for an instruction that several lines share.
-            if entry.state and entry.state.line and not entry.state.end_sequence:
-                yield entry.state.address, entry.state.line
+    starts = _sequence_starts(file, block)
+    start = next(starts, None)
+    for program in filter(None, map(dwarf.line_program_for_CU, dwarf.iter_CUs())):
+        for row in (entry.state for entry in program.get_entries() if entry.state):
+            if row.end_sequence:
+                start = next(starts, None)
+            elif row.line and start is not None:  # line 0 marks what several lines share
+                yield start + row.address, row.line
 
 
 def code_map(
@@ -42,10 +56,10 @@ def code_map(
     """The map of the block that was linked from an ELF file. A shared runtime has no `module`."""
     file = ELFFile(io.BytesIO(elf))
     extents = _extents(file, block)
-    interpreter = extents.get(as_ir(formulas.evaluate).name, range(0))
+    slow_path = extents.get(as_ir(formulas.evaluate).name, range(0))
     if module is None:
-        return CodeMap(block.code, [], [], interpreter)
-    text = block.sections[file.get_section_index(".text")]  # type: ignore[index]
+        return CodeMap(block.code, [], [], slow_path)
     functions = [Span(extents[symbols[each]], module.place(each.node.lineno)) for each in symbols]
-    lines = [(text + offset, module.place(line)) for offset, line in _line_table(file)]
-    return CodeMap(block.code, functions, lines, interpreter)
+    table = sorted(_line_table(file, block), key=lambda row: row[0])
+    lines = [(offset, module.place(line)) for offset, line in table]
+    return CodeMap(block.code, functions, lines, slow_path)

@@ -18,21 +18,17 @@ _FORMS = ("/__init__.py", "/__init__.mpy", ".py", ".mpy")
 class Imports:
     """What a program imports, and what those modules import in turn.
 
-    `files` has the modules by their paths from sys.path, and `package_data` the other files of
-    their packages. Some import has `named` a module, or else it is `late`: it is only in the same
-    package or folder as one that is named. The program cannot start without the `certain` ones.
-    `others` has the names that are left to the board. It `is_open` if the program may import a
-    module that its text does not name.
-    `paths` and `paths_of_source` are as `Mentions` gives them, for all of the modules.
+    Modules and a package's data go by their paths from sys.path. `paths` and `paths_of_source` are
+    as `Mentions` gives them, for all of the modules.
     """
 
     files: dict[str, Path] = field(default_factory=dict)
     package_data: dict[str, Path] = field(default_factory=dict)
-    certain: set[Path] = field(default_factory=set)
-    named: set[Path] = field(default_factory=set)
-    late: set[Path] = field(default_factory=set)
-    others: set[str] = field(default_factory=set)
-    is_open: bool = False
+    certain: set[Path] = field(default_factory=set)  # the program cannot start without these
+    named: set[Path] = field(default_factory=set)  # some import names these
+    late: set[Path] = field(default_factory=set)  # these only share a package or folder with those
+    others: set[str] = field(default_factory=set)  # the names that are left to the board
+    is_open: bool = False  # whether it may import a module that its text does not name
     paths: set[str] = field(default_factory=set)
     paths_of_source: set[str] = field(default_factory=set)
 
@@ -48,17 +44,26 @@ def _mentions(name: str, path: Path) -> Mentions | None:
         return None
 
 
+def _extended(search_path: list[str], mentions: Mentions | None) -> list[str]:
+    """The folders of sys.path, once a module has added its own."""
+    result = list(search_path)
+    for folder, is_first in mentions.search_folders() if mentions else ():
+        if folder not in result:
+            result.insert(0 if is_first else len(result), folder)
+    return result
+
+
 class _Search:
-    """Follows imports from some `roots`, in these folders of a program's top `folder`."""
+    """Follows imports from some `roots`, along a `search_path` within a program's top `folder`."""
 
     def __init__(
-        self, folder: Path, searched: list[str], roots: Mapping[str, Path], adds_late: bool
+        self, folder: Path, search_path: list[str], roots: Mapping[str, Path], adds_late: bool
     ) -> None:
         self.found = Imports()
         self._adds_late = adds_late
-        self.searched = list(searched)  # with any that the modules add
+        self.extended_path = search_path  # with any folders that the modules add
         self._folder = folder
-        self._search_path = searched
+        self._search_path = search_path
         self._unread = [(importable(name), path) for name, path in roots.items()]
         self._whole: set[Path] = set()
         self._needs: dict[Path, set[Path]] = {}
@@ -125,9 +130,7 @@ class _Search:
         mentions = _mentions(name, path)
         if mentions is None:
             return
-        for folder, is_first in mentions.search_folders():
-            if folder not in self.searched:
-                self.searched.insert(0 if is_first else len(self.searched), folder)
+        self.extended_path = _extended(self.extended_path, mentions)
         for imported in mentions.imports():
             self._follow(path, imported)
         self.found.is_open |= mentions.makes_up_imports or mentions.runs_text
@@ -142,12 +145,11 @@ class _Search:
 
 def of(folder: Path, modules: Mapping[str, Path], adds_late: bool = True) -> Imports:
     """Follow every import, reached or not, from modules that are given by their paths in it."""
-    searched = list(SEARCHED_FOLDERS)
     boot = _mentions("boot.py", folder / "boot.py") if (folder / "boot.py").is_file() else None
-    searched += (added for added, _ in (boot.search_folders() if boot else ()))
+    path = _extended(list(SEARCHED_FOLDERS), boot)
     # A module may add to sys.path after another has been looked for, so that takes a new search.
-    while (search := _Search(folder, searched, modules, adds_late)).searched != searched:
-        searched = search.searched
+    while (search := _Search(folder, path, modules, adds_late)).extended_path != path:
+        path = search.extended_path
     return search.found
 
 

@@ -31,13 +31,13 @@ class Mentions:
         self._package = package
         self._aliases = Aliases(tree)
         self._calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-        self._globals = {
-            target.id: node.value
-            for node in tree.body
-            if isinstance(node, ast.Assign)
-            for target in node.targets
-            if isinstance(target, ast.Name)
-        }
+        self._globals: dict[str, ast.expr] = {}
+        for node in tree.body:
+            match node:
+                case ast.Assign([ast.Name(name), *_], value) | ast.AnnAssign(
+                    ast.Name(name), _, ast.expr() as value
+                ):
+                    self._globals[name] = value
 
     def _texts(self, node: ast.AST, depth: int = 1) -> Iterator[str]:
         """The text within an expression, and within the globals that it names."""

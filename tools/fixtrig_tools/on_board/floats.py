@@ -56,6 +56,10 @@ _ENTRIES = const(2)
 _SPREAD = const(41)  # between the entries for one site and the next
 _LEAST_ENTRIES = const(512)
 
+# `largest_ints` has its own length, and then the magnitude of the largest int at each site.
+_LENGTH = const(0)
+_FIRST_SITE = const(1)
+
 _FRACTION_BITS = const(23)
 _FRACTION_MASK = const((1 << _FRACTION_BITS) - 1)
 _LOW_30_BITS = const((1 << 30) - 1)
@@ -67,6 +71,7 @@ _RESERVE_BYTES = const(1024)
 HOLDERS = list, tuple, array, dict
 
 directory = array("i")
+largest_ints = array("i")
 records: "list[array[int]]" = []
 subsites: "dict[int, dict[object, int]]" = {}  # for an attribute, a site for each class of owner
 last_lists: "dict[int, Any]" = {}  # of each site that keeps its list alive anyway
@@ -82,6 +87,12 @@ def note(value: object, key: int) -> object:
     """A value is stored. This returns it, as `note_item` does."""
     bits = value if 1 else 0  # type: Any
     if bits & 1:  # a small int
+        if key & (_DEPTH_MASK | _SLOT_MASK) == 0:
+            words = ptr32(largest_ints)
+            at = _FIRST_SITE + (key >> _SITE_SHIFT)
+            size = bits >> 1 if bits >= 0 else 0 - (bits >> 1)
+            if at < words[_LENGTH] and size > words[at]:
+                words[at] = size
         return value
     words = ptr32(directory)
     if bits & 2 == 0 and ptr32(bits)[0] == words[_FLOAT_TYPE]:
@@ -207,8 +218,10 @@ def note_holder(items: "Any", key: int) -> None:
         return
     kind = type(items)
     if kind is dict:
+        place = 0  # `enumerate` would allocate
         for name in items:
-            note(items[name], item_key(key, None))
+            note(items[name], item_key(key, place))
+            place += 1  # noqa: SIM113
         return
     first, size = items[0], len(items)
     if kind is array and type(first) is not float:
@@ -245,20 +258,22 @@ def learn_floats(one: object):  # type: ignore[no-untyped-def]
 
 def begin(sites: int, lasting: "list[int]") -> None:
     """The script has so many sites. Those with the keys `lasting` are globals and attributes."""
-    global directory, site_count
+    global directory, largest_ints, site_count
     site_count = sites
     entries = _LEAST_ENTRIES
     while entries < 4 * sites:
         entries *= 2
     directory = array("i", bytes(4 * (_ENTRIES + entries)))
     directory[_INDEX_MASK] = entries - 1
+    largest_ints = array("i", bytes(4 * (_FIRST_SITE + 2 * sites)))  # `key_for` adds sites
+    largest_ints[_LENGTH] = len(largest_ints)
     learn_floats(1.0)
     for key in lasting:
         last_lists[key] = None
 
 
 def end() -> "Iterator[tuple[Any, ...]]":
-    """Whether the records are whole; then the sites that were added, and the records."""
+    """Whether the records are whole; then the sites that were added, the records and the ints."""
     global reserve
     reserve = bytearray()
     visits.clear()
@@ -271,3 +286,6 @@ def end() -> "Iterator[tuple[Any, ...]]":
             yield "site", subsite, key, kind.__name__, is_module  # type: ignore[attr-defined]
     for record in records:
         yield "record", record[_KEY], list(record[_COUNT:])
+    for at in range(_FIRST_SITE, len(largest_ints)):
+        if largest_ints[at]:
+            yield "int", (at - _FIRST_SITE) << _SITE_SHIFT, largest_ints[at]

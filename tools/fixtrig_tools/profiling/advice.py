@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from fixtrig_tools.device.sampling.samples import Operand
-from fixtrig_tools.profiling.result import COLLECTING, SLEEPING, TOP_LEVEL, Function, Kind, Profile
+from fixtrig_tools.profiling.result import COLLECTING, SLEEPING, Function, Kind, Profile
 
 # Each of these is a part of the time for which the board is awake.
 _WORTH_ADVICE = 0.05
-_NOT_WORTH_BUILDING = 0.001  # as bytecode, it might then take 2% of the time
+_NOT_WORTH_BUILDING = 0.001  # as bytecode, 20 times as slow, it would take only 2%
 _FEW_BYTES = 200
 _MOST_NAMED = 3
 
@@ -46,12 +46,9 @@ def advice(profile: Profile) -> Iterator[str]:
             "`fixtrig ranges` shows which units they need."
         )
     if longs := _slow_paths(profile, Operand.LONG_INT, enough):
-        yield f"The ints in {_named(longs)} outgrow a word. Mask them, or annotate them Int64."
-    files = {function.file for function in profile.functions}
-    for function in heavy:
-        if function.name == TOP_LEVEL and (function.file in files or not files):
-            yield f"Move any loop at the top level of {function.file} into a @fast function."
-            break
+        yield f"The ints in {_named(longs)} outgrow 32 bits. Use coarser units, or Int64."
+    if looping := [function.file for function in heavy if function.has_loop_to_move]:
+        yield f"Move the loop at the top level of {looping[0]} into a @fast function."
     if COLLECTING in heavy and profile.allocated:
         ((line, _),) = profile.allocated.most_common(1)
         yield f"To collect less, allocate less at line {line.number}, in {line.function.name}."

@@ -33,6 +33,14 @@ def _defs(node: ast.AST, prefix: str = "") -> Iterator[_Def]:
         yield from _defs(child, f"{prefix}{child.name}." if is_named else prefix)  # type: ignore[attr-defined]
 
 
+def _has_own_loop(node: ast.AST) -> bool:
+    """Whether it has a loop that is in no function."""
+    if isinstance(node, ast.For | ast.While | ast.comprehension):
+        return True
+    children = (each for each in ast.iter_child_nodes(node) if not isinstance(each, Definition))
+    return any(map(_has_own_loop, children))
+
+
 def _plainly_compiled(path: Path) -> Mpy | None:
     try:
         return Mpy(cross.compile_source(source.read(path).encode(), path.name, PICO_ARCHITECTURE))
@@ -54,7 +62,9 @@ class Outline:
         self.import_lines = {node.lineno for node in imports}
         if built and built.sizes:  # its machine code is loaded by a preamble, which has no lines
             self.import_lines.add(1)
-        self.top_level = Function(TOP_LEVEL, self._file, 1, Kind.BYTECODE)
+        self.top_level = Function(
+            TOP_LEVEL, self._file, 1, Kind.BYTECODE, has_loop_to_move=_has_own_loop(tree)
+        )
 
         plain = _plainly_compiled(path)
         sizes: Counter[_Def | None] = Counter()

@@ -37,7 +37,7 @@ def _place(file: str, line: int) -> str:
 def _line_cells(line: Line) -> tuple[str, str]:
     file, number = line.function.file, line.number
     lines = _source_lines(file) if line.function.line else []
-    text = lines[number - 1].strip() if number <= len(lines) else f"(in {line.function.name})"
+    text = lines[number - 1].strip() if 0 < number <= len(lines) else f"(in {line.function.name})"
     return _place(Path(file).name, number), text
 
 

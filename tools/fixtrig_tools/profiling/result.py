@@ -20,7 +20,8 @@ class Kind(Enum):
 class Function(NamedTuple):
     """One row of a profile. `code_bytes` is 0 if it is not known.
 
-    `may_be_built` says whether to put `@fast` on it could help.
+    `may_be_built` says whether to put `@fast` on it could help. A file's top level cannot take
+    that, so it says instead whether it `has_loop_to_move` into a function.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Function(NamedTuple):
     kind: Kind = Kind.NO_FUNCTION
     code_bytes: int = 0
     may_be_built: bool = False
+    has_loop_to_move: bool = False
 
 
 TOP_LEVEL = "<module>"  # the name of a file's code that is in no function

@@ -65,7 +65,8 @@ class _Reader:
             return [Line(function, frame.line)] if function else []
         if "fixtrig/" in file:  # the library counts for its caller, as a built-in function does
             return []
-        return [Line(Function(frame.name, file, kind=Kind.BYTECODE), frame.line)]
+        line = frame.line if frame.line > 1 else 0  # frozen code has no lines, and always says 1
+        return [Line(Function(frame.name, file, kind=Kind.BYTECODE), line)]
 
     def _find_lines(self, frame: Interpreted | Activity | int) -> list[Line]:
         """A frame of the firmware's has none. An inlined function has its own, and its caller."""
@@ -86,8 +87,10 @@ class _Reader:
         for frame in stack:
             if self._lines_of(frame):
                 break
-            if (found := self._code_at(frame)) and found[1] in found[0].interpreter:
-                return True
+            if found := self._code_at(frame):
+                code_map, offset = found
+                if offset in code_map.slow_path:
+                    return True
         return False
 
     def is_from_built_code(self, stack: Stack) -> bool:
@@ -112,7 +115,7 @@ def profile_of(program: Program, samples: Samples) -> Profile:
         if line and line.function.kind is Kind.BUILT and reader.is_from_built_code(stack):
             profile.slow_paths[line][operand] += count
     for stack, size in samples.allocated.items():
-        line = next(reader.lines(stack), None)
+        line = next((each for each in reader.lines(stack) if each.function != SLEEPING), None)
         if line and not outlines.is_loading(line):
             profile.allocated[line] += size
     for stack, seconds in samples.seconds.items():

@@ -28,4 +28,4 @@ def ranges(run: Run, everything: bool) -> None:
         else:
             report.print_text(*found, everything)
         if ("whole", False) in rows:
-            say("The board's heap filled, so some quantities are missing; run less of it at once")
+            say("The board had no room to watch every quantity; run less of the program at once")

@@ -20,6 +20,14 @@ def may_hold_float(node: ast.expr) -> bool:
     return not isinstance(node, ast.Compare | ast.JoinedStr | ast.Lambda)
 
 
+def may_widen_range(node: ast.expr) -> bool:
+    """Whether to store it says anything of a float's range, as the int in `duty = 65535` does."""
+    match node:
+        case ast.Constant(int(value)):
+            return value > 1
+    return may_hold_float(node)
+
+
 def is_sum(node: ast.AST) -> bool:
     """Whether it is a `+` or a `-` of two operands, or a `+=` or a `-=`."""
     return isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Add | ast.Sub)

@@ -192,7 +192,11 @@ class _Hooks(ast.NodeTransformer):
     def _assignment(
         self, node: ast.Assign | ast.AnnAssign, targets: list[ast.expr]
     ) -> list[ast.stmt]:
-        if node.value is None or not expressions.may_hold_float(node.value):
+        """An assignment to names is followed by a note of each. Any other is taken apart first:
+
+        `a.b.x, y = f()` becomes `t0, t1 = f(); t2 = a.b; t2.x = t0; note(t0); y = t1; note(t1)`.
+        """
+        if node.value is None or not expressions.may_widen_range(node.value):
             return [node]
         self.generic_visit(node)
         node.value, differences = self._with_steps(targets, node.value)

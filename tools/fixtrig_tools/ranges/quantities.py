@@ -13,6 +13,8 @@ from fixtrig_tools.ranges.hooks import Site
 from fixtrig_tools.ranges.records import MATRIX_SLOTS, SHARED_SLOT, SITE_SHIFT, Record
 
 _SETTLED_SPREAD = 16  # a value has settled if, late in the run, it keeps within this factor
+# Beside a list's largest item, less than this is a float's own rounding, as with sin(pi).
+_NOISE = 2**-22
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class _Seen(NamedTuple):
 
 
 def _step_need(record: Record) -> Need:
+    """That of a running sum with these steps.
+
+    A steady step, as in `t += dt`, is rounded the same way each time, so it must be nearly exact.
+    Steps that vary, or that have died away to under half of their mean, may be coarser.
+    """
     if not record.has_changed:
         return formats.to_write(record.first, Cause.STEPS)
     low, high = record.late
@@ -57,9 +64,13 @@ def _step_need(record: Record) -> Need:
     return formats.to_resolve(record.mean or record.smallest, Cause.STEPS, tolerance)
 
 
+def _varies(seen: _Seen) -> bool:
+    return seen.record.has_changed and not seen.site.is_setting
+
+
 def _slot_needs(seen: Sequence[_Seen], cause: Cause) -> Iterator[Need]:
     """Those of a scalar, or of one item of a list. None of the records is all zeros."""
-    varying = [each for each in seen if each.record.has_changed and not each.site.is_setting]
+    varying = list(filter(_varies, seen))
     if not varying:
         for site, slot, record in seen:
             if site.is_difference or slot == SHARED_SLOT:
@@ -88,15 +99,19 @@ def _need(values: Sequence[_Seen], steps: Sequence[_Seen], largest: float) -> Ne
     is_list = set(by_slot) != {0}
     needs = [_step_need(each.record) for each in steps if each.record.largest]
     has_both_signs = len({sign for each in values for sign in each.record.signs}) > 1
+    are_coefficients = not (steps or SHARED_SLOT in by_slot or any(map(_varies, values)))
     for slot, seen in by_slot.items():
-        # A flat list with both signs is a signal or a table, whose items merely pass through 0.
-        if not (is_list and has_both_signs) or slot in MATRIX_SLOTS:
+        # A flat list with both signs is a signal or a table, whose items merely pass through 0,
+        # unless it is short and never changes.
+        may_pass_zero = is_list and has_both_signs and slot not in MATRIX_SLOTS
+        is_noise = max(each.record.largest for each in seen) < _NOISE * largest
+        if not may_pass_zero or (are_coefficients and not is_noise):
             needs += _slot_needs(seen, Cause.ITEM if is_list else Cause.CONSTANT)
     return max(needs or [formats.to_resolve(largest, Cause.SMALL)], key=lambda need: need.bits)
 
 
 def _quantity(
-    seen: Sequence[_Seen], units: Mapping[angles.Symbol, angles.Unit]
+    seen: Sequence[_Seen], largest_int: int, units: Mapping[angles.Symbol, angles.Unit]
 ) -> Quantity | None:
     values = [each for each in seen if not each.site.is_step and each.record.count]
     if not values:
@@ -108,12 +123,12 @@ def _quantity(
     is_constant = not steps and {(each.slot, each.record.first) for each in values} == {
         (0, records[0].first)
     }
-    is_constant = is_constant and not any(record.has_changed for record in records)
+    is_constant = is_constant and not (largest_int or any(each.has_changed for each in records))
     return Quantity(
         site.name,
         site.file,
         site.line,
-        largest,
+        max(largest, float(largest_int)),
         min((record.smallest for record in records if record.smallest), default=0.0),
         _need(values, steps, largest),
         records[0].first if is_constant else None,
@@ -133,7 +148,13 @@ def quantities(
         for node in ast.walk(tree)
         if isinstance(node, ast.ClassDef)
     }
+
+    def quantity_of(site: Site) -> tuple[str, str]:
+        owner = site.name.partition(".")[0]
+        return class_files.get(owner, site.file) if site.needs_owner else site.file, site.name
+
     seen: defaultdict[tuple[str, str], list[_Seen]] = defaultdict(list)
+    largest_ints: defaultdict[tuple[str, str], int] = defaultdict(int)
     for row in rows:
         match row:
             case "site", key, first_key, owner, is_module:
@@ -142,11 +163,12 @@ def quantities(
             case "record", key, words:
                 number, slot = divmod(key, 1 << SITE_SHIFT)
                 site = sites[number << SITE_SHIFT]
-                owner = site.name.partition(".")[0]
-                home = class_files.get(owner, site.file) if site.needs_owner else site.file
-                seen[home, site.name].append(_Seen(site, slot, Record.of(words)))
+                seen[quantity_of(site)].append(_Seen(site, slot, Record.of(words)))
+            case "int", key, size if not sites[key].is_step:
+                name = quantity_of(sites[key])
+                largest_ints[name] = max(largest_ints[name], size)
     units = angles.units(trees)
-    found = (_quantity(each, units) for each in seen.values())
+    found = (_quantity(each, largest_ints[name], units) for name, each in seen.items())
     return [quantity for quantity in found if quantity]
 
 

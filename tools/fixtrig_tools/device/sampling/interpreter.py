@@ -13,16 +13,15 @@ from fixtrig_tools.device.sampling.unwind import Frame
 _SAVED_LR, _SAVED_R4, _SAVED_SP = 8, 12, 44  # of an nlr_buf_t, on a Thumb
 _STATE_FUNCTION, _STATE_IP = 0, 4  # of an mp_code_state_t
 _FUNCTION_CONTEXT, _FUNCTION_BYTECODE = 4, 12  # of an mp_obj_fun_bc_t
-_CONTEXT_NAMES = (
-    8  # of an mp_module_context_t. Each name is a qstr of 16 bits; the first is a file.
-)
+_CONTEXT_NAMES = 8  # of an mp_module_context_t. Each is a qstr of 16 bits; the first is a file.
 _POOL_PREVIOUS, _POOL_FIRST, _POOL_COUNT, _POOL_TEXTS = 0, 4, 12, 24  # of a qstr_pool_t
 _FIRST_MASK = 0x7FFF_FFFF  # the top bit says whether the pool is sorted
-_LARGEST_FRAME = 192
+_LARGEST_FRAME = 192  # of mp_execute_bytecode, in bytes, with room to spare
 _MOST_QSTRS = 1 << 16
 _LONGEST_QSTR = 256
 _LONGEST_PRELUDE = 8192
-# How far the interpreter's code lies before and after its call of nlr_push, at the most.
+# How far the interpreter's code lies before and after its call of nlr_push, at the most. That call
+# is among its first instructions, and all of its code takes a few KB.
 _INTERPRETER_EXTENT = range(-256, 8192)
 
 
@@ -61,7 +60,7 @@ class Interpreter:
             return None
         # A saved register stays as it is, while any other word may be a temporary.
         saved = range(handlers[0] + _SAVED_R4, handlers[0] + _SAVED_SP)
-        state = min(states, key=lambda offset: offset not in saved)
+        state = next((offset for offset in states if offset in saved), states[0])
         interpreter = cls(memory, handlers[0], words[handlers[0] + _SAVED_LR], state)
         return interpreter if interpreter.canonical(frame) else None
 

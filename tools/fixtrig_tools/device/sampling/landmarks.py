@@ -10,9 +10,11 @@ from fixtrig_tools.device.sampling.thumb import Function
 
 _FIXED_CODE, _VARIABLE_CODE = 4, 8  # where a built-in function has its C, by its kind of arguments
 _FIRMWARE_BYTES = 1 << 21
-# mp_fun_table starts with None, False and True, and then the odd addresses of functions.
+# mp_fun_table starts with the words for None, False and True, and then has dozens of addresses.
+# An address's top byte is 0x10 in flash and 0x20 in RAM. Sixteen in a row rule out chance.
+_NONE, _FALSE, _TRUE = 6, 14, 30
 _FUN_TABLE = re.compile(
-    re.escape(struct.pack("<3I", 6, 14, 30)) + b"(?:...[\x10\x20]){16}", re.DOTALL
+    re.escape(struct.pack("<3I", _NONE, _FALSE, _TRUE)) + b"(?:...[\x10\x20]){16}", re.DOTALL
 )
 _BINARY_OP = 18  # its index there
 

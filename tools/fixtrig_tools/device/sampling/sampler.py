@@ -79,7 +79,7 @@ class Sampler:
         if address in self._handlers:
             self._handlers[address]()
         elif not self._has_started and address in RAM:
-            self._handlers[address] = self._stop
+            self._handlers[address] = self._stop  # the script comes back to the same breakpoint
             with suppress(BadAddressError, ValueError, StopIteration):
                 self._start()
         else:
@@ -149,7 +149,8 @@ class Sampler:
                 elif frame.pc in self._landmarks.sleeping:
                     yield Activity.SLEEPING
                 elif frame.pc in RAM:
-                    yield frame.pc if frame.lr else frame.pc - 1  # within the call, for its line
+                    # A return address may be on the next line, so step back into the call.
+                    yield frame.pc - 1 if frame.is_in_call else frame.pc
                 frame = self._unwinder.caller(frame, self._stack_end)
 
     def _callers(self) -> _RawStack:
@@ -177,7 +178,7 @@ class Sampler:
         if self._allocation_pace.may_take():
             size = registers[0] + -registers[0] % _BLOCK_BYTES
             self._allocated[self._callers()] += size * self._allocation_pace.take()
-        for register in reversed(self._displaced):
+        for register in reversed(self._displaced):  # the PUSH that the breakpoint replaced
             registers[SP] -= WORD
             self._mcu.write_uint32(registers[SP], registers[register])
 

@@ -30,6 +30,11 @@ class Frame(NamedTuple):
     r7: int
     lr: int = 0
 
+    @property
+    def is_in_call(self) -> bool:
+        """Whether `pc` is a return address."""
+        return not self.lr
+
 
 class _Value(NamedTuple):
     """A register's first value plus an offset; or if it `is_loaded`, the word at that address."""
