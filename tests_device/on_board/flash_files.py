@@ -9,6 +9,23 @@ import vfs
 files = {}
 
 
+class Source(io.IOBase):
+    """Read a little at a time, as from a real file system. A whole file may not fit the heap."""
+
+    def __init__(self, address, length):
+        self.data, self.position = uctypes.bytearray_at(address, length), 0
+
+    def readinto(self, buffer):
+        count = min(len(buffer), len(self.data) - self.position)
+        for i in range(count):  # a slice would allocate
+            buffer[i] = self.data[self.position + i]
+        self.position += count
+        return count
+
+    def ioctl(self, request, argument):
+        return 0
+
+
 class FlashFiles:
     def mount(self, readonly, mkfs):
         pass
@@ -21,6 +38,8 @@ class FlashFiles:
         raise OSError(2)
 
     def open(self, path, mode):
+        if path.endswith(".py"):
+            return Source(*files[path])
         return io.BytesIO(uctypes.bytes_at(*files[path]))
 
 
