@@ -12,6 +12,8 @@ PICO_MYPY := MYPYPATH=$(STUBS) $(BIN)/mypy --config-file boards/pico/mypy.ini --
 bench: .venv/has-tools
 	@$(BIN)/fixtrig bench $(ARGS)
 
+# The tests start hundreds of commands, each of which would otherwise compile its Python afresh.
+test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/has-dev
 	$(BIN)/pytest -n logical --maxschedchunk 1 $(ARGS)
 

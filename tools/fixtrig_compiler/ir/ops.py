@@ -6,7 +6,7 @@ in `visitor.py`; mypy then names each back end that lacks one.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, IntEnum
@@ -47,8 +47,9 @@ CALLERS_LINE = 0  # each operation of a low-level function reports the line of t
 DEEPEST_CHAIN = 12  # of `If`s, each in the `otherwise` of the last. A longer chain stays flat.
 
 
+# It is no ABC, whose `isinstance` is several times as slow. mypy still demands `accept`.
 @dataclass(eq=False)
-class Op(ABC):
+class Op:
     """What every operation has. `line` is the line of the user's file that it came from."""
 
     _: KW_ONLY
