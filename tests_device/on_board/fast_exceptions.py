@@ -414,6 +414,23 @@ def case_a_handler_runs_with_the_heap_locked_on_a_board():
 
 
 @fast
+def copying(target: Uint8Array, source: Int16Array):
+    try:
+        for i in range(len(target)):  # the end of its last round also leaves the `try`
+            target[i] = source[i]
+    except IndexError:
+        return "short"
+    return "whole"
+
+
+def case_a_loop_that_is_all_of_a_try():
+    target = bytearray(3)
+    same(copying(target, array("h", [1, 2, 3])), "whole")
+    same(copying(target, array("h", [4, 5])), "short")
+    same(list(target), [4, 5, 3])
+
+
+@fast
 def failing_often(rounds):
     caught = 0
     for i in range(rounds):

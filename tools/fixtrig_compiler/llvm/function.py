@@ -131,12 +131,15 @@ class FunctionBuilder:
         self._loop_depth -= 1
 
     def move_to_line(self, line: int) -> None:
-        """Have the errors of the code that follows report this line of the user's file."""
-        if line == ops.CALLERS_LINE:
-            self._line = self._callers_line
-        else:
+        """Have the errors of the code that follows report this line of the user's file.
+
+        In a user's function, a jump that a pass made has no line, and keeps the one before it.
+        """
+        if line != ops.CALLERS_LINE:
             self._line = str(line)
             self.text.move_to_line(line)
+        elif self.is_low_level:
+            self._line = self._callers_line
 
     def act_as(self, state: str, line: str) -> None:
         """Have the rest of a low-level function use these in place of its last two parameters."""
