@@ -22,6 +22,9 @@ class Source(io.IOBase):
         self.position += count
         return count
 
+    def read(self):
+        return bytes(self.data)
+
     def ioctl(self, request, argument):
         return 0
 
