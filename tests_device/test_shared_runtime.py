@@ -130,8 +130,9 @@ def test_importing_one_module_loads_none_of_anothers_code(chip):
         files = fast.mpys(sources, qemu.CHIPS[chip].architecture, "llvm")
         size = len(files["other.mpy"])
         with qemu.loaded(chip, files={**files, "other.mpy": b"not to be read"}) as board:
-            board.run("import gc, units\ngc.collect()")
-            heap[count] = board.value("gc.mem_alloc()")
+            board.run("import gc, units")
+            # On its own, since a stale word on the import's stack can keep garbage alive.
+            heap[count] = int(board.run("gc.collect()\nprint(gc.mem_alloc())"))
             assert board.value("units.scale(1), 'other' in sys.modules") == (6, False)
     assert heap[40] - heap[1] < size / 10  # the runtime has a word for each function
 
