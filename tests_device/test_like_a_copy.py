@@ -159,6 +159,13 @@ def test_the_repl_has_the_variables_of_main(folder, end):
         assert board.value("count, _hidden, read()") == (5, 2, 42)
 
 
+def test_a_folder_that_boot_appends_by_a_chained_assignment(folder):
+    boot = "import sys\nFIRST = SECOND = 'vendor'\nsys.path.append(SECOND)\n"
+    write(folder, {"boot.py": boot, "main.py": "import units", "vendor/units.py": ""})
+    assert cli.main(["build", "main.py"]) == 0
+    assert (folder / "build/vendor/units.mpy").is_file()
+
+
 def test_a_word_that_is_no_path_brings_nothing(folder):
     write(folder, {"main.py": "mode = 'docs'", "docs/photo.jpg": ""})
     assert cli.main(["build", "."]) == 0

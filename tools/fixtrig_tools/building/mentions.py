@@ -23,6 +23,16 @@ class Import(NamedTuple):
     is_certain: bool = False
 
 
+def _assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
+    """Each name that a module's top level assigns, with its value."""
+    for node in tree.body:
+        match node:
+            case ast.Assign(targets, value):
+                yield from ((each.id, value) for each in targets if isinstance(each, ast.Name))
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                yield name, value
+
+
 class Mentions:
     """Those in the `tree` of a module that is in a `package`, such as ["game", "levels"]."""
 
@@ -31,13 +41,7 @@ class Mentions:
         self._package = package
         self._aliases = Aliases(tree)
         self._calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-        self._globals: dict[str, ast.expr] = {}
-        for node in tree.body:
-            match node:
-                case ast.Assign([ast.Name(name), *_], value) | ast.AnnAssign(
-                    ast.Name(name), _, ast.expr() as value
-                ):
-                    self._globals[name] = value
+        self._globals = dict(_assignments(tree))
 
     def _texts(self, node: ast.AST, depth: int = 1) -> Iterator[str]:
         """The text within an expression, and within the globals that it names."""
