@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -31,6 +31,15 @@ def _assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
                 yield from ((each.id, value) for each in targets if isinstance(each, ast.Name))
             case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
                 yield name, value
+
+
+def _paths_among(texts: Iterable[str]) -> Iterator[str]:
+    """Each text that may be a path on the board; of a template, the folder that begins it."""
+    for text in texts:
+        start, *rest = _PLACEHOLDER.split(text)
+        path = PurePosixPath((start.rpartition("/")[0] if rest else start).lstrip("/"))
+        if path.parts and stays_inside(str(path)) and text.isprintable():
+            yield str(path)
 
 
 class Mentions:
@@ -112,30 +121,24 @@ class Mentions:
                 case _:
                     continue
             if self._aliases.member(target, "sys", ["path"]):
-                yield from ((path, is_first) for path in self._paths_in(new))
+                yield from ((path, is_first) for path in _paths_among(self._texts(new)))
 
     # Files
 
-    def _paths_in(self, node: ast.AST) -> Iterator[str]:
-        """Each text that may be a path on the board; of a template, the folder that begins it."""
-        for text in self._texts(node):
-            start, *rest = _PLACEHOLDER.split(text)
-            path = PurePosixPath((start.rpartition("/")[0] if rest else start).lstrip("/"))
-            if path.parts and stays_inside(str(path)) and text.isprintable():
-                yield str(path)
+    def _paths_given_to(self, *functions: str) -> Iterator[str]:
+        """Those in the first argument of each call of these functions."""
+        for call in self._calls_of(*functions):
+            if call.args:
+                yield from _paths_among(self._texts(call.args[0]))
 
     def paths(self) -> set[str]:
         """All that its text may name. A plain word counts only if it goes to one of `_OPENERS`."""
         texts = (text for text in self._texts(self._tree, depth=0) if "/" in text or "." in text)
-        opened = (call.args[0] for call in self._calls_of(*_OPENERS) if call.args)
-        nodes = [*map(ast.Constant, texts), *opened]
-        return {path for node in nodes for path in self._paths_in(node)}
+        return {*_paths_among(texts), *self._paths_given_to(*_OPENERS)}
 
     def paths_of_source(self) -> set[str]:
         """The .py files that it opens, and the folders in which it looks for such files."""
-        opened = (call.args[0] for call in self._calls_of("open", "execfile") if call.args)
-        paths = {path for node in opened for path in self._paths_in(node) if path.endswith(".py")}
+        paths = {path for path in self._paths_given_to("open", "execfile") if path.endswith(".py")}
         if ".py" in self._texts(self._tree, depth=0):
-            listed = (call.args[0] for call in self._calls_of("listdir", "ilistdir") if call.args)
-            paths.update(path for node in listed for path in self._paths_in(node))
+            paths.update(self._paths_given_to("listdir", "ilistdir"))
         return paths

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fixtrig_compiler.translate import CodeMap, Mpy, Place, Span
 from fixtrig_tools import cross
 from fixtrig_tools.building import source
+from fixtrig_tools.building.aliases import Aliases
 from fixtrig_tools.building.module import Built
 from fixtrig_tools.device.session import PICO_ARCHITECTURE
 from fixtrig_tools.profiling.result import TOP_LEVEL, Function, Kind, Line
@@ -56,6 +57,7 @@ class Outline:
         self._built = built
         tree = rewriting.parsed(path)
         self._defs = list(_defs(tree))
+        self._aliases = Aliases(tree)
         imports = (
             node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)
         )
@@ -84,7 +86,8 @@ class Outline:
         if rewriting.is_machine_code(each.node):
             return function._replace(kind=Kind.NATIVE)
         was_left = self._built is not None and line in self._built.unbuilt
-        has_fast = any(ast.unparse(node).endswith("fast") for node in each.node.decorator_list)
+        decorators = each.node.decorator_list
+        has_fast = any(self._aliases.member(node, "fixtrig.fast", ["fast"]) for node in decorators)
         is_async = isinstance(each.node, ast.AsyncFunctionDef)
         return function._replace(may_be_built=not (was_left or has_fast or is_async))
 
